@@ -1,0 +1,1 @@
+"""Accounts, profiles, secrets and folders."""

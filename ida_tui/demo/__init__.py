@@ -1,0 +1,1 @@
+"""A stand-in IDA server with example history."""

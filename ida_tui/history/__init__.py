@@ -1,0 +1,1 @@
+"""What the user does, once for both front ends."""

@@ -1,0 +1,1 @@
+"""Sessions, tasks, traces and queries, and what follows from them. No I/O."""

@@ -1,0 +1,31 @@
+"""Compare text whatever its case and width."""
+
+import unicodedata
+from collections.abc import Iterator
+
+
+class _Folds(dict[int, int]):
+    def __missing__(self, code: int) -> int:
+        character = chr(code)
+        narrow = unicodedata.normalize("NFKC", character)
+        if len(narrow) != 1:
+            narrow = character
+        self[code] = ord(next(f for f in (narrow.casefold(), narrow.lower(), narrow) if len(f) == 1))
+        return self[code]
+
+
+_FOLDS = _Folds()
+
+
+def fold(text: str) -> str:
+    """One character for one, so that a place in the folded text is the same place in the original."""
+    return text.lower() if text.isascii() else text.translate(_FOLDS)
+
+
+def find_all(text: str, needle: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each occurrence."""
+    folded, wanted = fold(text), fold(needle)
+    start = folded.find(wanted) if wanted else -1
+    while start >= 0:
+        yield start, start + len(wanted)
+        start = folded.find(wanted, start + len(wanted))

@@ -1,0 +1,40 @@
+"""What a document is made of. Every text here has been cleaned, and none is markup."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["normal", "muted", "accent", "success", "warning", "error"]
+
+
+@dataclass(frozen=True, slots=True)
+class Markdown:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """Highlighted by a Pygments language name, such as `sql`, `python`, `json` or `diff`."""
+
+    text: str
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Plain:
+    """Wrapped and shown as typed, line breaks kept."""
+
+    text: str
+    tone: Tone = "normal"
+    link: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """A caption over the sections that follow it. The outline lists it when it has a level."""
+
+    text: str
+    tone: Tone = "accent"
+    level: int = 0
+
+
+Section = Markdown | Code | Plain | Label

@@ -1,0 +1,1 @@
+"""SQLite: the cache with its search index, and the user's notes."""

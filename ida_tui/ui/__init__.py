@@ -1,0 +1,1 @@
+"""The browser. Textual is imported nowhere else."""
