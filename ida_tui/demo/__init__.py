@@ -21,12 +21,12 @@ Interfering:
 
 History by hand: `History`, `session`, `task` and `settings`; the events `step` (with `asset`), `chunk`,
 `message`, `status`, `artifact`, `fallback_report`, `html_report` and `file_answer`. While serving:
-`history.add_session`, `.add_task(session_id, task)`, `.remove_task(id)` and `.remove_session(id)`. A task made
-with `state="working"` moves only on `task.push(event)` and `task.finish(state, report=, reason=)`.
+`history.add_session`, `.add_task(session_id, task)`, `.remove_task(id)` and `.remove_session(id)`. A task
+in the state `working` moves only on `task.push(event)` and `task.finish(state, report=, reason=)`.
 
-The truth: `history.sessions` (newest first), `.tasks`, `.session(id)` and `.task(id)`, with integer ids. A task
-has `session_id`, `question`, `state`, `created_ms`, `duration_ms`, `hidden`, `cause`, `outcome`, and `content`
-with its `events`, `report` and `reason`.
+The truth: `history.sessions` (newest first), `.tasks`, `.session(id)` and `.task(id)`, with integer ids.
+A task has `session_id`, `question`, `state`, `created_ms`, `duration_ms`, `hidden`, `cause`, `outcome`, and
+`content` with its `events`, `report` and `reason`.
 
 `example_history` makes the seeded history at any size, `shapes` has extreme inputs for benchmarks, and
 `python -m ida_tui.demo` serves from a process of its own.

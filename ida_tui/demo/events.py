@@ -1,6 +1,7 @@
 """Builders for the events of a task, in the shapes that the service sends."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 Json = dict[str, Any]
@@ -139,11 +140,20 @@ def merge_artifacts(events: Iterable[Any]) -> list[Json]:
             continue
         known = merged.setdefault(update["artifactId"], {})
         parts = known.get("parts", []) if event["artifactUpdate"].get("append") else []
-        for part in update["parts"]:
-            match parts[-1:], part:
-                case [{"text": str(before)}], {"text": str(more)}:
-                    parts[-1] = text_part(before + more)
-                case _:
-                    parts.append(part)
+        parts += update["parts"]
         known |= update | {"parts": parts}
-    return list(merged.values())
+    return [each | {"parts": _join_texts(each["parts"])} for each in merged.values()]
+
+
+def _is_text(part: Any) -> bool:
+    return isinstance(part, dict) and isinstance(part.get("text"), str)
+
+
+def _join_texts(parts: list[Any]) -> list[Any]:
+    joined = []
+    for is_text, run in groupby(parts, _is_text):
+        if is_text:
+            joined.append(text_part("".join(part["text"] for part in run)))
+        else:
+            joined.extend(run)
+    return joined

@@ -1,30 +1,28 @@
 """The seeded example history."""
 
-from ida_tui.demo.events import SQL, step
-from ida_tui.demo.history import History, session
-from ida_tui.demo.tasks import now_ms, task
+from datetime import datetime
+
+from ida_tui.demo.example.account import ExampleHistory
+from ida_tui.demo.history import History
+from ida_tui.demo.tasks import now_ms
 
 
 def example_history(
-    sessions: int = 300, tasks: int | None = None, seed: int = 0, now: float | None = None
+    sessions: int = 300,
+    tasks: int | None = None,
+    seed: int = 0,
+    now: datetime | float | None = None,
+    live: bool = True,
 ) -> History:
-    """Sessions up to `now`, in epoch seconds."""
-    end = now_ms() if now is None else int(now * 1000)
-    events = [step(1, 0, name="汇总"), step(-1, 1, SQL, "各区域销售额", "SELECT 1", duration_ms=900)]
-    turns = max(1, (tasks or sessions * 2) // max(sessions, 1))
-    return History(
-        session(
-            1000 + index,
-            f"销售分析 {index + seed}",
-            [
-                task(
-                    5000 + index * turns + turn,
-                    report="# 销售分析\n\n华东领先。",
-                    events=events,
-                    created_ms=end - (sessions - index) * 3_600_000 + turn * 60_000,
-                )
-                for turn in range(turns)
-            ],
-        )
-        for index in range(sessions)
-    )
+    """Ninety days of an invented account up to `now` (epoch seconds; by default the clock).
+
+    There are exactly `tasks` tasks, by default about two a session. The newest session ends in a long piece
+    of research. The second newest ends in a task that runs for a minute from when its events are first
+    read; with `live=False` it stays where it is. Sixty sessions hold every outcome and cause.
+
+    A task's `outcome` is `report`, `several_reports`, `fallback`, `session_info` (the answer is only there),
+    `html`, `file`, `answerless`, `failed`, `rejected`, `canceled`, `stalled`, `input_required` or `live`.
+    Failed and rejected tasks also have a `cause`; `unexplained` is the one that gives no reason.
+    """
+    seconds = now.timestamp() if isinstance(now, datetime) else now
+    return ExampleHistory(sessions, tasks, seed, now_ms() if seconds is None else int(seconds * 1000), live)
