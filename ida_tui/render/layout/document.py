@@ -1,0 +1,183 @@
+"""Sections as a chain of pieces, each parsed only when it is asked for."""
+
+import re
+from bisect import bisect_right
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import accumulate
+from operator import attrgetter
+from typing import Generic, NamedTuple, TypeVar
+
+from ida_tui.model.cleaning import one_line
+from ida_tui.render.markdown.blocks import Block, Prose
+from ida_tui.render.markdown.parts import Part
+from ida_tui.render.markdown.splitting import Piece
+from ida_tui.render.sections import Label, Markdown, Plain, Section
+
+NARROWEST = 6
+"""Lines are never laid out narrower than this."""
+
+_PIECES_KEPT = 256
+_MAY_HOLD_HEADING = re.compile(r"#[ \t]|\n[ >]*(?:=+|-+)[ \t]*(?![^\n])")
+
+Value = TypeVar("Value")
+Ref = tuple[int, int]
+"""The index of a section, and of a piece in it."""
+
+
+class Place(NamedTuple):
+    """A point that means the same at any width, and after text is added."""
+
+    section: int = 0
+    start: int = 0
+    """Where its piece starts in the section's source."""
+    offset: int = -1
+    """In the text that the piece shows. A blank line comes just before its block."""
+    below: int = 0
+    """Lines further down that share the offset, such as those of one table row."""
+
+
+class Heading(NamedTuple):
+    level: int
+    title: str
+    place: Place
+
+
+class Content(NamedTuple):
+    """A parsed piece: its text, and the offset of each block in that."""
+
+    text: str
+    starts: dict[Block, int]
+
+
+class Recent(Generic[Value]):
+    """The values used most recently."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._values: OrderedDict[Hashable, Value] = OrderedDict()
+
+    def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        if key not in self._values:
+            self._values[key] = make()
+            if len(self._values) > self._limit:
+                self._values.popitem(last=False)
+        self._values.move_to_end(key)
+        return self._values[key]
+
+
+def wants_gap(before: Section | None, section: Section) -> bool:
+    """A caption sits on what it names, and plain lines sit together."""
+    if before is None:
+        return False
+    if isinstance(before, Label):
+        return isinstance(section, Label)
+    return not (isinstance(before, Plain) and isinstance(section, Plain))
+
+
+def _content(blocks: list[Block]) -> Content:
+    texts: list[str] = []
+    starts, at = {}, 0
+    for block in blocks:
+        seam = "" if not texts else "\n\n" if block.gap else "\n"
+        texts += [seam, block.text]
+        starts[block] = at + len(seam)
+        at = starts[block] + len(block.text)
+    return Content("".join(texts), starts)
+
+
+class Document:
+    def __init__(self, sections: Sequence[Section] = ()) -> None:
+        self.sections: tuple[Section, ...] = ()
+        self.parts: list[Part] = []
+        self._contents: Recent[Content] = Recent(_PIECES_KEPT)
+        self.update(sections)
+
+    def update(self, sections: Sequence[Section]) -> None:
+        """Take newer sections, keeping the work done on whatever they share with the old."""
+        old = self.parts
+        self.parts = []
+        for index, section in enumerate(sections):
+            if index >= len(old):
+                self.parts.append(Part(section))
+            elif old[index].section is section or old[index].section == section:
+                self.parts.append(old[index])
+            else:
+                self.parts.append(old[index].followed_by(section))
+        self.sections = tuple(sections)
+        self._sizes = [0, *accumulate(len(section.text) + 1 for section in sections)]
+
+    def piece(self, ref: Ref) -> Piece:
+        return self.parts[ref[0]].pieces[ref[1]]
+
+    def content(self, ref: Ref) -> Content:
+        piece = self.piece(ref)
+        return self._contents.get(piece, lambda: _content(self.parts[ref[0]].blocks(piece)))
+
+    def place(self, ref: Ref, offset: int, below: int = 0) -> Place:
+        return Place(ref[0], self.piece(ref).start, offset, below)
+
+    def walk(self, ref: Ref, direction: int = 1) -> Iterator[Ref]:
+        """The pieces from this one on. It may name a piece just beyond either end of its section."""
+        first, index = ref
+        for section in range(first, len(self.parts) if direction > 0 else -1, direction):
+            count = len(self.parts[section].pieces)
+            if section != first:
+                index = 0 if direction > 0 else count - 1
+            yield from ((section, at) for at in range(index, count if direction > 0 else -1, direction))
+
+    def locate(self, place: Place) -> Ref:
+        """Where to start walking forward from. Beyond the last section there is nothing."""
+        if place.section >= len(self.parts):
+            return len(self.parts), 0
+        pieces = self.parts[place.section].pieces
+        return place.section, max(0, bisect_right(pieces, place.start, key=attrgetter("start")) - 1)
+
+    def has_gap(self, ref: Ref) -> bool:
+        if ref[1]:
+            return self.piece(ref).seam == "\n\n"
+        before = next(self.walk((ref[0], -1), -1), None)
+        return wants_gap(self.sections[before[0]] if before else None, self.sections[ref[0]])
+
+    def share_before(self, ref: Ref, offset: int) -> float:
+        """About how much of the source comes before this point, from 0 to 1."""
+        piece = self.piece(ref)
+        within = max(0, offset) / max(1, len(self.content(ref).text)) * (piece.end - piece.start)
+        return (self._sizes[ref[0]] + piece.start + within) / self._sizes[-1]
+
+    def place_at_share(self, share: float) -> Place:
+        at = int(share * self._sizes[-1])
+        section = bisect_right(self._sizes, at) - 1
+        at -= self._sizes[section]
+        for ref in self.walk(self.locate(Place(section, at))):
+            piece = self.piece(ref)
+            within = (at - piece.start) / max(1, piece.end - piece.start) if ref[0] == section else 0
+            return self.place(ref, int(within * len(self.content(ref).text)))
+        return Place(len(self.parts))
+
+    def outline(self) -> list[Heading]:
+        return [
+            Heading(block.level, one_line(block.text), self.place(ref, start))
+            for ref in self.walk((0, 0))
+            if self._may_hold_heading(ref)
+            for block, start in self.content(ref).starts.items()
+            if isinstance(block, Prose) and block.level
+        ]
+
+    def _may_hold_heading(self, ref: Ref) -> bool:
+        section, piece = self.sections[ref[0]], self.piece(ref)
+        if isinstance(section, Markdown) and not piece.whole:
+            return _MAY_HOLD_HEADING.search(section.text, piece.start, piece.end) is not None
+        return isinstance(section, Label) and bool(section.level) and not ref[1]
+
+    def text_between(self, start: Place, end: Place) -> str:
+        texts: list[str] = []
+        for ref in self.walk(self.locate(start)):
+            here = self.place(ref, 0)[:2]
+            if here > end[:2]:
+                break
+            if texts:
+                texts.append("\n\n" if self.has_gap(ref) else self.piece(ref).seam[:1])
+            first = max(0, start.offset) if here == start[:2] else 0
+            texts.append(self.content(ref).text[first : max(0, end.offset) if here == end[:2] else None])
+        return "".join(texts)

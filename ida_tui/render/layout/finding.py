@@ -1,0 +1,129 @@
+"""Find text as the reader sees it, parsing only the pieces whose source leaves a doubt."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from weakref import WeakKeyDictionary
+
+from ida_tui.model.folding import find_all, fold
+from ida_tui.render.layout.document import Document, Place, Ref
+from ida_tui.render.markdown.blobs import may_hold_blob
+from ida_tui.render.markdown.splitting import Piece
+from ida_tui.render.sections import Section
+
+# What may stand in the source between two letters that show side by side, or a space apart.
+_UNSEEN = r"(?:\]\((?:[^()]|\([^()]*\))*+\)|\]\[[^\]]*+\]|<br */?>|[\W_])*+"
+# Source that may hold letters or digits which do not show.
+_HIDDEN = re.compile(r"\](?:\([^()\"']*\)|[(\[:][\s\S]*)|```.*|~~~.*|\[x\]|<br|\n[ \t>*+-]*\d[\d.) \t>*+-]*")
+# Source that may show letters which it does not hold.
+_SPELLED = re.compile(r"&#?\w+;|!\[|\[!")
+_NO_MARKUP = re.compile(r"[^\W_][^\s*_~`\\\[\]<>|&()!#]*")
+_LETTER = re.compile(r"[^\W_]")
+_LETTERS_TRACED = 40
+
+# Kept for as long as its piece is, since a needle is typed a letter at a time.
+_folded: WeakKeyDictionary[Piece, str] = WeakKeyDictionary()
+
+
+@lru_cache(maxsize=8)
+def _trace(wanted: str) -> re.Pattern[str]:
+    """Matches the source of every occurrence, and sometimes more."""
+    return re.compile(_UNSEEN.join(_LETTER.findall(wanted)[:_LETTERS_TRACED]))
+
+
+class Finder:
+    """The matches of one needle in a document, numbered from 0."""
+
+    def __init__(self, document: Document, needle: str) -> None:
+        self.needle = needle
+        self._document = document
+        self._wanted = fold(needle)
+        self._counts: dict[Piece, int] = {}
+        self.recount()
+
+    def recount(self) -> None:
+        """Catch up with the document. Pieces that it has kept are not searched again."""
+        known, self._counts = self._counts, {}
+        self._refs: list[Ref] = []
+        counts = []
+        for ref in self._document.walk((0, 0)) if self._wanted else ():
+            piece = self._document.piece(ref)
+            count = self._counts[piece] = known[piece] if piece in known else self._count(ref, piece)
+            if count:
+                self._refs.append(ref)
+                counts.append(count)
+        self._before = [0, *accumulate(counts)]
+        self.count = self._before[-1]
+
+    def _source(self, ref: Ref, piece: Piece) -> str:
+        source = _folded.get(piece)
+        if source is None:
+            source = _folded[piece] = fold(self._document.parts[ref[0]].source(piece))
+        return source
+
+    def _count(self, ref: Ref, piece: Piece) -> int:
+        part, source, wanted = self._document.parts[ref[0]], self._source(ref, piece), self._wanted
+        text = part.section.text
+        if part.is_verbatim(piece):
+            if piece.runs_on:
+                source += fold(text[piece.end : piece.end + len(wanted) - 1])
+            count = source.count(wanted)
+            certain = not count or not may_hold_blob(source)
+        else:
+            count, certain = self._count_in_markup(source)
+            if certain and piece.runs_on:
+                reach = len(wanted) + 200
+                tail = source[-reach:]
+                traces = _trace(wanted).finditer(tail + fold(text[piece.end : piece.end + reach]))
+                certain = not any(found.start() <= len(tail) <= found.end() + len(wanted) for found in traces)
+        return count if certain else len(self._search(ref))
+
+    def _count_in_markup(self, source: str) -> tuple[int, bool]:
+        """A count, and whether it is certain: it is when a lower and an upper bound meet."""
+        wanted = self._wanted
+        if ("&" in source or "!" in source) and _SPELLED.search(source):
+            return 0, False
+        count, traced = source.count(wanted), len(_trace(wanted).findall(source))
+        if not count and not traced:
+            return 0, True
+        if count != traced or not _NO_MARKUP.fullmatch(wanted) or may_hold_blob(source):
+            return count, False
+        return count, _HIDDEN.sub("\n", "\n" + source).count(wanted) == count
+
+    def _search(self, ref: Ref) -> list[tuple[int, int]]:
+        text = self._document.content(ref).text
+        if self._document.piece(ref).runs_on:
+            text += self._document.content((ref[0], ref[1] + 1)).text[: len(self._wanted) - 1]
+        return list(find_all(text, self._wanted))
+
+    def _own(self, ref: Ref) -> list[tuple[int, int]]:
+        return self._search(ref) if self._counts.get(self._document.piece(ref)) else []
+
+    def matches(self, ref: Ref) -> list[tuple[int, int, int]]:
+        """The number, start and end of each match in a piece, with any that runs in from the last."""
+        first = self._before[bisect_left(self._refs, ref)]
+        found = [(first + number, *match) for number, match in enumerate(self._own(ref))]
+        if not self._document.piece(ref).seam:
+            before = (ref[0], ref[1] - 1)
+            for start, end in self._own(before)[-1:]:
+                if end > (size := len(self._document.content(before).text)):
+                    found.insert(0, (first - 1, start - size, end - size))
+        return found
+
+    def place_of(self, number: int) -> Place:
+        index = bisect_right(self._before, number) - 1
+        ref = self._refs[index]
+        starts = [start for start, _ in self._own(ref)] or [0]
+        return self._document.place(ref, starts[min(number - self._before[index], len(starts) - 1)])
+
+    def count_before(self, place: Place) -> int:
+        ref = self._document.locate(place)
+        index = bisect_left(self._refs, ref)
+        own = self._own(ref) if self._refs[index : index + 1] == [ref] else []
+        return self._before[index] + sum(start < place.offset for start, _ in own)
+
+
+def count_matches(sections: Sequence[Section], needle: str) -> int:
+    return Finder(Document(sections), needle).count

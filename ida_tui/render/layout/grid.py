@@ -1,0 +1,141 @@
+"""Tables as lines. Text wraps and figures never do; columns that do not fit wait out of view."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import zip_longest
+from typing import NamedTuple
+
+from ida_tui.i18n import plural
+from ida_tui.render.layout.lines import Cutter, Line, Run, Window
+from ida_tui.render.layout.wrapping import NUMBER, text_width, wrap
+from ida_tui.render.markdown.blocks import Spans, plain
+from ida_tui.render.markdown.tables import Align, Row, Sheet, Table, is_figure
+
+_BORDER = ("border",)
+_MORE = ("accent", "strong")
+# Each column takes a bar and two spaces; one more bar closes the row.
+_PER_COLUMN = 3
+_NARROWEST_TEXT = 12
+_TEXT_WHEN_SCROLLING = 28
+_UNBROKEN = re.compile(rf"{NUMBER}(?:[-/:]\d+)*|[A-Za-z]{{1,18}}")
+
+
+class _Need(NamedTuple):
+    least: int
+    most: int
+
+
+def _need(text: str) -> _Need:
+    most = max(map(text_width, text.split("\n")))
+    if most <= _NARROWEST_TEXT or is_figure(text):
+        return _Need(most, most)
+    return _Need(max([_NARROWEST_TEXT, *map(text_width, _UNBROKEN.findall(text))]), most)
+
+
+def _needs(rows: Iterable[Row], known: Iterable[_Need] = ()) -> list[_Need]:
+    needs = []
+    for so_far, cells in zip_longest(known, zip_longest(*rows, fillvalue=())):
+        column = [so_far or _Need(1, 1), *map(_need, {plain(cell) for cell in cells or ()})]
+        needs.append(_Need(max(need.least for need in column), max(need.most for need in column)))
+    return needs
+
+
+@lru_cache(maxsize=4)
+def _sheet_needs(sheet: Sheet) -> list[_Need]:
+    return _needs([sheet.header, *sheet.sample])
+
+
+def _widths(needs: list[_Need], width: int) -> list[int]:
+    def capped(cap: int) -> list[int]:
+        return [max(need.least, min(need.most, cap)) for need in needs]
+
+    room = width - 1 - _PER_COLUMN * len(needs)
+    if sum(capped(0)) > room:
+        return [max(2, min(cells, width - 1 - _PER_COLUMN)) for cells in capped(_TEXT_WHEN_SCROLLING)]
+    return next(widths for cap in range(room, -1, -1) if sum(widths := capped(cap)) <= room)
+
+
+def _window(widths: list[int], width: int, first: int) -> Window:
+    """Whole columns only, so that no figure is ever seen in part. A narrow first column stays."""
+    costs = [cells + _PER_COLUMN for cells in widths]
+    room = width - 1
+    pinned = int(len(costs) > 1 and costs[0] <= room // 3 and costs[0] + max(costs[1:]) <= room)
+    room -= costs[0] * pinned
+    first = max(pinned, min(first, len(costs) - 1))
+    while first > pinned and sum(costs[first - 1 :]) <= room:
+        first -= 1
+    end = first + 1
+    while end < len(costs) and sum(costs[first : end + 1]) <= room:
+        end += 1
+    return Window([*range(pinned), *range(first, end)], first, first - pinned, len(costs) - end)
+
+
+def _cell_lines(cell: Spans, at: int, width: int, align: Align, roles: tuple[str, ...]) -> list[list[Run]]:
+    text, cutter = plain(cell), Cutter(cell, roles, at)
+    lines = []
+    for start, end in wrap(text, width):
+        spare = max(0, width - text_width(text[start:end]))
+        left = 0 if align == "left" else spare if align == "right" else spare // 2
+        lines.append([Run(" " * (left + 1)), *cutter.runs(start, end), Run(" " * (spare - left + 1))])
+    return lines
+
+
+class Grid:
+    def __init__(self, table: Table, width: int) -> None:
+        self._table, self._width = table, width
+        # A row that the sample missed may still widen the columns around it.
+        in_part = not (table.opens and table.closes)
+        self._widths = _widths(_needs(table.rows, _sheet_needs(table.sheet) if in_part else ()), width)
+
+    def window(self, first: int) -> Window:
+        return _window(self._widths, self._width, first)
+
+    def lines(self, window: Window) -> Iterator[Line]:
+        table, at = self._table, 0
+        rows = []
+        for row in table.rows:
+            rows.append((at, self._row(row, at, window, is_header=table.opens and not at)))
+            at += sum(len(plain(cell)) + 1 for cell in row)
+        ruled = any(len(lines) > 1 for _, lines in rows[table.opens :])
+        for number, (at, lines) in enumerate(rows):
+            if table.opens and number == 0:
+                yield Line(at, self._top(window), table, window)
+            elif ruled or (table.opens and number == 1):
+                yield Line(at, [Run(self._rule("├┼┤", window), _BORDER)], table, window)
+            yield from (Line(at, runs, table, window) for runs in lines)
+        if table.closes:
+            yield Line(len(table.text), [Run(self._rule("╰┴╯", window), _BORDER)], table, window)
+
+    def _rule(self, joints: str, window: Window) -> str:
+        bars = ("─" * (self._widths[column] + 2) for column in window.columns)
+        return joints[0] + joints[1].join(bars) + joints[2]
+
+    def _top(self, window: Window) -> list[Run]:
+        rule = self._rule("╭┬╮", window)
+        note = f" {plural('{n} more column', '{n} more columns', window.hidden_after)} › "
+        kept = len(rule) - text_width(note) - 1
+        if not window.hidden_after or kept < 2:
+            return [Run(rule, _BORDER)]
+        return [Run(rule[:kept], _BORDER), Run(note, ("accent",)), Run(rule[-1], _BORDER)]
+
+    def _row(self, row: Row, at: int, window: Window, *, is_header: bool) -> list[list[Run]]:
+        starts = [at]
+        for cell in row:
+            starts.append(starts[-1] + len(plain(cell)) + 1)
+        roles, align = ("header",) if is_header else (), self._table.sheet.align
+        cells = [
+            _cell_lines(row[column], starts[column], self._widths[column], align(column), roles)
+            if column < len(row)
+            else []
+            for column in window.columns
+        ]
+        bar = Run("│", _BORDER)
+        lines = []
+        for parts in zip_longest(*cells):
+            runs = []
+            for column, part in zip(window.columns, parts, strict=True):
+                runs.append(Run("‹", _MORE) if column == window.first and window.hidden_before else bar)
+                runs += part or [Run(" " * (self._widths[column] + 2))]
+            lines.append([*runs, Run("›", _MORE) if window.hidden_after else bar])
+        return lines or [[bar]]

@@ -1,0 +1,155 @@
+"""The lines of a document that fit a screen, counted from the reader's place and never from the top."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
+
+from ida_tui.render.layout.document import NARROWEST, Document, Place, Recent, Ref
+from ida_tui.render.layout.grid import Grid
+from ida_tui.render.layout.lines import Line
+from ida_tui.render.layout.typesetting import typeset
+from ida_tui.render.markdown.tables import Table
+
+_LAYOUTS_KEPT = 128
+_OFFSET = attrgetter("offset")
+
+
+class Row(NamedTuple):
+    """A line, and where it stands in the document."""
+
+    ref: Ref
+    number: int
+    base: int
+    """The offset of its block in the piece's text."""
+    offset: int
+    line: Line
+
+
+class Frame(NamedTuple):
+    rows: list[Row]
+    at_top: bool
+    at_end: bool
+
+
+@dataclass
+class Bookmark:
+    place: Place = field(default_factory=Place)
+    pans: dict[tuple[int, int], dict[int, int]] = field(default_factory=dict)
+    """The first column of each table scrolled sideways: by section and source, then by block offset."""
+
+
+class Viewport:
+    def __init__(self, document: Document, bookmark: Bookmark, width: int = 80, height: int = 24) -> None:
+        self.document = document
+        self.bookmark = bookmark
+        self.width, self.height = width, height
+        self._layouts: Recent[list[Row]] = Recent(_LAYOUTS_KEPT)
+
+    def _pan_key(self, ref: Ref) -> tuple[int, int]:
+        piece = self.document.piece(ref)
+        return ref[0], (piece.whole or piece).start
+
+    def _rows(self, ref: Ref) -> list[Row]:
+        width, gap = max(self.width, NARROWEST), self.document.has_gap(ref)
+        pans = self.bookmark.pans.get(self._pan_key(ref), {})
+
+        def lay_out() -> list[Row]:
+            starts = self.document.content(ref).starts
+
+            def set_table(table: Table, grid: Grid) -> Iterator[Line]:
+                return grid.lines(grid.window(pans.get(starts[table], 0)))
+
+            lines = enumerate(typeset(list(starts), width, set_table, gap=gap))
+            return [Row(ref, n, starts[line.block], starts[line.block] + line.at, line) for n, line in lines]
+
+        return self._layouts.get((self.document.piece(ref), ref, width, gap, *pans.items()), lay_out)
+
+    def _beyond(self, row: Row, direction: int) -> Iterator[Row]:
+        """The rows after this one, or those before it, nearest first."""
+        rows = self._rows(row.ref)
+        yield from rows[row.number + 1 :] if direction > 0 else reversed(rows[: row.number])
+        for ref in self.document.walk((row.ref[0], row.ref[1] + direction), direction):
+            yield from self._rows(ref)[::direction]
+
+    def _step(self, row: Row, lines: int) -> Row:
+        return [row, *islice(self._beyond(row, 1 if lines > 0 else -1), abs(lines))][-1]
+
+    def _row_at(self, place: Place) -> Row | None:
+        for ref in self.document.walk(self.document.locate(place)):
+            if rows := self._rows(ref):
+                if ref[0] != place.section or self.document.piece(ref).start > place.start:
+                    return rows[0]
+                last = max(0, bisect_right(rows, place.offset, key=_OFFSET) - 1)
+                return rows[min(last, bisect_left(rows, rows[last].offset, key=_OFFSET) + place.below)]
+        if parts := self.document.parts:
+            for ref in self.document.walk((len(parts) - 1, len(parts[-1].pieces) - 1), -1):
+                if rows := self._rows(ref):
+                    return rows[-1]
+        return None
+
+    def place_of(self, row: Row) -> Place:
+        below = row.number - bisect_left(self._rows(row.ref), row.offset, key=_OFFSET)
+        return self.document.place(row.ref, row.offset, below)
+
+    def frame(self) -> Frame:
+        """Near the end it starts above the place, so that the screen stays full."""
+        top = self._row_at(self.bookmark.place)
+        if top is None:
+            return Frame([], True, True)
+        rows = [top, *islice(self._beyond(top, 1), self.height)]
+        at_end = len(rows) <= self.height
+        if at_end:
+            rows[:0] = reversed(list(islice(self._beyond(top, -1), self.height - len(rows))))
+        at_top = not rows[0].number and next(self._beyond(rows[0], -1), None) is None
+        return Frame(rows[: self.height], at_top, at_end)
+
+    def settle(self) -> None:
+        """Take the line that shows first as the place, so that added text moves nothing."""
+        frame = self.frame()
+        self.bookmark.place = Place() if frame.at_top else self.place_of(frame.rows[0])
+
+    def scroll(self, lines: int) -> None:
+        for top in self.frame().rows[:1]:
+            self.bookmark.place = self.place_of(self._step(top, lines))
+
+    def _pan_to(self, row: Row, column: int) -> None:
+        self.bookmark.pans.setdefault(self._pan_key(row.ref), {})[row.base] = column
+
+    def pan(self, columns: int) -> None:
+        """Scroll every wide table on screen sideways."""
+        for row in self.frame().rows:
+            if (window := row.line.window) and (window.hidden_after if columns > 0 else window.hidden_before):
+                self._pan_to(row, window.first + columns)
+
+    def reveal(self, place: Place, length: int) -> None:
+        """Bring a stretch of text into view, moving only if it is not there yet."""
+        row = self._row_at(place)
+        if row and isinstance(row.line.block, Table) and row.line.window:
+            column = row.line.block.column_at(place.offset - row.base)
+            if column not in row.line.window.columns:
+                self._pan_to(row, column)
+                row = self._row_at(place)
+        if row is None:
+            return
+        holding = [
+            other
+            for other in self._rows(row.ref)[row.number :]
+            if other.offset < place.offset + length and _shows(other, place.offset, place.offset + length)
+        ] or [row]
+        shown = {other[:2] for other in self.frame().rows}
+        if holding[0][:2] not in shown or holding[-1][:2] not in shown:
+            self.bookmark.place = self.place_of(self._step(holding[0], -(self.height // 3)))
+
+
+def stretches(row: Row) -> Iterator[tuple[int, int]]:
+    """The parts of its piece's text that a row shows."""
+    for run in row.line.runs:
+        if run.at is not None:
+            yield row.base + run.at, row.base + run.at + len(run.text)
+
+
+def _shows(row: Row, start: int, end: int) -> bool:
+    return any(first < end and start < last for first, last in stretches(row))

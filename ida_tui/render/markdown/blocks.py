@@ -1,0 +1,63 @@
+"""What parsing yields: a flat run of blocks, each knowing the lists and quotes around it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+class Span(NamedTuple):
+    text: str
+    roles: tuple[str, ...] = ()
+    """Names that a palette turns into a style, the later over the earlier."""
+    link: str = ""
+
+
+Spans = tuple[Span, ...]
+
+
+def plain(spans: Spans) -> str:
+    return spans[0].text if len(spans) == 1 else "".join([span.text for span in spans])
+
+
+@dataclass(eq=False, slots=True)
+class Box:
+    """A container. Blocks that hold the same object are inside the same one."""
+
+    kind: Literal["quote", "list", "item", "footnote"]
+    number: int | None = None
+    """Of an ordered item, or of the latest item in an ordered list."""
+    checked: bool | None = None
+    label: str = ""
+    """A footnote's name, or the tone of an alert."""
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Block:
+    text: str = ""
+    """What a reader sees, finds and selects."""
+    nest: tuple[Box, ...] = ()
+    gap: bool = True
+    """Whether a blank line parts it from the block before."""
+
+
+@dataclass(eq=False, slots=True)
+class Prose(Block):
+    spans: Spans
+    level: int = 0
+    """Above 0 for a heading."""
+    caption: bool = False
+
+    def __post_init__(self) -> None:
+        self.text = plain(self.spans)
+
+
+@dataclass(eq=False, slots=True)
+class Listing(Block):
+    language: str
+    whole: Callable[[], str]
+    """All the code, of which `text` may be a part or a shortened form."""
+    titled: bool = False
+
+
+class Rule(Block):
+    __slots__ = ()

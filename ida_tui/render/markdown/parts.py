@@ -1,0 +1,97 @@
+"""One section of a document: its pieces, and the blocks of any piece on demand."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from ida_tui.render.markdown.blocks import Block, Prose
+from ida_tui.render.markdown.events import Definitions
+from ida_tui.render.markdown.inline import spans_of
+from ida_tui.render.markdown.leniency import LETTER, mend
+from ida_tui.render.markdown.links import web_link
+from ida_tui.render.markdown.parsing import language_of, listing, parse_blocks
+from ida_tui.render.markdown.splitting import PIECE_SIZE, Piece, Whole, split_lines, split_markdown
+from ida_tui.render.markdown.tables import Sheet, Table
+from ida_tui.render.sections import Code, Label, Markdown, Section
+
+# More text can change how the last lines read, and those may lie in two pieces.
+_UNSETTLED = 2
+
+
+def continues(new: Section, old: Section) -> bool:
+    """Whether the new section is the old one, perhaps with text added at its end."""
+    return replace(new, text="") == replace(old, text="") and new.text.startswith(old.text)
+
+
+class Part:
+    def __init__(self, section: Section, size: int = PIECE_SIZE) -> None:
+        self.section = section
+        self._size = size
+        self._sheets: dict[Whole, Sheet] = {}
+
+    @cached_property
+    def _definitions(self) -> Definitions:
+        return Definitions(self.section.text)
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return self._split(0, "\n\n")
+
+    def _split(self, start: int, seam: str) -> list[Piece]:
+        text = self.section.text
+        if isinstance(self.section, Markdown):
+            return list(split_markdown(text, start, self._size, seam))
+        stop = len(text) - text.endswith("\n")
+        return list(split_lines(text, start, stop, self._size, seam)) if stop else []
+
+    def followed_by(self, section: Section) -> "Part":
+        """The part for a newer version of the section. After an append it shares the settled pieces."""
+        part = Part(section, self._size)
+        if "pieces" not in vars(self) or not continues(section, self.section):
+            return part
+        kept = len(self.pieces) - _UNSETTLED
+        while kept > 0 and (self.pieces[kept].whole or self.pieces[kept - 1].whole):
+            kept -= 1
+        if kept <= 0:
+            return part
+        resume = self.pieces[kept]
+        # A new definition changes the references before it.
+        if not isinstance(section, Markdown) or "]:" not in section.text[resume.start :]:
+            part.pieces = self.pieces[:kept] + part._split(resume.start, resume.seam)
+        return part
+
+    def source(self, piece: Piece) -> str:
+        return self.section.text[piece.start : piece.end]
+
+    def is_verbatim(self, piece: Piece) -> bool:
+        """Whether the piece holds no markup."""
+        return not isinstance(self.section, Markdown) or bool(piece.whole and piece.whole.kind == "code")
+
+    def blocks(self, piece: Piece) -> list[Block]:
+        section, source = self.section, self.source(piece)
+        if piece.whole:
+            return [self._of_whole(piece, piece.whole)]
+        if isinstance(section, Markdown):
+            # Letters at a cut keep its spaces, and keep what follows from opening a block.
+            mended = LETTER * (not piece.seam) + mend(source) + LETTER * piece.runs_on
+            return parse_blocks(mended, self._definitions)
+        if isinstance(section, Code):
+            return [listing(source, section.language, lambda: section.text, titled=False)]
+        if isinstance(section, Label):
+            return [Prose(spans_of(source, (section.tone, "strong")), section.level, caption=True)]
+        link = web_link(section.link)
+        return [Prose(spans_of(source, (section.tone, "link") if link else (section.tone,), link))]
+
+    def _of_whole(self, piece: Piece, whole: Whole) -> Block:
+        text, opens = self.section.text, piece.start == whole.body_start
+        if whole.kind == "code":
+            body = slice(whole.body_start, whole.body_end)
+            return listing(self.source(piece), language_of(whole.info), lambda: text[body], titled=opens)
+        if whole not in self._sheets:
+            self._sheets = {whole: Sheet(text[whole.start : whole.end], self._definitions)}
+        sheet, lines = self._sheets[whole], self.source(piece).split("\n")
+        rows = [sheet.header, *sheet.parse(lines[2:])] if opens else sheet.parse(lines)
+        return Table(sheet, rows, opens, piece.end == whole.end)
+
+
+def all_blocks(part: Part) -> list[Block]:
+    return [block for piece in part.pieces for block in part.blocks(piece)]

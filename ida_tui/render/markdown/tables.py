@@ -1,0 +1,126 @@
+"""Pipe tables. Rows are split here, since the parser drops the cells that have no header."""
+
+import heapq
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal
+
+from ida_tui.render.markdown.blocks import Block, Spans, plain
+from ida_tui.render.markdown.events import Definitions, read_events
+from ida_tui.render.markdown.inline import INLINE_EVENTS, InlineReader, spans_of
+from ida_tui.render.markdown.leniency import LETTER, mend
+
+Row = tuple[Spans, ...]
+Align = Literal["left", "center", "right"]
+
+_SAMPLE = 40
+# Keeps a cell such as `- 1` or `# a` from being read as a block.
+_LEAD = LETTER + " "
+_PIPE = re.compile(r"(?<!\\)\|")
+_MARKUP = re.compile(r"[*`\[<&\\]|~~|(?<![^\W_])_")
+_DELIMITER = re.compile(r":?-+:?")
+_FIGURE = re.compile(
+    r"[(（约≈~<>≤≥↑↓▲▼ ]*[-+−±]?[$¥￥€£]?[-+−]?(?:\d[\d,]*(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
+    r" ?(?:[%‰％xX×kKMB]|pp|pt|ms|s|[千万亿]*(?:美?元|[人次件单个天倍笔家])?)[)）↑↓ ]*"
+)
+_NO_VALUE = {"", "-", "--", "–", "—", "/", "n/a", "na", "nan", "null", "none", "...", "…"}
+
+
+def split_row(line: str) -> list[str]:
+    line = line.strip().removeprefix("|")
+    cells = [cell.replace("\\|", "|") for cell in _PIPE.split(line)] if "\\" in line else line.split("|")
+    if len(cells) > 1 and not cells[-1]:
+        cells.pop()
+    return [cell.strip() for cell in cells]
+
+
+def is_delimiter_row(line: str) -> bool:
+    return "|" in line and all(_DELIMITER.fullmatch(cell) for cell in split_row(line))
+
+
+def is_figure(text: str) -> bool:
+    return _FIGURE.fullmatch(text) is not None
+
+
+class Sheet:
+    """A whole table's source. Only the rows that are asked for get parsed."""
+
+    def __init__(self, source: str, definitions: Definitions) -> None:
+        self._head, self._delimiter, *self._body = source.rstrip("\n").split("\n")
+        self._definitions = definitions
+
+    def _cell(self, source: str) -> Spans:
+        if not _MARKUP.search(source):
+            return spans_of(source)
+        reader = InlineReader(source)
+        for name, data, _ in read_events(self._definitions.preamble(source), _LEAD + mend(source)):
+            if name in INLINE_EVENTS:
+                reader.feed(name, data.removeprefix(_LEAD) if name == "Text" else data)
+        return reader.take()
+
+    def parse(self, lines: Iterable[str]) -> list[Row]:
+        return [tuple([self._cell(cell) for cell in split_row(line)]) for line in lines]
+
+    @property
+    def row_count(self) -> int:
+        return len(self._body)
+
+    @cached_property
+    def header(self) -> Row:
+        return self.parse([self._head])[0]
+
+    def body(self) -> list[Row]:
+        return self.parse(self._body)
+
+    @cached_property
+    def sample(self) -> list[Row]:
+        """Enough rows to settle the look of the columns: the first, a spread, and the largest."""
+        lines = self._body
+        if len(lines) > 3 * _SAMPLE:
+            fullest = max(lines, key=lambda line: line.count("|"))
+            largest = heapq.nlargest(_SAMPLE, lines, key=len)
+            lines = [*lines[:_SAMPLE], *lines[:: -(len(lines) // _SAMPLE)], *largest, fullest]
+        return self.parse(lines)
+
+    @cached_property
+    def aligns(self) -> list[Align]:
+        """Figures go to the right, so that their digits line up, whatever the author asked for."""
+        marks = split_row(self._delimiter)
+        aligns: list[Align] = []
+        for column in range(max(map(len, [self.header, *self.sample]))):
+            texts = [plain(row[column]) for row in self.sample if column < len(row)]
+            values = [text for text in texts if text.lower() not in _NO_VALUE]
+            mark = marks[column] if column < len(marks) else ""
+            if values and sum(map(is_figure, values)) >= 0.75 * len(values):
+                aligns.append("right")
+            elif mark.endswith(":"):
+                aligns.append("center" if mark.startswith(":") else "right")
+            else:
+                aligns.append("left")
+        return aligns
+
+    def align(self, column: int) -> Align:
+        return self.aligns[column] if column < len(self.aligns) else "left"
+
+
+@dataclass(eq=False, slots=True)
+class Table(Block):
+    """Some or all rows of a sheet. In its text, tabs part the cells."""
+
+    sheet: Sheet
+    rows: list[Row]
+    opens: bool = True
+    """Whether the first row is the header."""
+    closes: bool = True
+
+    def __post_init__(self) -> None:
+        self.text = "\n".join(["\t".join(map(plain, row)) for row in self.rows])
+
+    def column_at(self, offset: int) -> int:
+        ends = list(accumulate(len(plain(cell)) + 1 for row in self.rows for cell in row))
+        columns = [column for row in self.rows for column in range(len(row))]
+        return columns[min(bisect_right(ends, offset), len(columns) - 1)]

@@ -1,0 +1,63 @@
+"""The styles of a document, from the app's theme."""
+
+from collections.abc import Mapping
+
+from rich.style import Style
+from textual.color import Color
+
+from ida_tui.render.layout.painting import ANSI_STYLES, Palette
+
+_WITHOUT_COLOUR = {
+    role: " ".join(word for word in style.split() if word in Style.STYLE_ATTRIBUTES) or "none"
+    for role, style in ANSI_STYLES.items()
+} | {"heading3": "bold underline", "code": "bold", "keyword": "bold"}
+
+
+def _themed(variables: Mapping[str, str], background: Color) -> dict[str, str]:
+    def ink(name: str) -> str:
+        return (background + Color.parse(variables[name])).hex6
+
+    def wash(name: str, strength: float) -> str:
+        return background.blend(Color.parse(variables[name]), strength, alpha=1).hex6
+
+    primary, accent, muted = ink("text-primary"), ink("text-accent"), wash("foreground", 0.62)
+    success, warning = ink("text-success"), ink("text-warning")
+    highlight = Color.parse(variables["warning"])
+    return ANSI_STYLES | {
+        "code": f"{accent} on {wash('foreground', 0.07)}",
+        "listing": f"on {wash('foreground', 0.05)}",
+        "link": f"underline {primary}",
+        "footnote": primary,
+        "marker": primary,
+        "quote": wash("foreground", 0.78),
+        "border": wash("foreground", 0.25),
+        "thumb": wash("foreground", 0.45),
+        "header": f"bold {primary}",
+        "heading1": f"bold {primary}",
+        "heading2": f"bold {primary}",
+        "heading3": f"bold {accent}",
+        "heading4": "bold",
+        "muted": muted,
+        "accent": primary,
+        "success": success,
+        "warning": warning,
+        "error": ink("text-error"),
+        "keyword": f"bold {primary}",
+        "string": success,
+        "number": warning,
+        "comment": f"italic {muted}",
+        "name": primary,
+        "match": f"{ink('foreground')} on {wash('warning', 0.35)}",
+        "current": f"bold {highlight.get_contrast_text(1).hex6} on {highlight.hex6}",
+        "selected": f"{ink('foreground')} on {wash('primary', 0.45)}",
+    }
+
+
+def document_palette(
+    variables: Mapping[str, str], background: Color, base: Style, *, colour: bool
+) -> Palette:
+    if not colour:
+        return Palette(_WITHOUT_COLOUR, base)
+    # A theme made of the terminal's own colours has none that we could mix.
+    uses_ansi = Color.parse(variables["foreground"]).ansi is not None
+    return Palette(ANSI_STYLES if uses_ansi else _themed(variables, background), base)

@@ -1,0 +1,249 @@
+"""The one view for reports, step details and raw JSON. It lays out only what is on screen."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from textual import events
+from textual.message import Message
+from textual.selection import Selection
+from textual.strip import Strip
+from textual.widget import Widget
+
+from ida_tui.i18n import _
+from ida_tui.render.layout import copying
+from ida_tui.render.layout.copying import Copyable
+from ida_tui.render.layout.document import Heading, Place
+from ida_tui.render.layout.painting import Palette
+from ida_tui.render.layout.reading import Reading
+from ida_tui.render.layout.viewport import Frame
+from ida_tui.render.sections import Section
+from ida_tui.ui.keys import bind
+from ida_tui.ui.widgets.document_painter import BAR_WIDTH, Painter, bar_extent, thumb_rows
+from ida_tui.ui.widgets.document_selection import selected_range
+from ida_tui.ui.widgets.document_theme import document_palette
+
+_WHEEL_LINES = 3
+
+
+class DocumentView(Widget, can_focus=True):
+    DEFAULT_CSS = "DocumentView { height: 1fr; }"
+    BINDINGS = [
+        bind("down,j", "cursor_down", "Down"),
+        bind("up,k", "cursor_up", "Up"),
+        bind("pagedown", "page_down", "Page down"),
+        bind("pageup", "page_up", "Page up"),
+        bind("home,g", "first", "First"),
+        bind("end,G", "last", "Last"),
+        bind("left", "pan_left", "Scroll a table left"),
+        bind("right", "pan_right", "Scroll a table right"),
+    ]
+
+    @dataclass
+    class Moved(Message):
+        """The `position` has changed."""
+
+        view: "DocumentView"
+        position: str
+
+        @property
+        def control(self) -> "DocumentView":
+            return self.view
+
+    @dataclass
+    class LinkClicked(Message):
+        url: str
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._reading = Reading()
+        self._announced = ""
+        self._dragging_bar = False
+        self._known_palette: tuple[Hashable, Palette] | None = None
+
+    def show(self, sections: Sequence[Section], key: Hashable = None) -> None:
+        """Each key has its own place. Under the same key, new or grown sections move nothing."""
+        other_document = key != self._reading.key
+        if self._reading.show(sections, key):
+            if other_document and self.is_attached and self.text_selection:
+                self.screen.clear_selection()
+            self._changed()
+
+    def find(self, needle: str) -> int:
+        """Highlight every match and count them, without moving. An empty needle clears."""
+        self._reading.find(needle)
+        self._changed()
+        return self.match_count
+
+    @property
+    def match_count(self) -> int:
+        return self._reading.finder.count
+
+    @property
+    def match_index(self) -> int | None:
+        return self._reading.match_index
+
+    def go_to_match(self, index: int) -> None:
+        self._fitted().go_to_match(index)
+        self._changed()
+
+    def next_match(self, direction: int = 1) -> None:
+        self._fitted().next_match(direction)
+        self._changed()
+
+    def outline(self) -> list[Heading]:
+        return self._reading.document.outline()
+
+    @property
+    def place(self) -> Place:
+        return self._reading.viewport.bookmark.place
+
+    def go_to(self, place: Place) -> None:
+        self._fitted().go_to(place)
+        self._changed()
+
+    def go_to_section(self, index: int) -> None:
+        self.go_to(Place(max(0, index), offset=0))
+
+    @property
+    def position(self) -> str:
+        frame = self._frame
+        if frame.at_top:
+            return "" if frame.at_end else _("Top")
+        if frame.at_end:
+            return _("End")
+        return f"{min(99, max(1, round(100 * bar_extent(self._reading.document, frame)[0])))}%"
+
+    def visible_text(self) -> str:
+        return copying.visible_text(self._reading.document, self._frame.rows)
+
+    def copyables(self) -> list[Copyable]:
+        return copying.copyables(self._reading.document, self._frame.rows)
+
+    def _fitted(self) -> Reading:
+        width, height = self.size if self.is_attached else (0, 0)
+        self._reading.resize(width - BAR_WIDTH, height)
+        return self._reading
+
+    @cached_property
+    def _frame(self) -> Frame:
+        return self._fitted().frame()
+
+    @cached_property
+    def _strips(self) -> list[Strip]:
+        reading, selection = self._reading, self.text_selection
+        selected = selected_range(reading.document, selection) if selection else None
+        painter = Painter(reading.document, self._palette(), reading.finder, reading.match_index, selected)
+        thumb, width = thumb_rows(reading.document, self._frame), max(0, self.size.width - BAR_WIDTH)
+        return [
+            painter.with_bar(painter.strip(row, width), y, thumb) for y, row in enumerate(self._frame.rows)
+        ]
+
+    def _palette(self) -> Palette:
+        base, background = self.rich_style, self.background_colors[1]
+        look = (self.app.theme, base, background)
+        if self._known_palette is None or self._known_palette[0] != look:
+            colour = not self.app.no_color
+            palette = document_palette(self.app.theme_variables, background, base, colour=colour)
+            self._known_palette = look, palette
+        return self._known_palette[1]
+
+    def _changed(self) -> None:
+        vars(self).pop("_frame", None)
+        self._repaint()
+        if self.is_attached and self.size.area and self.position != self._announced:
+            self._announced = self.position
+            self.post_message(self.Moved(self, self._announced))
+
+    def _repaint(self) -> None:
+        vars(self).pop("_strips", None)
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._repaint()
+
+    def selection_updated(self, selection: Selection | None) -> None:
+        self._repaint()
+
+    def get_selection(self, selection: Selection) -> tuple[str, str]:
+        document = self._reading.document
+        return document.text_between(*selected_range(document, selection)), "\n"
+
+    def on_resize(self) -> None:
+        self._changed()
+
+    def on_show(self) -> None:
+        self._changed()
+
+    def on_click(self, event: events.Click) -> None:
+        if (url := event.style.meta.get("link")) and event.chain == 1 and self.text_selection is None:
+            self.post_message(self.LinkClicked(url))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        at = event.get_content_offset(self)
+        if at and at.x == self.size.width - 1 and self.position:
+            self._dragging_bar = True
+            self.screen.clear_selection()
+            self.capture_mouse()
+            self.on_mouse_move(event)
+
+    def on_mouse_move(self, event: events.MouseEvent) -> None:
+        if self._dragging_bar:
+            share = event.get_content_offset_capture(self).y / max(1, self.size.height - 1)
+            self.go_to(self._reading.document.place_at_share(min(1, share)) if share > 0 else Place())
+
+    def on_mouse_up(self) -> None:
+        if self._dragging_bar:
+            self._dragging_bar = False
+            self.release_mouse()
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self._wheel(event, 1, sideways=event.shift)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self._wheel(event, -1, sideways=event.shift)
+
+    def on_mouse_scroll_right(self, event: events.MouseScrollRight) -> None:
+        self._wheel(event, 1, sideways=True)
+
+    def on_mouse_scroll_left(self, event: events.MouseScrollLeft) -> None:
+        self._wheel(event, -1, sideways=True)
+
+    def _wheel(self, event: events.MouseEvent, direction: int, *, sideways: bool) -> None:
+        event.stop()
+        if sideways:
+            self._move(columns=direction)
+        else:
+            self._move(lines=direction * _WHEEL_LINES)
+
+    def _move(self, lines: int = 0, columns: int = 0) -> None:
+        self._fitted().move(lines, columns)
+        self._changed()
+
+    def action_cursor_down(self) -> None:
+        self._move(1)
+
+    def action_cursor_up(self) -> None:
+        self._move(-1)
+
+    def action_page_down(self) -> None:
+        self._move(max(1, self.size.height - 1))
+
+    def action_page_up(self) -> None:
+        self._move(-max(1, self.size.height - 1))
+
+    def action_first(self) -> None:
+        self.go_to(Place())
+
+    def action_last(self) -> None:
+        self.go_to(Place(len(self._reading.document.parts)))
+
+    def action_pan_left(self) -> None:
+        self._move(columns=-1)
+
+    def action_pan_right(self) -> None:
+        self._move(columns=1)
