@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
@@ -65,6 +65,10 @@ class Recent(Generic[Value]):
         self._values.move_to_end(key)
         return self._values[key]
 
+    def forget(self, keys: Iterable[Hashable]) -> None:
+        for key in self._values.keys() & keys:
+            del self._values[key]
+
 
 def wants_gap(before: Section | None, section: Section) -> bool:
     """A caption sits on what it names, and plain lines sit together."""
@@ -104,6 +108,8 @@ class Document:
                 self.parts.append(old[index])
             else:
                 self.parts.append(old[index].followed_by(section))
+                # Blocks hold on to the whole text that they came from.
+                self._contents.forget(old[index].known_pieces)
         self.sections = tuple(sections)
         self._sizes = [0, *accumulate(len(section.text) + 1 for section in sections)]
 

@@ -16,12 +16,17 @@ from ida_tui.render.sections import Section
 # What may stand in the source between two letters that show side by side, or a space apart.
 _UNSEEN = r"(?:\]\((?:[^()]|\([^()]*\))*+\)|\]\[[^\]]*+\]|<br */?>|[\W_])*+"
 # Source that may hold letters or digits which do not show.
-_HIDDEN = re.compile(r"\](?:\([^()\"']*\)|[(\[:][\s\S]*)|```.*|~~~.*|\[x\]|<br|\n[ \t>*+-]*\d[\d.) \t>*+-]*")
+_HIDDEN = re.compile(
+    r"\](?:\([^()\"']*\)|[(\[:][\s\S]*)|\[(?:x\]|[^\[\]]*+\]:[\s\S]*)"  # addresses, labels, ticks
+    r"|```.*|~~~.*|<br|\n[ \t>*+-]*\d[\d.) \t>*+-]*"  # languages, breaks, list numbers
+)
 # Source that may show letters which it does not hold.
 _SPELLED = re.compile(r"&#?\w+;|!\[|\[!")
 _NO_MARKUP = re.compile(r"[^\W_][^\s*_~`\\\[\]<>|&()!#]*")
 _LETTER = re.compile(r"[^\W_]")
 _LETTERS_TRACED = 40
+# How much markup may stand in a match that crosses a cut.
+_REACH = 200
 
 # Kept for as long as its piece is, since a needle is typed a letter at a time.
 _folded: WeakKeyDictionary[Piece, str] = WeakKeyDictionary()
@@ -74,11 +79,16 @@ class Finder:
         else:
             count, certain = self._count_in_markup(source)
             if certain and piece.runs_on:
-                reach = len(wanted) + 200
-                tail = source[-reach:]
-                traces = _trace(wanted).finditer(tail + fold(text[piece.end : piece.end + reach]))
-                certain = not any(found.start() <= len(tail) <= found.end() + len(wanted) for found in traces)
+                certain = not self._may_straddle(source, text[piece.end : piece.end + len(wanted) + _REACH])
         return count if certain else len(self._search(ref))
+
+    def _may_straddle(self, source: str, following: str) -> bool:
+        wanted = self._wanted
+        tail = source[-len(wanted) - _REACH :]
+        # A trace covers letters only, so it falls short of a needle that has anything else.
+        slack = 0 if wanted.isalnum() and len(wanted) <= _LETTERS_TRACED else len(wanted) + _REACH
+        traces = _trace(wanted).finditer(tail + fold(following))
+        return any(found.start() - slack < len(tail) < found.end() + slack for found in traces)
 
     def _count_in_markup(self, source: str) -> tuple[int, bool]:
         """A count, and whether it is certain: it is when a lower and an upper bound meet."""

@@ -44,13 +44,17 @@ class Reading:
         else:
             self.key, self.document = key, Document(new)
             bookmark = Bookmark() if key is None else self._bookmarks.get(key, Bookmark)
-            self.viewport = Viewport(self.document, bookmark, self.viewport.width, self.viewport.height)
+            self._view(bookmark)
             self.finder, self.match_index = Finder(self.document, self.finder.needle), None
         return True
+
+    def _view(self, bookmark: Bookmark) -> None:
+        self.viewport = Viewport(self.document, bookmark, self.viewport.width, self.viewport.height)
 
     def _update(self, old: Sequence[Section], new: Sequence[Section]) -> None:
         match = None if self.match_index is None else self.finder.place_of(self.match_index)
         self.document.update(new)
+        self._view(self.viewport.bookmark)
         self.viewport.bookmark.place = _followed(self.viewport.bookmark.place, old, new)
         self.finder.recount()
         self.match_index = None

@@ -11,8 +11,8 @@ NUMBER = r"[-+−]?[$¥￥€£]?\d(?:[\d,.]*\d)?%?"
 _OPENERS = "（［｛〈《「『【〔〖“‘￥"
 _CLOSERS = "，。、；：！？）］｝〉》」』】〕〗”’…％‰·～・ー々,.;:!?)\\]}%"
 _WIDE = "\u1100-\u115f\u2600-\u27bf\u2e80-\U0010ffff"
-_JOINED = "(?:[\u0300-\u036f\u20e3\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d\\S?)*+"
-_GRAPHEME = f"(?:[\U0001f1e6-\U0001f1ff]{{2}}|.){_JOINED}"
+_JOINED = "(?:[\u0300-\u036f\u20e3\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[^ \\t]?)*+"
+_GRAPHEME = f"(?:[\U0001f1e6-\U0001f1ff]{{2}}|[^ \\t]){_JOINED}"
 
 
 @cache

@@ -13,8 +13,9 @@ _RUN = re.compile(r"[A-Za-z0-9+/]*={0,2}")
 _BLOB = re.compile(
     rf"(?<={_LABEL})[A-Za-z0-9+/]{{{_SHORTEST_LABELLED},}}={{0,2}}"
     # Unlabelled, it must mix cases and digits: a long number or word is not a blob.
-    r"|(?<![A-Za-z0-9+/])(?=\S{0,400}?[a-z])(?=\S{0,400}?[A-Z])(?=\S{0,400}?\d)"
-    rf"[A-Za-z0-9+/]{{{_SHORTEST_BARE},}}={{0,2}}"
+    rf"|(?<![A-Za-z0-9+/])(?=[A-Za-z0-9+/]{{{_SHORTEST_BARE}}})"
+    r"(?=\S{0,400}?[a-z])(?=\S{0,400}?[A-Z])(?=\S{0,400}?\d)"
+    r"[A-Za-z0-9+/]+={0,2}"
 )
 _PROBE_STEP = _SHORTEST_BARE // 2
 _PROBE = re.compile(rf"[A-Za-z0-9+/]{{{_PROBE_STEP}}}")

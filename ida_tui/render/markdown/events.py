@@ -18,7 +18,7 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_GFM
 )
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]:[ \t]*(.*)", re.M)
-_DESTINATION = re.compile(r"""(\S+)(?:\s+["'(].*["')])?\s*""")
+_DESTINATION = re.compile(r"""([!-~]\S*)(?:\s+["'(].*["')])?\s*""")
 _REFERENCE = re.compile(r"\[([^\[\]\n]{1,200})\]")
 
 
@@ -39,10 +39,11 @@ class Definitions:
         return lines
 
     def preamble(self, source: str) -> str:
-        """The definitions that the source refers to, closed by a rule."""
+        """The definitions that the source refers to and lacks, closed by a rule."""
         if "[" not in source or not self._lines:
             return ""
         labels = {label.casefold() for label in _REFERENCE.findall(source)} & self._lines.keys()
+        labels -= {label.casefold() for label, _ in _DEFINITION.findall(source)}
         return "".join(f"{self._lines[label]}\n\n" for label in sorted(labels)) + "***\n\n"
 
 

@@ -13,6 +13,8 @@ _TILDE = "\ufdd2"
 _OURS = re.compile(f"[{LETTER}{_STAR}{_TILDE}]")
 _LONE_TILDE = re.compile(r"~(?<![~\\]~)(?!~)")
 _TIMES = re.compile(r"\*(?<=[\d%]\*)(?=\d)")
+# `[注]: 不含退款` is a remark, which as a link definition would vanish.
+_REMARK = re.compile(r"\[(?<![^\n]\[)(?=[^^\]\n][^\]\n]{0,200}\]:[ \t]*[^\x00-\x7f])")
 _PAIR = re.compile(r"(\*\*\*?|~~)(?![\s*~])((?:[^*~\n]|\*(?!\*)|~(?!~)){1,1000}+)\1")
 
 
@@ -29,7 +31,7 @@ def _flanked(pair: re.Match[str]) -> str:
 
 def mend(source: str) -> str:
     source = _TIMES.sub(_STAR, _LONE_TILDE.sub(_TILDE, _OURS.sub("\ufffd", source)))
-    return _PAIR.sub(_flanked, source)
+    return _PAIR.sub(_flanked, _REMARK.sub(LETTER + "[", source))
 
 
 def restore(text: str) -> str:

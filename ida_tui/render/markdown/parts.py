@@ -36,6 +36,11 @@ class Part:
     def pieces(self) -> list[Piece]:
         return self._split(0, "\n\n")
 
+    @property
+    def known_pieces(self) -> list[Piece]:
+        """Empty while nothing has needed the text split."""
+        return self.pieces if "pieces" in vars(self) else []
+
     def _split(self, start: int, seam: str) -> list[Piece]:
         text = self.section.text
         if isinstance(self.section, Markdown):
@@ -46,17 +51,18 @@ class Part:
     def followed_by(self, section: Section) -> "Part":
         """The part for a newer version of the section. After an append it shares the settled pieces."""
         part = Part(section, self._size)
-        if "pieces" not in vars(self) or not continues(section, self.section):
+        if not self.known_pieces or not continues(section, self.section):
             return part
-        kept = len(self.pieces) - _UNSETTLED
-        while kept > 0 and (self.pieces[kept].whole or self.pieces[kept - 1].whole):
-            kept -= 1
-        if kept <= 0:
-            return part
-        resume = self.pieces[kept]
         # A new definition changes the references before it.
-        if not isinstance(section, Markdown) or "]:" not in section.text[resume.start :]:
-            part.pieces = self.pieces[:kept] + part._split(resume.start, resume.seam)
+        last_line = self.section.text.rfind("\n") + 1
+        if isinstance(section, Markdown) and "]:" in section.text[last_line:]:
+            return part
+        for kept in range(len(self.pieces) - _UNSETTLED, 0, -1):
+            before, piece = self.pieces[kept - 1 : kept + 1]
+            # Splitting can resume where a table or a fence starts, but not in one or at its end.
+            if not before.whole or (piece.whole and piece.whole != before.whole):
+                part.pieces = self.pieces[:kept] + part._split((piece.whole or piece).start, piece.seam)
+                break
         return part
 
     def source(self, piece: Piece) -> str:

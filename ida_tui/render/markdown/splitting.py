@@ -21,7 +21,8 @@ _MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _OPENER = rf"(?P<indent>[ \t]*+(?:{_MARKER} *)?)(?P<fence>`{{3,}}+(?!.*`)|~{{3,}}+)(?P<info>.*)"
 _FENCE_HERE = re.compile(_OPENER)
 _FENCE_OR_DELIMITER = re.compile(rf"\n(?:{_OPENER}|[ \t]*+[|:-][|: \t-]*+(?![^\n]))")
-_TABLE_END = re.compile(r"\n(?:(?![^|\n]*+\|)|(?=#{1,6} |> |```))")
+# A line with no pipe, another block, or the header of the next table.
+_TABLE_END = re.compile(r"\n(?:(?![^|\n]*+\|)|(?=#{1,6} |> |```|.*+\n[ |:]*+--[-: ]*+\|[-|: ]*+(?![^\n])))")
 _BETWEEN_BLOCKS = re.compile(rf"\n[ \t]*\n(?=\S)(?!{_MARKER})")
 _BETWEEN_LINES = (re.compile(rf"\n(?={_MARKER})"), re.compile(r"\n(?=\S)"), re.compile(r"\n"))
 _WITHIN_LINE = (re.compile(r"[。！？；](?![”’）」*])|[.!?;] "), re.compile(r'[ ，、]|,(?=")'))

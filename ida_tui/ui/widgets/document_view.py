@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from textual import events
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.selection import Selection
 from textual.strip import Strip
@@ -58,6 +59,7 @@ class DocumentView(Widget, can_focus=True):
         super().__init__(id=id, classes=classes)
         self._reading = Reading()
         self._announced = ""
+        self._painted_size = Size()
         self._dragging_bar = False
         self._known_palette: tuple[Hashable, Palette] | None = None
 
@@ -158,6 +160,14 @@ class DocumentView(Widget, can_focus=True):
     def _repaint(self) -> None:
         vars(self).pop("_strips", None)
         self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # A paint can come before the resize event, and a change of padding sends none.
+        if self.size != self._painted_size:
+            self._painted_size = self.size
+            vars(self).pop("_frame", None)
+            vars(self).pop("_strips", None)
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
