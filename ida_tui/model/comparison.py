@@ -1,0 +1,76 @@
+"""Set two traces side by side."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import NamedTuple
+
+from ida_tui.model.jsontext import pretty
+from ida_tui.model.steps import Step
+from ida_tui.model.trace import Trace
+
+# Aligning costs the product of the lengths; past this, very common items stop serving as anchors.
+_EXACT_ALIGNMENT_LIMIT = 250_000
+
+
+class StepPair(NamedTuple):
+    left: Step | None
+    right: Step | None
+
+    @property
+    def differs(self) -> bool:
+        """In what was done, or in whether it worked. Wording alone is no divergence."""
+        return self.left is None or self.right is None or _deed(self.left) != _deed(self.right)
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    left: Trace
+    right: Trace
+    pairs: list[StepPair]
+    first_divergence: int | None
+
+
+def _deed(step: Step) -> tuple[object, ...]:
+    code = [asset.code.split() for asset in step.contents.assets if asset.language]
+    return step.type, step.name, code, step.error is None
+
+
+def _blocks(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[tuple[bool, range, range]]:
+    """Runs of (same, places in a, places in b)."""
+    shortest = min(len(a), len(b))
+    head = next((n for n in range(shortest) if a[n] != b[n]), shortest)
+    tail = next((n for n in range(shortest - head) if a[-1 - n] != b[-1 - n]), shortest - head)
+    x, y = a[head : len(a) - tail], b[head : len(b) - tail]
+    matcher = SequenceMatcher(None, x, y, autojunk=len(x) * len(y) > _EXACT_ALIGNMENT_LIMIT)
+    middle = [
+        (tag == "equal", range(head + i, head + j), range(head + k, head + m))
+        for tag, i, j, k, m in matcher.get_opcodes()
+    ]
+    ending = (True, range(len(a) - tail, len(a)), range(len(b) - tail, len(b)))
+    return [(True, range(head), range(head)), *middle, ending]
+
+
+def compare(left: Trace, right: Trace) -> Comparison:
+    keys = ([(step.type, step.name) for step in trace.steps] for trace in (left, right))
+    pairs = [
+        StepPair(None if i is None else left.steps[i], None if j is None else right.steps[j])
+        for _same, ours, theirs in _blocks(*keys)
+        for i, j in zip_longest(ours, theirs)
+    ]
+    return Comparison(left, right, pairs, next((n for n, pair in enumerate(pairs) if pair.differs), None))
+
+
+def diff(before: str, after: str) -> str:
+    """Every line, marked `-`, `+` or neither."""
+    a, b = before.splitlines(), after.splitlines()
+    lines = []
+    for same, ours, theirs in _blocks(a, b):
+        lines += [f"{' ' if same else '-'} {a[n]}" for n in ours]
+        lines += [] if same else [f"+ {b[n]}" for n in theirs]
+    return "\n".join(lines)
+
+
+def settings_text(trace: Trace) -> str:
+    return pretty({"agentId": trace.task.agent_id, **dict(sorted(trace.settings.items()))})

@@ -1,0 +1,92 @@
+"""Every failure that the user is told about. Each says what happened and what to do."""
+
+from ida_tui.i18n import _
+from ida_tui.model.cleaning import clean
+
+
+class IdaError(Exception):
+    def __init__(self, message: str, advice: str = "", *, request_id: str = "") -> None:
+        self.message = clean(message)
+        self.advice = clean(advice)
+        self.request_id = request_id
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        request = _("Request id: {id}", id=self.request_id) if self.request_id else ""
+        return "\n".join(line for line in (self.message, self.advice, request) if line)
+
+
+class UsageError(IdaError):
+    """A query or an argument that cannot be understood."""
+
+
+class ConfigError(IdaError):
+    """Settings that cannot work."""
+
+
+class NotConfigured(ConfigError):
+    """There is no account at all."""
+
+
+class BadData(IdaError):
+    """A reply or a file that cannot be read, or that is past a limit."""
+
+
+class StorageError(IdaError):
+    """The user's own files cannot be read or written."""
+
+
+class NotAllowed(IdaError):
+    """Refused by this program: read-only, offline, or an opened file."""
+
+
+class ServiceError(IdaError):
+    """A call failed."""
+
+
+class Transient(ServiceError):
+    """A failure that may pass. A change that met one may or may not have been made."""
+
+
+class Unreachable(Transient):
+    """No connection was made, so nothing was sent."""
+
+
+class TimedOut(Transient):
+    pass
+
+
+class RateLimited(Transient):
+    retry_after: float | None = None
+
+
+class Untrusted(ServiceError):
+    """No secure connection could be made, so nothing was sent."""
+
+
+class Refused(ServiceError):
+    """The service understood, and said no."""
+
+
+class Invalid(Refused):
+    """The service did not accept a parameter."""
+
+
+class NotFound(Refused):
+    pass
+
+
+class NotInHistory(NotFound):
+    """The session's history was read to its end, and this task is not in it."""
+
+
+class Unsupported(Refused):
+    """This deployment lacks the call."""
+
+
+class SignInError(ServiceError):
+    """The credential does not work. No other call will either."""
+
+
+class TokenRejected(SignInError):
+    """The token has expired or is wrong; a new one would do."""

@@ -1,0 +1,89 @@
+"""Grow a trace from a stream that may drop, and may repeat itself when it is joined again."""
+
+from dataclasses import replace
+from typing import Any
+
+from ida_tui.model.record import Record
+from ida_tui.model.reducer import Reducer, artifact_key, split_parts
+from ida_tui.model.task import ENDED, WAITING, state_name
+from ida_tui.model.trace import Trace
+from ida_tui.model.values import Json, as_dict, dig
+
+
+class LiveTrace:
+    """After a snapshot, chunks that repeat known text are held back until they prove old or new."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._events: list[Any] = list(record.events)
+        self._state = Reducer(self._events)
+        self._task: Json = as_dict(dig(record.history, "task"))
+        self._held: dict[str, str] = {}
+        self.rejoin()
+
+    def rejoin(self) -> None:
+        self._held = {key: "" for key, artifact in self._state.artifacts.items() if artifact.text}
+
+    def apply(self, event: object) -> None:
+        wire = as_dict(event)
+        if update := as_dict(wire.get("artifactUpdate")):
+            event = self._without_replay(update, event)
+        elif wire.get("message") in self._state.messages:
+            return
+        if event is None or (wire.get("task") and self._events and self._events[-1] == event):
+            return
+        self._keep(event)
+        if snapshot := as_dict(wire.get("task")):
+            self._task = {key: value for key, value in snapshot.items() if key != "artifacts"}
+            self.rejoin()
+        elif status := as_dict(wire.get("statusUpdate")):
+            metadata = {**as_dict(self._task.get("metadata")), **as_dict(status.get("metadata"))}
+            self._task = {**self._task, "status": status.get("status"), "metadata": metadata}
+            for key in list(self._held) if self.stopped else ():
+                self._release(key)
+
+    @property
+    def stopped(self) -> bool:
+        return state_name(dig(self._task, "status", "state")) in ENDED | WAITING
+
+    @property
+    def size(self) -> int:
+        return len(self._events)
+
+    def trace(self) -> Trace:
+        history = {**as_dict(self._record.history), "task": self._task, "events": list(self._events)}
+        return Trace.of(replace(self._record, history=history, snapshot=None), self._state)
+
+    def _keep(self, event: object) -> None:
+        self._events.append(event)
+        self._state.apply(event)
+
+    def _without_replay(self, update: Json, event: object) -> object:
+        artifact = as_dict(update.get("artifact"))
+        key = artifact_key(artifact)
+        if key not in self._held:
+            return event
+        texts, others = split_parts(artifact.get("parts"))
+        known, held, chunk = self._state.artifacts[key].text, self._held[key], "".join(texts)
+        if update.get("append") is not True:
+            if known.startswith(chunk) and chunk != known and not update.get("lastChunk"):
+                self._held[key] = chunk  # a replay from the start
+                return None
+            del self._held[key]
+            return event
+        if held + chunk in known and not others:
+            self._held[key] = held + chunk
+            if update.get("lastChunk"):
+                self._release(key)
+            return None
+        del self._held[key]
+        run = held + chunk
+        new = run[len(known) :] if run.startswith(known) else chunk if known.endswith(held) else run
+        return {"artifactUpdate": {**update, "artifact": {**artifact, "parts": [{"text": new}, *others]}}}
+
+    def _release(self, key: str) -> None:
+        """A replay runs to the end of the known text; a run that stops short of it was new."""
+        held = self._held.pop(key)
+        if not self._state.artifacts[key].text.endswith(held):
+            artifact = {"artifactId": key, "parts": [{"text": held}]}
+            self._keep({"artifactUpdate": {"artifact": artifact, "append": True}})

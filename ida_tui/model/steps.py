@@ -1,0 +1,200 @@
+"""Steps, and the tree that their parent ids describe."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from ida_tui.model.assets import Asset, File, sort_parts
+from ida_tui.model.jsontext import pretty, readable
+from ida_tui.model.reducer import Artifact
+from ida_tui.model.task import Timing
+from ida_tui.model.values import Json, as_id, as_list, as_text
+
+THINKING = "executor_think"
+SHORT_TYPES = {
+    THINKING: "think",
+    "use_ai_search_tool": "search",
+    "sql_sandbox": "sql",
+    "python_sandbox": "python",
+    "table_insight": "insight",
+}
+ERROR_FIELDS = ("errorMessage", "errorMsg", "error_message", "error_msg", "errMsg", "error")
+
+_TRACEBACK = re.compile(r"Traceback \(most recent call last\):[^\n]*\n(?:(?:[ \t][^\n]*)?\n)*+([^\n]+)")
+_EXCEPTION = re.compile(
+    r"DB::Exception|SQLSTATE|\bSQL ?Exception|\bERROR \d{4} \("
+    r"|^[ \t]*+(?:[\w.]{0,80}(?:Error|Exception)|ERROR)[:：]"
+    r"|(?:执行|查询|调用)(?:失败|出错|报错|异常|超时)[:：]|(?:[Ee]xecution|[Qq]uery) failed:",
+    re.MULTILINE,
+)
+_ERROR_HINTS = ("rror", "xception", "ERROR", "SQLSTATE", "Traceback", "失败", "错", "异常", "超时", "failed")
+
+
+class StepError(NamedTuple):
+    text: str
+    suspected: bool  # recognised only from the step's text
+
+
+class Contents(NamedTuple):
+    assets: list[Asset]
+    files: list[File]
+    unknown: list[Any]
+
+
+@dataclass
+class Step:
+    key: str  # the artifact's id, unique in its trace
+    id: str
+    parent_id: str  # as the service gave it; empty for a root
+    type: str
+    name: str
+    description: str
+    raw_text: str
+    metadata: Json
+    parts: list[Any]
+    arrival: int
+    timing_wire: object = None
+    depth: int = 0
+    parent: int | None = None  # an index in tree order
+    end: int = 0  # one past its last descendant, in tree order
+    broken_link: Literal["", "orphan", "cycle"] = ""
+
+    @classmethod
+    def of(cls, artifact: Artifact, arrival: int) -> "Step":
+        metadata = artifact.metadata
+        parent_id = as_id(metadata.get("parentStepId"))
+        return cls(
+            artifact.id,
+            as_id(metadata.get("stepId")) or artifact.id,
+            "" if parent_id == "0" else parent_id,
+            as_id(metadata.get("stepType")),
+            artifact.name,
+            artifact.description,
+            artifact.text,
+            metadata,
+            artifact.others,
+            arrival,
+            metadata.get("timing"),
+        )
+
+    @property
+    def short_type(self) -> str:
+        return SHORT_TYPES.get(self.type, self.type)
+
+    @property
+    def displayed(self) -> bool:
+        return self.metadata.get("displayProcess") is not False
+
+    @property
+    def odd_status(self) -> str:
+        """Only 1 is known, on finished steps; nobody says what the others mean."""
+        status = as_id(self.metadata.get("stepStatus"))
+        return "" if status == "1" else status
+
+    @cached_property
+    def timing(self) -> Timing:
+        return Timing.from_wire(self.timing_wire)
+
+    @cached_property
+    def text(self) -> str:
+        return readable(self.raw_text)
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents(*sort_parts(as_list(self.metadata.get("assets")), self.parts))
+
+    @cached_property
+    def prose(self) -> str:
+        """The text, less the code and results that its assets repeat."""
+        text = self.raw_text
+        for asset in self.contents.assets:
+            if asset.language:
+                code, result = asset.code, asset.field("result").strip()
+                for repeated in (f"```{asset.language}\n{code}\n```", asset.field("content").strip(), result):
+                    text = _without_lines(text, repeated)
+        return readable(text).strip("\n") if text.strip() else ""
+
+    @property
+    def queries(self) -> list[str]:
+        return [asset.code for asset in self.contents.assets if asset.language == "sql"]
+
+    @cached_property
+    def error(self) -> StepError | None:
+        assets = self.contents.assets
+        for holder in (self.metadata, *(asset.raw for asset in assets)):
+            if reported := stated_reason(holder, ERROR_FIELDS):
+                return StepError(reported, suspected=False)
+        for text in (*(asset.result for asset in assets if not asset.is_source), self.prose):
+            if line := _error_line(text, tracebacks_only=self.type == THINKING):
+                return StepError(line, suspected=True)
+        return None
+
+
+def _without_lines(text: str, repeated: str) -> str:
+    """Remove a passage that ends its line, so that a result of `42` is not cut out of `1420`."""
+    padded = f"\n{text}\n"
+    for fenced in (f"\n```\n{repeated}\n```\n", f"\n```text\n{repeated}\n```\n", f"\n{repeated}\n"):
+        if repeated and fenced in padded:
+            return padded.replace(fenced, "\n", 1)[1:-1]
+    return text.replace(repeated, "", 1) if len(repeated) > 20 else text
+
+
+def stated_reason(holder: Json, fields: Iterable[str]) -> str:
+    for name in fields:
+        value = holder.get(name)
+        if isinstance(value, dict) and value:
+            return as_text(value.get("message")) or as_text(value.get("msg")) or pretty(value)
+        if as_text(value).strip():
+            return as_text(value).strip()
+    return ""
+
+
+def _error_line(text: str, *, tracebacks_only: bool) -> str:
+    if not any(hint in text for hint in _ERROR_HINTS):
+        return ""
+    if tracebacks := _TRACEBACK.findall(text):
+        return str(tracebacks[-1]).strip()
+    if tracebacks_only or not (found := _EXCEPTION.search(text)):
+        return ""
+    line = text[text.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0].strip()
+    return "" if line.startswith("|") else line  # a row of data about errors is not an error
+
+
+def in_tree_order(steps: list[Step]) -> list[Step]:
+    """Every step exactly once, each after its parent. Sets depth, parent, end and broken_link."""
+    first = {step.id: step.arrival for step in reversed(steps)}
+    parents = [first.get(step.parent_id) if step.parent_id else None for step in steps]
+    _cut_cycles(steps, parents)
+    children: dict[int | None, list[Step]] = {}
+    for step, parent in zip(steps, parents, strict=True):
+        if parent is None and step.parent_id and not step.broken_link:
+            step.broken_link = "orphan"
+        children.setdefault(parent, []).append(step)
+
+    ordered: list[Step] = []
+    pending = children.get(None, [])[::-1]
+    while pending:
+        step = pending.pop()
+        for child in reversed(children.get(step.arrival, ())):
+            child.parent, child.depth = len(ordered), step.depth + 1
+            pending.append(child)
+        ordered.append(step)
+        step.end = len(ordered)
+    for step in reversed(ordered):
+        if step.parent is not None and ordered[step.parent].end < step.end:
+            ordered[step.parent].end = step.end
+    return ordered
+
+
+def _cut_cycles(steps: list[Step], parents: list[int | None]) -> None:
+    reached_from = [-1] * len(steps)
+    for start in range(len(steps)):
+        at: int | None = start
+        while at is not None and reached_from[at] < 0:
+            reached_from[at] = start
+            at = parents[at]
+        if at is not None and reached_from[at] == start:
+            parents[at] = None
+            steps[at].broken_link = "cycle"

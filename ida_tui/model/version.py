@@ -1,0 +1,13 @@
+"""A read yields successive versions: what is known now, then what the server says."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T", covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Version(Generic[T]):
+    value: T
+    fresh: bool  # the server has said so in this run
+    partial: bool = False  # more is to come
