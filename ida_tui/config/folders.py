@@ -1,0 +1,44 @@
+"""Where our files live, and how they are written."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import platformdirs
+
+
+class Folders(NamedTuple):
+    config: Path
+    cache: Path
+    data: Path
+
+    @classmethod
+    def of_user(cls) -> "Folders":
+        places = platformdirs.PlatformDirs("ida-tui", appauthor=False)
+        return cls(places.user_config_path, places.user_cache_path, places.user_data_path)
+
+    @classmethod
+    def under(cls, root: Path) -> "Folders":
+        return cls(root / "config", root / "cache", root / "data")
+
+
+def make_private_folder(folder: Path) -> None:
+    if not folder.parent.is_dir():
+        make_private_folder(folder.parent)
+    folder.mkdir(mode=0o700, exist_ok=True)
+
+
+def write_atomically(path: Path, content: bytes, *, overwrite: bool = True) -> None:
+    """All or nothing, readable by its owner alone. Raises FileExistsError rather than overwrite unasked."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".ida-tui-")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if not overwrite:
+            path.touch(mode=0o600, exist_ok=False)  # claims the name; hard links are missing on some disks
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,112 @@
+"""The settings file: profiles, theme and keys."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ida_tui.config.folders import Folders, make_private_folder, write_atomically
+from ida_tui.i18n import _
+from ida_tui.model.errors import BadData, ConfigError, StorageError
+
+VERSION = 1
+_STRICT = {"extra": "forbid", "coerce_numbers_to_str": True, "str_strip_whitespace": True}
+
+
+@dataclass(frozen=True)
+class Profile:
+    __pydantic_config__ = _STRICT
+
+    address: str
+    client_id: str = ""
+    proxy_user: str = ""
+    region: str = ""
+    app_id: str = ""
+    agent_id: str = ""
+    allow_http: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    __pydantic_config__ = _STRICT
+
+    version: int = VERSION
+    default_profile: str = ""
+    theme: str = ""
+    stalled_minutes: int = 30
+    keys: dict[str, str] = field(default_factory=dict)
+    profiles: dict[str, Profile] = field(default_factory=dict)
+
+
+def settings_path(folders: Folders) -> Path:
+    return folders.config / "config.toml"
+
+
+def load_settings(folders: Folders) -> Settings:
+    path = settings_path(folders)
+    return _validated(path, _text(path)) if path.exists() else Settings()
+
+
+def _text(path: Path) -> str:
+    from ida_tui.config.textfile import decode
+
+    try:
+        return "\n".join(decode(path.read_bytes()).splitlines()) + "\n"
+    except OSError as error:
+        raise ConfigError(f"{path}: {error.strerror}") from None
+    except BadData as error:
+        raise ConfigError(f"{path}: {error.message}", error.advice) from None
+
+
+def _validated(path: Path, text: str) -> Settings:
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        table = tomllib.loads(text)
+        if isinstance(version := table.get("version"), int) and version > VERSION:
+            raise ConfigError(_("{path} was written by a later ida-tui.", path=path), _("Upgrade ida-tui."))
+        return TypeAdapter(Settings).validate_python(table)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ConfigError(_("{path} is not valid TOML: {cause}", path=path, cause=error)) from None
+    except ValidationError as error:
+        # The value is not quoted back: it may be a secret that was put here by mistake.
+        first = error.errors()[0]
+        causes = {"unexpected_keyword_argument": _("there is no such setting"), "missing": _("it is missing")}
+        cause = causes.get(first["type"]) or _("its value is of the wrong kind")
+        raise ConfigError(f"{path}: {'.'.join(map(str, first['loc']))}: {cause}") from None
+
+
+def _edit(folders: Folders, change: Callable[[Any], None]) -> None:
+    """The user's comments and layout are kept."""
+    import tomlkit
+
+    path = settings_path(folders).resolve()
+    text = _text(path) if path.exists() else f"version = {VERSION}\n"
+    _validated(path, text)
+    document = tomlkit.parse(text)
+    change(document)
+    try:
+        make_private_folder(path.parent)
+        write_atomically(path, tomlkit.dumps(document).encode())
+    except OSError as error:
+        raise StorageError(_("Could not write {path}: {cause}", path=path, cause=error.strerror)) from None
+
+
+def save_theme(folders: Folders, theme: str) -> None:
+    _edit(folders, lambda document: document.update(theme=theme))
+
+
+def save_profile(folders: Folders, name: str, profile: Profile) -> None:
+    """The first profile becomes the default."""
+
+    def change(document: Any) -> None:
+        if not document.get("default_profile"):
+            document["default_profile"] = next(iter(document.get("profiles", {})), name)
+        given = {key: value for key, value in asdict(profile).items() if value}
+        if "profiles" in document:
+            document["profiles"][name] = given
+        else:
+            document["profiles"] = {name: given}
+
+    _edit(folders, change)
