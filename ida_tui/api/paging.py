@@ -1,0 +1,99 @@
+"""Page through listings in a way that is right however the server reads its cursors."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sized
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ida_tui.api.client import LARGEST_PAGE, Client, Page
+from ida_tui.model.clock import now_ms
+from ida_tui.model.errors import Invalid
+from ida_tui.model.query import Query
+from ida_tui.model.session import Session
+from ida_tui.model.values import as_dict
+
+_DEFAULT_LIMIT = 20
+_FLAG_PARAMETERS = {"mixed": "isMixed", "qa": "isKnowledgeQA", "new-agent": "isNewAgent"}
+_MOST_BARREN_PAGES = 20
+
+
+class SessionPage(NamedTuple):
+    sessions: list[Session]
+    last: bool = False
+    complete: bool = False  # on the last page: nothing can have been left out
+
+
+def server_filters(query: Query) -> dict[str, str]:
+    """The part of a query that sessionList can apply. It takes one word and one tag."""
+    flags = {name: query.flag(key) for key, name in _FLAG_PARAMETERS.items()}
+    filters = {
+        "fuzzySearch": max(query.words, key=len, default=""),
+        "customTag": query.value("tag"),
+        "agentId": query.number("agent"),
+        "appId": query.number("app"),
+        "sessionType": query.number("type"),
+        "startDate": query.start_date,
+        "source": query.value("source"),
+        **{name: str(flag).lower() for name, flag in flags.items() if flag is not None},
+    }
+    return {name: value for name, value in filters.items() if value}
+
+
+async def session_pages(client: Client, filters: dict[str, str]) -> AsyncIterator[SessionPage]:
+    """Ends only on a page with no new id: a short page may be the server's own cap."""
+    seen: set[str] = set()
+    limit, before, orderly = LARGEST_PAGE, None, True
+    while True:
+        try:
+            rows = await client.session_list(
+                {**filters, "limit": str(limit)} | ({"before": before.id} if before else {})
+            )
+        except Invalid:
+            if limit == _DEFAULT_LIMIT:
+                raise
+            limit = _DEFAULT_LIMIT  # nobody says how large a page may be
+            continue
+        now = now_ms()
+        sessions = [session for row in rows if (session := Session.from_wire(as_dict(row), now)).id]
+        ranks = [session.rank for session in ([before] if before else []) + sessions]
+        orderly = orderly and len(sessions) == len(rows) and all(a >= b > 0 for a, b in pairwise(ranks))
+        new = list({session.id: session for session in sessions if session.id not in seen}.values())
+        if not new:
+            yield SessionPage([], last=True, complete=orderly)
+            return
+        seen.update(session.id for session in new)
+        before = sessions[-1]
+        yield SessionPage(new)
+
+
+class TokenPages:
+    """Follows `nextPageToken`. `complete` is set if the server, not a loop, ended the listing."""
+
+    def __init__(
+        self, fetch: Callable[[str], Awaitable[Page]], identify: Callable[[Any], str], hidden: Sized
+    ) -> None:
+        self._fetch = fetch
+        self._identify = identify
+        self._hidden = hidden
+        self.complete = False
+
+    async def __aiter__(self) -> AsyncIterator[Page]:
+        seen: set[str] = set()
+        tokens: set[str] = set()
+        token, hides, barren = "", len(self._hidden), 0
+        while token not in tokens and barren < _MOST_BARREN_PAGES:
+            tokens.add(token)
+            page = await self._fetch(token)
+            keyed = {self._identify(entry) or repr(entry): entry for entry in page.entries}
+            new = [entry for key, entry in keyed.items() if key not in seen]
+            seen.update(keyed)
+            barren = min(0, barren) if new else barren + 1
+            if token and hides != len(self._hidden):
+                # A hide may have moved a task back onto a page that we have passed, so start over.
+                tokens, token, barren = set(), "", -len(tokens)
+                hides = len(self._hidden)
+            else:
+                token = page.next_token
+                self.complete = not token
+            yield page._replace(entries=new)
+            if self.complete:
+                return

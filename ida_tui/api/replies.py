@@ -1,0 +1,213 @@
+"""Turn every shape of failure into one of our errors."""
+
+import re
+import ssl
+from collections.abc import Callable
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import httpx
+
+from ida_tui.api.connection import proxy_for
+from ida_tui.config.address import host_of
+from ida_tui.i18n import _, later
+from ida_tui.model import errors, jsontext
+from ida_tui.model.cleaning import one_line
+from ida_tui.model.clock import now_ms
+from ida_tui.model.values import Json, as_dict, as_id, as_text, dig
+
+_OK_CODES = ("llm/ok", "aeolus/ok")
+_CHECK_ADDRESS = later("Check the address, with its path: “ida-tui doctor” helps.")
+_TRY_AGAIN = later("Try again in a moment.")
+
+_Kind = tuple[type[errors.ServiceError], str, str]
+_TOKEN: _Kind = (
+    errors.TokenRejected,
+    later("The token has expired or is not valid."),
+    later("Get a new token, or run “ida-tui login” with a client id and secret so that it renews itself."),
+)
+_RATE: _Kind = (
+    errors.RateLimited,
+    later("The service is limiting the rate of requests."),
+    later("The quota is shared with your other programs. Wait a little, then try again."),
+)
+_FORBIDDEN: _Kind = (
+    errors.Refused,
+    later("You are not permitted to do this."),
+    later("Check that it is this user's, and that the client may use the API."),
+)
+_CREDENTIAL: _Kind = (
+    errors.SignInError,
+    later("The service did not accept the client id and secret."),
+    later("Check them with your administrator, then run “ida-tui login”."),
+)
+_INVALID: _Kind = (
+    errors.Invalid,
+    later("The service did not accept the request."),
+    later("Check the ids and filters."),
+)
+_MISSING: _Kind = (
+    errors.NotFound,
+    later("The service does not know this."),
+    later("Check the id. Old tasks are purged."),
+)
+_UNSUPPORTED: _Kind = (
+    errors.Unsupported,
+    later("The service has no such call at this address."),
+    _CHECK_ADDRESS,
+)
+_BROKEN: _Kind = (errors.Transient, later("The service failed."), _TRY_AGAIN)
+_OTHER: _Kind = (
+    errors.Refused,
+    later("The service reported an error."),
+    later("If it lasts, give support the request id."),
+)
+
+_BY_CODE_ENDING = {
+    "tokenexpired": _TOKEN,
+    "tokenerror": _TOKEN,
+    "requestrateexcess": _RATE,
+    "blocked": _CREDENTIAL,
+    "passwordnotmatch": _CREDENTIAL,
+    "validationfailed": _INVALID,
+    "unauthorized": _FORBIDDEN,
+    "notfound": _MISSING,
+}
+_BY_STATUS = {
+    400: _INVALID,
+    401: _TOKEN,
+    403: _FORBIDDEN,
+    404: _MISSING,
+    405: _UNSUPPORTED,
+    408: _BROKEN,
+    429: _RATE,
+    501: _UNSUPPORTED,
+}
+# JSON-RPC's and A2A's standard codes.
+_BY_RPC_CODE = {
+    -32001: _MISSING,
+    -32004: _UNSUPPORTED,
+    -32601: _UNSUPPORTED,
+    -32602: _INVALID,
+    -32603: _BROKEN,
+}
+
+
+def read_reply(response: httpx.Response, body: bytes, load: Callable[[bytes], Any]) -> Json:
+    status = response.status_code
+    if response.is_redirect or 300 <= status < 400:
+        target = re.match(r"(?:\w+:)?//(?:[^/@]*@)?([^/?#]+)", response.headers.get("location", ""))
+        where = target[1] if target else _("another page")
+        raise errors.Unsupported(
+            _("The address looks wrong: it redirects to {host}.", host=where), _(_CHECK_ADDRESS)
+        )
+    body = body.removeprefix(b"\xef\xbb\xbf")
+    if body[:200].lstrip()[:1] != b"{":
+        if status >= 400:
+            raise _failure(_UNSUPPORTED if status == 404 else _by_status(status), f"HTTP {status}", response)
+        if not body.strip():
+            raise errors.Transient(_("The service sent an empty reply."), _(_TRY_AGAIN))
+        raise errors.Unsupported(
+            _("The address looks wrong: it answers with a web page or other text, not data."),
+            _(_CHECK_ADDRESS),
+        )
+    try:
+        reply = load(body) if status < 400 else jsontext.load(body)
+    except errors.BadData as error:
+        if status >= 400:
+            raise _failure(_by_status(status), f"HTTP {status}", response) from None
+        if "EOF" in error.message:
+            raise errors.Transient(_("The reply was cut short."), _(_TRY_AGAIN)) from None
+        raise
+    return check_reply(as_dict(reply), response)
+
+
+def check_reply(reply: Json, response: httpx.Response) -> Json:
+    status, error, code = response.status_code, reply.get("error"), reply.get("code")
+    if status < 400 and not error and (code is None or code in _OK_CODES):
+        return reply
+    codes = [as_id(c) for c in (code, dig(error, "code"), dig(error, "data", "code"), dig(error, "message"))]
+    named = (kind for c in codes for ending, kind in _BY_CODE_ENDING.items() if _ends(c, ending))
+    numbers = (int(c) for c in codes[:2] if re.fullmatch(r"-?\d{3,5}", c))
+    numbered = (_BY_RPC_CODE.get(number) or _BY_STATUS.get(number) for number in numbers)
+    kind = next(named, None) or (
+        _TOKEN if status == 401 else next(filter(None, numbered), _by_status(status))
+    )
+    label = " ".join(filter(None, (f"HTTP {status}" if status >= 400 else "", codes[0] or codes[1])))
+    raise _failure(kind, ": ".join(filter(None, (label, said_in(reply)))), response)
+
+
+def _ends(code: str, ending: str) -> bool:
+    return code.lower().endswith(ending) and (ending != "blocked" or "/" in code)
+
+
+def said_in(reply: Json) -> str:
+    """The service's own words, which may be in several places and shapes."""
+    for said in (reply.get("msg"), reply.get("message"), dig(reply, "error", "message"), reply.get("error")):
+        if isinstance(said, dict):
+            texts = dict.fromkeys(filter(None, map(as_text, said.values())))
+            said = " / ".join(texts) or (said and jsontext.dump(said).decode())
+        if said:
+            return one_line(str(said))
+    return ""
+
+
+def _by_status(status: int) -> _Kind:
+    return _BY_STATUS.get(status, _BROKEN if status >= 500 else _OTHER)
+
+
+def _failure(kind: _Kind, detail: str, response: httpx.Response) -> errors.ServiceError:
+    error = kind[0](f"{_(kind[1])} ({detail})" if detail else _(kind[1]), _(kind[2]))
+    if isinstance(error, errors.RateLimited):
+        error.retry_after = _retry_after(response.headers.get("retry-after", ""))
+    return error
+
+
+def _retry_after(header: str) -> float | None:
+    if re.fullmatch(r"\d{1,9}(?:\.\d+)?", header):
+        return float(header)
+    try:
+        return max(0.0, parsedate_to_datetime(header).timestamp() - now_ms() / 1000)
+    except ValueError:
+        return None
+
+
+def network_error(error: BaseException, base: str) -> errors.ServiceError:
+    host = host_of(base)
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, ssl.SSLCertVerificationError):
+        cause = cause.__cause__ or cause.__context__
+    if cause:
+        return errors.Untrusted(
+            _(
+                "The TLS certificate of {host} is not trusted: {cause}",
+                host=host,
+                cause=getattr(cause, "verify_message", cause),
+            ),
+            _("Add your company's CA to the system trust store, or name its file in SSL_CERT_FILE."),
+        )
+    detail = str(error) or type(error).__name__
+    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
+        if "WRONG_VERSION_NUMBER" in detail or "RECORD_LAYER_FAILURE" in detail:
+            return errors.Untrusted(
+                _("{host} does not speak TLS.", host=host),
+                _("Check the port, or begin the address with http://."),
+            )
+        if proxy := proxy_for(base):
+            return errors.Unreachable(
+                _(
+                    "Could not reach {host} through the proxy in {variable}: {cause}",
+                    host=host,
+                    variable=proxy[0],
+                    cause=detail,
+                )
+            )
+        return errors.Unreachable(
+            _("Could not reach {host}: {cause}", host=host, cause=detail),
+            _("Check the address and your network or VPN."),
+        )
+    if isinstance(error, httpx.TimeoutException | TimeoutError):
+        return errors.TimedOut(_("{host} did not answer in time.", host=host), _(_TRY_AGAIN))
+    return errors.Transient(
+        _("The connection to {host} broke: {cause}", host=host, cause=detail), _(_TRY_AGAIN)
+    )
