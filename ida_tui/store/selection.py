@@ -1,0 +1,124 @@
+"""Questions put to all cached tasks at once: search, failures and stats."""
+
+import json
+from bisect import bisect_right
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from ida_tui.model.clock import now_ms
+from ida_tui.model.diagnosis import Diagnosis
+from ida_tui.model.folding import fold
+from ida_tui.model.passages import Hit
+from ida_tui.model.query import Query
+from ida_tui.model.stats import SLOWEST, Bucket, Stats, summarise
+from ida_tui.model.triage import Failure
+from ida_tui.store import sessions
+from ida_tui.store.grams import match_expression
+from ida_tui.store.tasks import TASK_COLUMNS, TASK_WIDTH, task_of
+from ida_tui.store.traces import PASSAGE_BREAK
+
+_BEFORE_HIT, _SNIPPET = 24, 160
+_KIND = """CASE t.kind WHEN 'running'
+    THEN CASE WHEN coalesce(t.started_ms, t.created_ms) BETWEEN 1 AND :stalled_before THEN 'stalled' ELSE '' END
+    ELSE t.kind END"""
+_SESSION_NAME = "coalesce((SELECT name FROM sessions WHERE id = t.session_id), '')"
+
+Cursor = tuple[int, int]
+
+
+class Where(NamedTuple):
+    sql: str
+    values: dict[str, Any]
+
+
+def _where(db: Connection, query: Query, stall_ms: int) -> Where:
+    values: dict[str, Any] = {"stalled_before": now_ms() - stall_ms - 1}
+    conditions = ["t.traced = 1", "t.gone > 0" if query.wants_gone else "t.gone = 0"]
+    if query.since_ms is not None or query.until_ms is not None:
+        conditions.append("t.created_ms >= :since AND t.created_ms < :until")
+        values |= {"since": query.since_ms or 1, "until": 2**62 if query.until_ms is None else query.until_ms}
+    if query.statuses:
+        db.create_function("has_status", 2, lambda state, kind: query.accepts_status(state, kind or None))
+        conditions.append(f"has_status(t.state, {_KIND})")
+    if query.describes_sessions:
+        conditions.append(
+            f"+t.session_id IN (SELECT id FROM sessions WHERE {sessions.accept_traits(db, query)})"
+        )
+    words = [fold(word) for word in query.words]
+    if expression := match_expression(words):
+        conditions.append("+t.key IN (SELECT rowid FROM grams WHERE grams MATCH :grams)")
+        values["grams"] = expression
+    if words:  # the index only narrows; this decides
+        holds = " AND ".join(f"instr(folded, :word{n})" for n in range(len(words)))
+        conditions.append(f"EXISTS (SELECT 1 FROM texts WHERE texts.key = t.key AND {holds})")
+        values |= {f"word{n}": word for n, word in enumerate(words)}
+    return Where(" AND ".join(conditions), values)
+
+
+def search(
+    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None
+) -> tuple[list[Hit], Cursor | None]:
+    """Newest first. Returns where to go on, if there is more."""
+    where = _where(db, query, stall_ms)
+    created, key = after or (2**62, 0)
+    rows = db.execute(
+        f"""SELECT {TASK_COLUMNS}, t.key, {_SESSION_NAME} FROM tasks t INDEXED BY tasks_by_time
+        WHERE (t.created_ms, t.key) < (:created, :key) AND {where.sql}
+        ORDER BY t.created_ms DESC, t.key DESC LIMIT :limit""",
+        where.values | {"created": created, "key": key, "limit": limit + 1},
+    ).fetchall()
+    word = fold(query.words[0]) if query.words else ""
+    hits = [Hit(task_of(row), row[-1], *_snippet(db, row[TASK_WIDTH], word)) for row in rows[:limit]]
+    return hits, (rows[limit - 1][3], rows[limit - 1][TASK_WIDTH]) if len(rows) > limit else None
+
+
+def _snippet(db: Connection, key: int, word: str) -> tuple[str, str, str]:
+    at, layout, text = db.execute(
+        """SELECT at, layout, substr(original, max(0, at - :before) + 1, :length)
+        FROM (SELECT instr(folded, :word) - 1 AS at, layout, original FROM texts WHERE key = :key)""",
+        {"key": key, "word": word, "before": _BEFORE_HIT, "length": _SNIPPET + len(word)},
+    ).fetchone() or (0, "[[],[],[]]", "")
+    ends, wheres, step_keys = json.loads(layout)
+    if (n := bisect_right(ends, at)) == len(ends):
+        return "question", "", ""
+    origin = max(0, at - _BEFORE_HIT)
+    start, end = (ends[n - 1] if n else 0) - origin, ends[n] - len(PASSAGE_BREAK) - origin
+    snippet = " ".join(text[max(0, start) : end].split())
+    return wheres[n], step_keys[n], ("…" if start < 0 else "") + snippet + ("…" if end > len(text) else "")
+
+
+def failures(db: Connection, query: Query, stall_ms: int) -> list[Failure]:
+    where, agents = _where(db, query, stall_ms), sessions.agent_names(db)
+    rows = db.execute(
+        f"""SELECT {TASK_COLUMNS}, {_KIND}, t.signature, {_SESSION_NAME}, t.diagnosis
+        FROM tasks t INDEXED BY tasks_by_kind WHERE t.kind > '' AND {_KIND} != '' AND {where.sql}""",
+        where.values,
+    ).fetchall()
+    diagnoses = json.loads("[" + ",".join(row[-1] for row in rows) + "]")
+    return [
+        Failure(task_of(row), row[-4], Diagnosis(*diagnosis), row[-3], agents.get(row[6], row[6]), row[-2])
+        for row, diagnosis in zip(rows, diagnoses, strict=True)
+    ]
+
+
+def stats(db: Connection, query: Query, stall_ms: int) -> Stats:
+    where = _where(db, query, stall_ms)
+    figures = """count(*), json_group_array(t.created_ms) FILTER (WHERE t.created_ms),
+        json_group_array(t.duration_ms) FILTER (WHERE t.duration_ms IS NOT NULL)
+        FROM tasks t INDEXED BY tasks_by_kind"""
+    # Apart from the few that run, tasks are grouped in the index's own order, with no sorting.
+    rows = db.execute(
+        f"""SELECT t.agent_id, t.kind, {figures} WHERE t.kind != 'running' AND {where.sql} GROUP BY t.kind, t.agent_id
+        UNION ALL SELECT t.agent_id, {_KIND}, {figures} WHERE t.kind = 'running' AND {where.sql} GROUP BY 2, 1""",
+        where.values,
+    )
+    buckets = [
+        Bucket(agent, kind, count, json.loads(times), json.loads(spans))
+        for agent, kind, count, times, spans in rows
+    ]
+    slowest = db.execute(
+        f"""SELECT {TASK_COLUMNS} FROM tasks t INDEXED BY tasks_by_duration
+        WHERE t.duration_ms >= 0 AND {where.sql} ORDER BY t.duration_ms DESC LIMIT {SLOWEST}""",
+        where.values,
+    )
+    return summarise(buckets, sessions.agent_names(db), [task_of(row) for row in slowest])

@@ -1,0 +1,181 @@
+"""Cached sessions."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import islice
+from sqlite3 import Connection
+from typing import Any
+
+from ida_tui.model.clock import now_ms
+from ida_tui.model.folding import fold
+from ida_tui.model.matching import Closeness, could_be_pinyin, match_name, spelling, spelling_pattern
+from ida_tui.model.query import Query
+from ida_tui.model.session import Session
+from ida_tui.store.cache import set_fact
+from ida_tui.store.database import transaction
+from ida_tui.store.tasks import Gone
+
+_COLUMNS = "id, name, status, created_ms, active_ms, expired, stamp, traits"
+
+
+class Synced(IntEnum):
+    NO = 0
+    YES = 1
+    UNSETTLED = 2  # read whole, but it can change with no sign in the list
+    UNREADABLE = 3  # expired, and the service refuses its history
+
+
+def _traits(session: Session) -> str:
+    """What filters look at. Few sessions differ in it, so a filter runs once for each kind."""
+    traits = session.tags, session.agent_id, session.agent_name, session.type
+    return json.dumps([*traits, session.mixed, session.knowledge_qa, session.new_agent], ensure_ascii=False)
+
+
+@lru_cache(maxsize=4096)
+def with_traits(traits: str) -> Session:
+    tags, agent_id, agent_name, kind, *flags = json.loads(traits)
+    return Session("", "", tuple(tags), None, None, None, agent_id, agent_name, kind, False, *flags)
+
+
+def _session(row: Sequence[Any]) -> Session:
+    session_id, name, status, created, active, expired, stamp, traits = row
+    kind = with_traits(traits)
+    return Session(
+        session_id,
+        name,
+        kind.tags,
+        status,
+        created,
+        active,
+        *kind[6:9],
+        bool(expired),
+        *kind[10:13],
+        "",
+        stamp,
+    )
+
+
+def save(db: Connection, sessions: Sequence[Session], *, listed: bool = True) -> list[Synced]:
+    """Returns how far each is synced. A session known only from its history never replaces a list row."""
+    now, states = now_ms(), []
+    with transaction(db):
+        for session in sessions:
+            old = db.execute(
+                "SELECT raw, active_ms, stamp, synced, gone FROM sessions WHERE id = ?", (session.id,)
+            ).fetchone()
+            synced = (
+                Synced(old[3])
+                if old and session.stamp and old[2] == session.stamp and not old[4]
+                else Synced.NO
+            )
+            states.append(synced)
+            if old and not listed:
+                continue
+            if old and old[:2] == (session.raw, session.active_ms) and synced == old[3] and not old[4]:
+                db.execute("UPDATE sessions SET seen_ms = ? WHERE id = ?", (now, session.id))
+                continue
+            db.execute(
+                "INSERT OR REPLACE INTO sessions VALUES (?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (
+                    *(session.id, session.rank, synced, now, _traits(session), session.name, session.status),
+                    *(
+                        session.created_ms,
+                        session.active_ms,
+                        session.expired,
+                        session.stamp if listed else "",
+                    ),
+                    *(fold(session.name), spelling(session.name), session.raw),
+                ),
+            )
+            if old and old[4]:
+                db.execute(
+                    "UPDATE tasks SET gone = gone & ~? WHERE session_id = ?", (Gone.SESSION, session.id)
+                )
+    return states
+
+
+def finish_listing(db: Connection, listed: set[str], began_ms: int) -> None:
+    """Only after a complete, unfiltered listing."""
+    with transaction(db):
+        older = db.execute("SELECT id FROM sessions WHERE NOT gone AND seen_ms <= ?", (began_ms,)).fetchall()
+        missing = [row for row in older if row[0] not in listed]
+        db.executemany("UPDATE sessions SET gone = 1 WHERE id = ?", missing)
+        db.executemany(f"UPDATE tasks SET gone = gone | {Gone.SESSION} WHERE session_id = ?", missing)
+        # A cache that was rebuilt on the way lacks the first pages.
+        if db.execute("SELECT count(*) FROM sessions WHERE gone = 0").fetchone()[0] >= len(listed):
+            set_fact(db, "listed_ms", began_ms)
+
+
+def mark_synced(db: Connection, session: Session, synced: Synced, task_count: int = 0) -> None:
+    """Not if the session has changed since, or the cache has lost some of its tasks."""
+    db.execute(
+        "UPDATE sessions SET synced = :synced WHERE id = :id AND stamp = :stamp"
+        " AND (SELECT count(*) FROM tasks WHERE session_id = :id AND +traced) >= :tasks",
+        {"synced": synced, "id": session.id, "stamp": session.stamp, "tasks": task_count},
+    )
+
+
+def get(db: Connection, session_id: str) -> Session | None:
+    row = db.execute(f"SELECT {_COLUMNS}, raw FROM sessions WHERE id = ?", (session_id,)).fetchone()
+    return _session(row[:-1])._replace(raw=row[-1]) if row else None
+
+
+def is_synced(db: Connection, session_id: str) -> bool:
+    return db.execute("SELECT 1 FROM sessions WHERE id = ? AND synced", (session_id,)).fetchone() is not None
+
+
+def tag_counts(db: Connection) -> Counter[str]:
+    counts = Counter[str]()
+    for traits, count in db.execute("SELECT traits, count(*) FROM sessions WHERE NOT gone GROUP BY traits"):
+        counts.update(dict.fromkeys(with_traits(traits).tags, count))
+    return counts
+
+
+def agent_names(db: Connection) -> dict[str, str]:
+    kinds = (with_traits(traits) for (traits,) in db.execute("SELECT DISTINCT traits FROM sessions"))
+    return {kind.agent_id: kind.agent_name for kind in kinds if kind.agent_name}
+
+
+def find(db: Connection, query: Query, limit: int, loosest: Closeness) -> list[tuple[Closeness, Session]]:
+    """The closest matches first, and the newest first among those. Rows come without `raw`."""
+    tiers = [tier for tier in Closeness if tier <= loosest] if query.words else [Closeness.EXACT]
+    return list(islice((found for tier in tiers for found in _tier(db, query, tier)), limit))
+
+
+def _tier(db: Connection, query: Query, tier: Closeness) -> Iterator[tuple[Closeness, Session]]:
+    """SQL only narrows the candidates; `match_name` and the query decide."""
+    words = [fold(word) for word in query.words[:8]]
+    if tier == Closeness.PINYIN and not any(map(could_be_pinyin, words)):
+        return
+    patterns = [spelling_pattern(word) for word in words] if tier else []
+    db.create_function("sounds_like", 2, lambda spelled, n: patterns[n].search(spelled) is not None)
+    conditions, values = ["gone = ?"], list[object]([query.wants_gone])
+    for n, word in enumerate(words):
+        in_order = "%" + "%".join("_" if c == "%" else c for c in word[:30]) + "%"
+        ways = [("folded LIKE ?", in_order) if tier == Closeness.SCATTERED else ("instr(folded, ?)", word)]
+        if could_be_pinyin(word) and (tier == Closeness.PINYIN or (tier and len(words) > 1)):
+            ways.append((f"(spelling LIKE ? AND sounds_like(spelling, {n}))", in_order))
+        conditions.append("(" + " OR ".join(way for way, _value in ways) + ")")
+        values += [value for _way, value in ways]
+    if query.describes_sessions:
+        conditions.append(accept_traits(db, query))
+    sql = f"SELECT {_COLUMNS} FROM sessions INDEXED BY sessions_by_name WHERE {' AND '.join(conditions)} ORDER BY rank DESC"
+    rows = db.execute(sql, values)
+    try:
+        for session in map(_session, rows):
+            match = match_name(session.name, query.words, tier) if words else None
+            if (match.closeness == tier if match else not words) and query.accepts_session(session):
+                yield tier, session
+    finally:
+        rows.close()
+
+
+def accept_traits(db: Connection, query: Query) -> str:
+    """An SQL condition on `traits`."""
+    db.create_function(
+        "accepts", 1, lru_cache(maxsize=None)(lambda traits: query.accepts_traits(with_traits(traits)))
+    )
+    return "accepts(traits)"

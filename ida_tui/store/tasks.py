@@ -1,0 +1,116 @@
+"""Cached tasks, as listings give them."""
+
+from collections.abc import Collection, Sequence
+from enum import IntEnum
+from sqlite3 import Connection
+from typing import Any
+
+from ida_tui.model.clock import now_ms
+from ida_tui.model.task import ENDED, Task, TaskRef
+from ida_tui.store.database import transaction
+
+TASK_COLUMNS = "t.session_id, t.id, t.state, t.created_ms, t.started_ms, t.duration_ms, t.agent_id, t.question, t.problem, t.gone"
+TASK_WIDTH = TASK_COLUMNS.count(",") + 1
+
+
+class Gone(IntEnum):
+    """Bits of `tasks.gone`: which complete listing lacked the task."""
+
+    HISTORY = 1
+    LIST_TASKS = 2
+    SESSION = 4
+
+
+def task_of(row: Sequence[Any]) -> Task:
+    return Task(
+        row[0],
+        row[1],
+        row[2],
+        row[3] or None,
+        row[4],
+        row[5],
+        row[6],
+        row[7],
+        row[8],
+        bool(row[9] & Gone.HISTORY),
+    )
+
+
+def of_session(db: Connection, session_id: str, *, gone: bool = False) -> list[Task]:
+    sql = f"SELECT {TASK_COLUMNS} FROM tasks t WHERE session_id = ? AND (? OR NOT gone)"
+    return sorted(map(task_of, db.execute(sql, (session_id, gone))), key=lambda task: task.turn_order)
+
+
+def traced(db: Connection, session_id: str) -> dict[str, Task]:
+    sql = f"SELECT {TASK_COLUMNS} FROM tasks t WHERE session_id = ? AND +traced"
+    return {row[1]: task_of(row) for row in db.execute(sql, (session_id,))}
+
+
+def unanswered(db: Connection, session_id: str) -> set[str]:
+    sql = "SELECT id FROM tasks WHERE session_id = ? AND +kind = 'no_answer'"
+    return {task_id for (task_id,) in db.execute(sql, (session_id,))}
+
+
+def upsert(db: Connection, task: Task) -> int | None:
+    """The task's key, or None if it is hidden: a reply that was on its way must not bring it back."""
+    if db.execute("SELECT 1 FROM hidden WHERE session_id = ? AND task_id = ?", task.ref).fetchone():
+        return None
+    times = task.created_ms or 0, task.started_ms, task.duration_ms
+    db.execute(
+        """INSERT INTO tasks (session_id, id, state, created_ms, started_ms, duration_ms, agent_id, question, problem, seen_ms)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT (session_id, id) DO UPDATE SET state = excluded.state,
+            created_ms = coalesce(nullif(excluded.created_ms, 0), created_ms),
+            started_ms = coalesce(excluded.started_ms, started_ms),
+            duration_ms = coalesce(excluded.duration_ms, duration_ms),
+            agent_id = coalesce(nullif(excluded.agent_id, ''), agent_id),
+            question = coalesce(excluded.question, question),
+            problem = excluded.problem, seen_ms = excluded.seen_ms""",
+        (*task.ref, task.state, *times, task.agent_id, task.question, task.problem, now_ms()),
+    )
+    return int(db.execute("SELECT key FROM tasks WHERE session_id = ? AND id = ?", task.ref).fetchone()[0])
+
+
+def save_listed(db: Connection, session_id: str, listed: Sequence[Task]) -> list[Task]:
+    """Returns them with what their traces add. A trace that has ended knows its state best."""
+    merged = []
+    with transaction(db):
+        for task in listed:
+            select = f"SELECT {TASK_COLUMNS}, traced FROM tasks t WHERE session_id = ? AND id = ?"
+            old = db.execute(select, task.ref).fetchone()
+            if not (old and old[-1] and (old[2] in ENDED or old[2] == task.state)):
+                if upsert(db, task) is None:
+                    continue
+                db.execute("UPDATE tasks SET traced = 0 WHERE session_id = ? AND id = ? AND traced", task.ref)
+                if not (old and old[9]):
+                    db.execute("UPDATE sessions SET synced = 0 WHERE id = ? AND synced = 1", (session_id,))
+            _set_gone(db, [task.ref], Gone.LIST_TASKS, gone=False)
+            merged.append(task_of(db.execute(select, task.ref).fetchone()))
+    return merged
+
+
+def lacking(
+    db: Connection, session_id: str, listed: Collection[str], listing: Gone, began_ms: int
+) -> list[TaskRef]:
+    """Cached tasks that a listing lacks, and that are not yet marked so."""
+    sql = "SELECT id FROM tasks WHERE session_id = ? AND NOT gone & ? AND seen_ms <= ?"
+    rows = db.execute(sql, (session_id, listing, began_ms))
+    return [TaskRef(session_id, task_id) for (task_id,) in rows if task_id not in listed]
+
+
+def mark_gone(db: Connection, refs: Sequence[TaskRef], listing: Gone) -> None:
+    with transaction(db):
+        _set_gone(db, refs, listing, gone=True)
+
+
+def mark_present(db: Connection, refs: Sequence[TaskRef]) -> None:
+    """History has them, which outweighs ListTasks."""
+    with transaction(db):
+        _set_gone(db, refs, Gone.HISTORY | Gone.LIST_TASKS, gone=False)
+
+
+def _set_gone(db: Connection, refs: Sequence[TaskRef], bits: int, *, gone: bool) -> None:
+    change, needed = (f"gone | {bits}", "NOT") if gone else (f"gone & ~{bits}", "")
+    db.executemany(
+        f"UPDATE tasks SET gone = {change} WHERE session_id = ? AND id = ? AND {needed} gone & {bits}", refs
+    )
