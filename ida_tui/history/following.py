@@ -1,0 +1,64 @@
+"""Follow a running task."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from ida_tui.history.changing import changes
+from ida_tui.history.core import History
+from ida_tui.history.traces import get_trace
+from ida_tui.model.errors import BadData, Refused, TokenRejected, Transient, Unsupported
+from ida_tui.model.live import LiveTrace
+from ida_tui.model.task import RUNNING
+from ida_tui.model.trace import Trace
+from ida_tui.model.version import Version
+
+_CALL = "SubscribeToTask"
+
+
+async def follow(history: History, trace: Trace) -> AsyncGenerator[Version[Trace], None]:
+    """Versions until the task stops running: from the stream, or else by reading it now and then."""
+    pace, ref = history.options.pace, trace.task.ref
+    live = LiveTrace(trace.record)
+    while trace.task.state in RUNNING:
+        heard = live.size
+        if _CALL not in history.missing_calls:
+            changed = asyncio.Event()
+            async with aclosing(
+                changes(changed, pace.redraw, _listen(history, ref.task_id, live, changed))
+            ) as ticks:
+                async for _tick in ticks:
+                    trace = live.trace()
+                    yield Version(trace, fresh=True, partial=True)
+        if trace.task.state in RUNNING and live.size > heard + 1:  # more than the snapshot came
+            await asyncio.sleep(pace.backoff)
+            continue
+        streamed = trace
+        if trace.task.state in RUNNING:
+            await asyncio.sleep(pace.poll)
+        try:
+            trace = await get_trace(history, ref, refresh=True)
+        except Transient:
+            yield Version(trace, fresh=False, partial=trace.task.state in RUNNING)
+            continue
+        if trace.task.state in RUNNING and _CALL not in history.missing_calls and live.size > heard:
+            trace = streamed  # history can lag behind the stream
+        else:
+            live = LiveTrace(trace.record)
+        yield Version(trace, fresh=True, partial=trace.task.state in RUNNING)
+
+
+async def _listen(history: History, task_id: str, live: LiveTrace, changed: asyncio.Event) -> None:
+    """Returns when the stream ends, however it ends: reading the task will tell what is wrong."""
+    live.rejoin()
+    try:
+        async with aclosing((await history.client()).subscribe(task_id)) as events:
+            async for event in events:
+                live.apply(event)
+                changed.set()
+                if live.stopped:
+                    return
+    except Unsupported:
+        history.missing_calls.add(_CALL)
+    except (Transient, Refused, BadData, TokenRejected):
+        return

@@ -1,0 +1,93 @@
+"""The two calls that change the server: hide and cancel."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from ida_tui.history.core import History
+from ida_tui.history.locating import read_index
+from ida_tui.history.traces import get_trace
+from ida_tui.i18n import _
+from ida_tui.model.errors import BadData, IdaError, RateLimited, Refused, StorageError, Transient, Unreachable
+from ida_tui.model.task import TaskRef
+from ida_tui.model.trace import Trace
+from ida_tui.store import traces
+from ida_tui.store.cache import Cache
+
+
+class HideOutcome(NamedTuple):
+    ref: TaskRef
+    task_canceled: bool | None  # as the server gave it
+    confirmed_by_reply: bool  # otherwise the reply was unclear, and history no longer has the task
+
+    def __str__(self) -> str:
+        if not self.confirmed_by_reply:
+            return _(
+                "The reply was unclear, but task {task} is no longer in history. Whether it was cancelled is not known.",
+                task=self.ref,
+            )
+        if self.task_canceled is None:
+            return _("Task {task} is hidden. The server did not say whether it was cancelled.", task=self.ref)
+        if self.task_canceled:
+            return _("Task {task} is hidden, and was cancelled first (taskCanceled: true).", task=self.ref)
+        return _("Task {task} is hidden (taskCanceled: false).", task=self.ref)
+
+
+async def hide_task(history: History, ref: TaskRef) -> HideOutcome:
+    """Sends one DELETE. Raises unless the server shows that the task is gone."""
+    history.require_writable()
+    client = await history.client()
+
+    async def hide() -> HideOutcome:
+        try:
+            reply = await client.hide(ref)
+        except (Unreachable, RateLimited):
+            raise
+        except (Transient, BadData) as unclear:
+            await _confirm_gone(history, ref, unclear)
+        else:
+            if reply.success:
+                await _forget(history, ref)
+                return HideOutcome(ref, reply.task_canceled, confirmed_by_reply=True)
+            failure = Refused(
+                _("The server did not hide task {task}.", task=ref), reply.said, request_id=reply.request_id
+            )
+            if reply.success is False:
+                raise failure
+            await _confirm_gone(history, ref, failure)
+        await _forget(history, ref)
+        return HideOutcome(ref, None, confirmed_by_reply=False)
+
+    return await history.finish(hide())
+
+
+async def _confirm_gone(history: History, ref: TaskRef, unclear: IdaError) -> None:
+    verdict = _("Whether task {task} was hidden is not known. Refresh before you try again.", task=ref)
+    with suppress(IdaError):
+        index = await read_index(history, ref.session_id, until=ref.task_id)
+        if ref.task_id in index.entries:
+            verdict = _("Task {task} is still in history.", task=ref)
+        elif index.complete and not any(key.startswith("?") for key in index.entries):
+            return
+    raise Refused(unclear.message, verdict, request_id=unclear.request_id)
+
+
+async def _forget(history: History, ref: TaskRef) -> None:
+    history.hidden.add(ref)
+    history.keeper.forget(ref)
+    history.offsets.pop(ref.session_id, None)
+    with suppress(StorageError):  # the cache has its own list
+        await (await history.notes()).hide(ref)
+    await history.cached(traces.hide, [ref])
+    path = history.cache_file
+    if path and history.cache.path is None and path.exists():  # an earlier run's cache holds it too
+        on_disk = Cache(path)
+        await on_disk.run(traces.hide, [ref])
+        await on_disk.run(traces.scrub)
+        await on_disk.close()
+
+
+async def cancel_task(history: History, ref: TaskRef) -> Trace:
+    """The server only accepts the request, so the task is read again for its state."""
+    history.require_writable()
+    await (await history.client()).cancel_task(ref.task_id)
+    return await get_trace(history, ref, refresh=True)
