@@ -1,0 +1,128 @@
+"""The short words and figures that the browser, the commands and the exports share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ida_tui.i18n import _, later, plural
+from ida_tui.model import clock
+from ida_tui.model.coverage import Coverage
+from ida_tui.model.task import Task
+from ida_tui.render.sections import Tone
+
+
+class StateLook(NamedTuple):
+    glyph: str
+    word: str
+    tone: Tone
+
+
+_STATES: dict[str | None, tuple[str, str, Tone]] = {
+    "completed": ("✓", later("completed"), "success"),
+    "failed": ("✗", later("failed"), "error"),
+    "rejected": ("✗", later("rejected"), "error"),
+    "canceled": ("⊘", later("cancelled"), "muted"),
+    "working": ("●", later("working"), "accent"),
+    "submitted": ("○", later("submitted"), "accent"),
+    "input_required": ("◆", later("waiting for input"), "warning"),
+    "auth_required": ("◆", later("waiting for sign-in"), "warning"),
+    "stalled": ("◔", later("stalled"), "warning"),
+    "no_answer": ("∅", later("no answer"), "warning"),
+    "unknown": ("?", later("unknown state"), "warning"),
+    None: ("·", later("no status"), "muted"),
+}
+_PLACES = {
+    "question": later("question"),
+    "report": later("report"),
+    "reason": later("reason"),
+    "sql": later("SQL"),
+    "source": later("source"),
+    "step": later("step"),
+}
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+def state_look(state: str | None) -> StateLook:
+    """Also for a failure kind. A state that we do not know keeps the service's word."""
+    if state not in _STATES:
+        return StateLook("?", str(state), "warning")
+    glyph, word, tone = _STATES[state]
+    return StateLook(glyph, _(word), tone)
+
+
+def hit_place(where: str) -> str:
+    return _(_PLACES[where])
+
+
+def duration(ms: int | None) -> str:
+    if ms is None:
+        return ""
+    if ms < 100:
+        return f"{ms}ms"
+    if ms < 59_950:
+        return f"{ms / 1000:.1f}s"
+    minutes, seconds = divmod(round(ms / 1000), 60)
+    return f"{minutes}m{seconds:02}s" if minutes < 60 else f"{minutes // 60}h{minutes % 60:02}m"
+
+
+def age(ms: int | None) -> str:
+    if ms is None:
+        return ""
+    elapsed = clock.now_ms() - ms
+    if elapsed >= 365 * clock.DAY_MS:
+        return _("{n}y", n=elapsed // (365 * clock.DAY_MS))
+    if elapsed >= clock.DAY_MS:
+        return _("{n}d", n=elapsed // clock.DAY_MS)
+    if elapsed >= clock.HOUR_MS:
+        return _("{n}h", n=elapsed // clock.HOUR_MS)
+    return _("{n}m", n=elapsed // clock.MINUTE_MS) if elapsed >= clock.MINUTE_MS else _("now")
+
+
+def ago(ms: int) -> str:
+    return _("just now") if clock.now_ms() - ms < clock.MINUTE_MS else _("{age} ago", age=age(ms))
+
+
+def moment(ms: int | None) -> str:
+    return clock.local(ms).strftime("%Y-%m-%d %H:%M:%S") if ms else ""
+
+
+def short_moment(ms: int | None) -> str:
+    """The day and the minute; in another year, the date."""
+    if not ms:
+        return ""
+    this_year = abs(clock.now_ms() - ms) < 300 * clock.DAY_MS
+    return clock.local(ms).strftime("%m-%d %H:%M" if this_year else "%Y-%m-%d")
+
+
+def rate(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"
+
+
+def size(count: int) -> str:
+    return f"{count / 1e6:.1f} MB" if count >= 1e6 else f"{count / 1e3:.1f} KB"
+
+
+def sparkline(counts: Sequence[int]) -> str:
+    peak = max(counts, default=0)
+    return "".join(_BARS[max(1, round(count / peak * 7))] if count else _BARS[0] for count in counts)
+
+
+def task_title(task: Task) -> str:
+    if task.absent:
+        return _("not in history; perhaps hidden")
+    return task.problem or task.question or ("…" if task.question is None else _("(no question)"))
+
+
+def coverage_line(coverage: Coverage) -> str:
+    """How much of the history an answer rests on, and how fresh that is."""
+    if coverage.complete and not coverage.unreadable_sessions:
+        extent = plural("{n} session", "all {n} sessions", coverage.sessions)
+    else:
+        known = f"{coverage.sessions:,}" + ("" if coverage.listed_ms else "+")
+        extent = _("{synced} of {known} sessions", synced=f"{coverage.synced_sessions:,}", known=known)
+    parts = [extent, plural("{n} task", "{n} tasks", coverage.tasks)]
+    if coverage.unreadable_sessions:
+        parts.append(_("{n} unreadable", n=coverage.unreadable_sessions))
+    parts.append(
+        _("checked {when}", when=ago(coverage.listed_ms)) if coverage.listed_ms else _("never synced")
+    )
+    return " · ".join(parts)

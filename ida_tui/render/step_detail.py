@@ -1,0 +1,150 @@
+"""What a step did, as a row's summary and as a document."""
+
+import re
+from collections.abc import Iterator
+
+from ida_tui.i18n import _, plural
+from ida_tui.model import jsontext
+from ida_tui.model.assets import Asset
+from ida_tui.model.cleaning import one_line
+from ida_tui.model.errors import BadData
+from ida_tui.model.steps import SHORT_TYPES, Step
+from ida_tui.render.labels import duration
+from ida_tui.render.sections import Code, Label, Markdown, Plain, Section
+
+_ROW_COUNT = re.compile(r"共\s?([\d,]+)\s?行|([\d,]+) rows? in total")
+_TABLE = re.compile(r"^(?:\|.*\n?)+", re.MULTILINE)
+_TABLE_RULE = re.compile(r"^\|[ :]*-[-| :]*$", re.MULTILINE)
+_ORDINARY_METADATA = frozenset(
+    """version sequence phase planStatus kind stepAction stepType stepId parentStepId stepStatus displayProcess
+    llmMessageIndex type status assets messageId relativeMessageId contentType timing
+    displayTitleWithDescription""".split()  # noqa: SIM905
+)
+
+
+def step_title(step: Step) -> str:
+    return one_line(step.name or step.description or step.text, 200) or f"#{step.id}"
+
+
+def step_summary(step: Step) -> str:
+    """A count of sources or rows. Rows are counted only where the result itself says how many."""
+    assets = step.contents.assets
+    if sources := sum(asset.is_source for asset in assets):
+        return plural("{n} source", "{n} sources", sources)
+    for asset in assets:
+        if asset.language == "sql" and (said := _ROW_COUNT.search(asset.result[:300])):
+            return plural("{n} row", "{n} rows", int("0" + (said[1] or said[2]).replace(",", "")[:15]))
+    return ""
+
+
+def link_warning(step: Step) -> str:
+    if step.broken_link == "orphan":
+        return _("Orphaned: its parent, step {id}, is not in this trace.", id=step.parent_id)
+    return (
+        _("Broken link: its parent, step {id}, leads back to it.", id=step.parent_id)
+        if step.broken_link
+        else ""
+    )
+
+
+def step_facts(step: Step) -> str:
+    facts = [step.type, f"#{step.id}", step.timing.tool, duration(step.timing.duration)]
+    facts += [f"stepStatus {step.odd_status}"] if step.odd_status else []
+    facts += [] if step.displayed else ["displayProcess: false"]
+    return " · ".join(filter(None, facts))
+
+
+def step_sections(step: Step) -> list[Section]:
+    """Everything that the step holds, each thing once."""
+    sections: list[Section] = []
+    if warning := link_warning(step):
+        sections.append(Plain(warning, "warning"))
+    if step.error and step.error.suspected:
+        sections.append(Plain(_("Suspected error, judged only from the step's text."), "warning"))
+    elif step.error:
+        sections.append(Plain(step.error.text, "error"))
+    if step.description and not step.description.startswith(step.name or "\n"):
+        sections.append(Plain(step.description, "muted"))
+    assets, files, unknown = step.contents
+    for asset in assets:
+        sections += _code(asset) if asset.language else ()
+    if step.prose:
+        sections += _output(step.prose) if step.type == "python_sandbox" else [_text(step.prose)]
+    sources = [asset for asset in assets if asset.is_source]
+    for number, source in enumerate(sources, 1):
+        sections += _source(number, source)
+    sections += [Plain(_("File: {name}", name=file.name), "accent", link=file.url) for file in files]
+    others = [asset.raw for asset in assets if not (asset.language or asset.is_source)] + unknown
+    if step.type not in SHORT_TYPES:
+        others += filter(None, [{k: v for k, v in step.metadata.items() if k not in _ORDINARY_METADATA}])
+    sections += [Code(jsontext.readable(jsontext.pretty(other)), "json") for other in others]
+    for asset in assets:
+        sections += _other_forms(asset)
+    return sections
+
+
+def _code(asset: Asset) -> Iterator[Section]:
+    if asset.code:
+        yield Code(asset.code, asset.language)
+    if result := asset.result.strip("\n"):
+        yield Label(_("Result"), "muted")
+        yield from _output(result)
+    if asset.truncated and asset.original_length:
+        yield Plain(
+            _("The service cut this result short; it had {n} characters.", n=f"{asset.original_length:,}"),
+            "warning",
+        )
+    elif asset.truncated:
+        yield Plain(_("The service cut this result short."), "warning")
+
+
+def _other_forms(asset: Asset) -> Iterator[Section]:
+    shown = [asset.code.split()]
+    for field, caption in (("executeSql", _("As executed")), ("rewriteSql", _("As rewritten"))):
+        if (sql := asset.field(field)).strip() and sql.split() not in shown:
+            shown.append(sql.split())
+            yield Label(caption, "muted")
+            yield Code(sql.strip("\n"), "sql")
+
+
+def _source(number: int, source: Asset) -> Iterator[Section]:
+    yield Label(f"{number}. {one_line(source.title or source.url)}")
+    if source.url:
+        yield Plain(source.url, "muted", link=source.url)
+    for text in (jsontext.readable(source.field("content")), source.result):
+        if text.strip() and text != source.title:
+            yield Plain(text.strip())
+
+
+def _output(text: str) -> Iterator[Section]:
+    """A program's output is not Markdown, but for the tables in it."""
+    if "```" in text:
+        yield Markdown(text)
+        return
+    if as_json := _as_json(text):
+        yield as_json
+        return
+    at = 0
+    for table in _TABLE.finditer(text):
+        if _TABLE_RULE.search(table[0], 0, 20_000):
+            if before := text[at : table.start()].strip("\n"):
+                yield Plain(before)
+            yield Markdown(table[0])
+            at = table.end()
+    if rest := text[at:].strip("\n"):
+        yield Plain(rest)
+
+
+def _text(text: str) -> Section:
+    if "Traceback (most recent call last)" in text and "```" not in text:
+        return Plain(text)
+    return _as_json(text) or Markdown(text)
+
+
+def _as_json(text: str) -> Code | None:
+    if text.lstrip()[:1] in ("{", "["):
+        try:
+            return Code(jsontext.pretty(jsontext.load(text.encode())), "json")
+        except BadData:
+            pass
+    return None
