@@ -1,0 +1,5 @@
+"""`python -m ida_tui`."""
+
+from ida_tui.cli.entry import main
+
+main()

@@ -1,0 +1,60 @@
+"""Results go to standard output; notes and errors to standard error. Colour is for a terminal only."""
+
+import json
+import os
+import shutil
+import sys
+from typing import TextIO
+
+from ida_tui.i18n import _
+from ida_tui.model.cleaning import clean
+from ida_tui.model.errors import IdaError
+
+_CODES = {"strong": 1, "muted": 2, "match": "1;33", "error": 31, "success": 32, "warning": 33, "accent": 36}
+
+
+def on_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def width() -> int:
+    return shutil.get_terminal_size().columns
+
+
+def paint(text: str, tone: str, stream: TextIO | None = None) -> str:
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    if plain or not text or tone not in _CODES or not (stream or sys.stdout).isatty():
+        return text
+    return f"\x1b[{_CODES[tone]}m{text}\x1b[0m"
+
+
+def write(*lines: str) -> None:
+    """For text that has been cleaned. It is flushed, so that a pipe gets each page as it arrives."""
+    sys.stdout.write("".join(f"{line}\n" for line in lines))
+    sys.stdout.flush()
+
+
+def write_json(*values: object) -> None:
+    write(*(json.dumps(value, ensure_ascii=False) for value in values))
+
+
+def note(text: str, tone: str = "muted") -> None:
+    print(paint(clean(text), tone, sys.stderr), file=sys.stderr)
+
+
+def warn(text: str) -> None:
+    note(text, "warning")
+
+
+def fail(message: str, advice: str = "") -> None:
+    note(_("Error: {message}", message=message), "error")
+    if advice:
+        note(advice, "normal")
+
+
+def report(error: IdaError) -> None:
+    fail(error.message, str(error).removeprefix(error.message).strip())
