@@ -1,0 +1,1 @@
+"""A task or a session as a file: Markdown, HTML or JSON."""

@@ -1,0 +1,97 @@
+"""Sections as HTML, from the blocks that the terminal draws. Every text is escaped; no markup gets through."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from ida_tui.render.layout.highlighting import syntax_marks
+from ida_tui.render.markdown.blocks import Block, Box, Listing, Prose, Span, Spans
+from ida_tui.render.markdown.parts import Part, all_blocks
+from ida_tui.render.markdown.splitting import UNCUT
+from ida_tui.render.markdown.tables import Table
+from ida_tui.render.sections import Section
+
+_TAGS = {"strong": "strong", "emphasis": "em", "struck": "s", "code": "code", "footnote": "sup"}
+_HEADINGS_ABOVE = 2  # the session's name and the question
+
+
+def element(tag: str, inner: str, kind: str = "") -> str:
+    """`inner` is HTML already."""
+    return f'<{tag} class="{kind}">{inner}</{tag}>' if kind else f"<{tag}>{inner}</{tag}>"
+
+
+def text(tag: str, plain: str, kind: str = "") -> str:
+    return element(tag, escape(plain), kind) if plain else ""
+
+
+def link(url: str, inner: str) -> str:
+    return f'<a href="{escape(url)}" rel="noopener noreferrer">{inner}</a>'
+
+
+def sections_html(sections: Iterable[Section]) -> str:
+    return "".join(html for section in sections for html in _nested(all_blocks(Part(section, UNCUT))))
+
+
+def _nested(blocks: list[Block]) -> Iterator[str]:
+    opened: list[tuple[Box, str]] = []
+    for block in blocks:
+        while opened and opened[-1][0] not in block.nest:
+            yield opened.pop()[1]
+        for box in block.nest[len(opened) :]:
+            start, end = _box(box)
+            opened.append((box, end))
+            yield start
+        yield _block(block) + "\n"
+    yield from (end for _box, end in reversed(opened))
+
+
+def _box(box: Box) -> tuple[str, str]:
+    if box.kind == "list":
+        return ("<ul>", "</ul>") if box.number is None else ("<ol>", "</ol>")
+    if box.kind == "quote":
+        return "<blockquote>", "</blockquote>"
+    if box.kind == "footnote":
+        return '<div class="footnote">' + text("sup", f"[{box.label}]"), "</div>"
+    number = "" if box.number is None else f' value="{box.number}"'
+    tick = {None: "", True: ' class="done"', False: ' class="to-do"'}[box.checked]
+    return f"<li{number}{tick}>", "</li>"
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Prose):
+        return element(
+            f"h{min(6, block.level + _HEADINGS_ABOVE)}" if block.level else "p", _spans(block.spans)
+        )
+    if isinstance(block, Listing):
+        return element("pre", element("code", "".join(_highlighted(block))))
+    return _table(block) if isinstance(block, Table) else "<hr>"
+
+
+def _highlighted(listing: Listing) -> Iterator[str]:
+    done = 0
+    for start, end, role in syntax_marks(listing.text, listing.language):
+        yield escape(listing.text[done:start]) + text("span", listing.text[start:end], role)
+        done = end
+    yield escape(listing.text[done:])
+
+
+def _table(table: Table) -> str:
+    rows = []
+    for number, row in enumerate(table.rows):
+        tag = "th" if table.opens and not number else "td"
+        cells = (element(tag, _spans(cell), table.sheet.align(column)) for column, cell in enumerate(row))
+        rows.append(element("tr", "".join(cells)))
+    return element("div", element("table", "\n".join(rows)), "wide")
+
+
+def _spans(spans: Spans) -> str:
+    return "".join(map(_span, spans))
+
+
+def _span(span: Span) -> str:
+    html = escape(span.text)
+    for role in span.roles:
+        if role in _TAGS:
+            html = element(_TAGS[role], html)
+        elif role not in ("normal", "link"):
+            html = element("span", html, role)
+    return link(span.link, html) if span.link else html

@@ -1,0 +1,77 @@
+"""The Markdown export. Reports stay as the agent wrote them; all other text is escaped."""
+
+import re
+from collections.abc import Iterator
+
+from ida_tui.history.exporting import Bundle
+from ida_tui.i18n import _
+from ida_tui.model.trace import Trace
+from ida_tui.render.export import contents
+from ida_tui.render.markdown.links import web_link
+from ida_tui.render.sections import Code, Label, Markdown, Plain, Section
+from ida_tui.render.step_detail import step_facts, step_sections, step_title
+
+_MARKUP = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^ *[#>+=-]|(?<=^\d)[.)](?= )", re.MULTILINE)
+_FENCE = re.compile(r"^(`{3,}(?!.*`)|~{3,})(.*)", re.MULTILINE)
+_DEEPEST_NUMBER = 8
+
+
+def as_markdown(bundle: Bundle, *, steps: bool) -> str:
+    return "\n\n".join(filter(None, _paragraphs(bundle, steps))) + "\n"
+
+
+def _paragraphs(bundle: Bundle, steps: bool) -> Iterator[str]:
+    yield f"# {_escaped(contents.title(bundle))}"
+    yield _escaped(contents.session_facts(bundle))
+    if link := contents.session_link(bundle):
+        yield _section(Plain(_("Open on the web"), link=link))
+    if bundle.caveat:
+        yield _section(Label(bundle.caveat))
+    for trace in bundle.traces:
+        yield "---"
+        yield f"## {_('Question')}"
+        yield "> " + _escaped(contents.question(trace)).replace("\n", "\n> ")
+        yield _escaped(contents.turn_facts(trace))
+        yield f"## {_('Report')}"
+        yield from map(_section, contents.outcome(bundle, trace))
+        if steps and trace.steps:
+            yield f"## {_('Steps')}"
+            yield from _steps(trace)
+
+
+def _steps(trace: Trace) -> Iterator[str]:
+    path: list[int] = []
+    for step in trace.steps:
+        path[step.depth :] = [path[step.depth] + 1 if step.depth < len(path) else 1]
+        number = "…" * (len(path) > _DEEPEST_NUMBER) + ".".join(map(str, path[-_DEEPEST_NUMBER:]))
+        yield f"### {number} {_escaped(step_title(step))}"
+        yield _escaped(step_facts(step))
+        yield from map(_section, step_sections(step))
+
+
+def _section(section: Section) -> str:
+    if isinstance(section, Markdown):
+        return _with_fence_closed(section.text.strip("\n"))
+    if isinstance(section, Code):
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", section.text))])
+        return f"{fence}{section.language}\n{section.text}\n{fence}"
+    text = _escaped(section.text)
+    if isinstance(section, Label):
+        return f"**{text}**"
+    link = web_link(section.link).replace("<", "%3C").replace(">", "%3E").replace("\\", "%5C")
+    return f"[{text}](<{link}>)" if link else text
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text.strip()).replace("\n", "  \n")
+
+
+def _with_fence_closed(text: str) -> str:
+    """Text that was cut inside a code block would swallow all that follows it."""
+    opener = ""
+    for fence, rest in _FENCE.findall(text):
+        if not opener:
+            opener = fence
+        elif fence.startswith(opener) and not rest.strip():
+            opener = ""
+    return f"{text}\n{opener}" if opener else text
