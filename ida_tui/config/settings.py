@@ -1,6 +1,5 @@
 """The settings file: profiles, theme and keys."""
 
-import tomllib
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -11,13 +10,10 @@ from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, ConfigError, StorageError
 
 VERSION = 1
-_STRICT = {"extra": "forbid", "coerce_numbers_to_str": True, "str_strip_whitespace": True}
 
 
 @dataclass(frozen=True)
 class Profile:
-    __pydantic_config__ = _STRICT
-
     address: str
     client_id: str = ""
     proxy_user: str = ""
@@ -29,8 +25,6 @@ class Profile:
 
 @dataclass(frozen=True)
 class Settings:
-    __pydantic_config__ = _STRICT
-
     version: int = VERSION
     default_profile: str = ""
     theme: str = ""
@@ -60,21 +54,31 @@ def _text(path: Path) -> str:
 
 
 def _validated(path: Path, text: str) -> Settings:
-    from pydantic import TypeAdapter, ValidationError
+    import tomllib
+
+    from pydantic_core import ValidationError
+
+    from ida_tui.config.schema import SETTINGS
 
     try:
         table = tomllib.loads(text)
         if isinstance(version := table.get("version"), int) and version > VERSION:
             raise ConfigError(_("{path} was written by a later ida-tui.", path=path), _("Upgrade ida-tui."))
-        return TypeAdapter(Settings).validate_python(table)
+        table = SETTINGS.validate_python(table)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ConfigError(_("{path} is not valid TOML: {cause}", path=path, cause=error)) from None
     except ValidationError as error:
         # The value is not quoted back: it may be a secret that was put here by mistake.
         first = error.errors()[0]
-        causes = {"unexpected_keyword_argument": _("there is no such setting"), "missing": _("it is missing")}
+        causes = {
+            "extra_forbidden": _("there is no such setting"),
+            "missing": _("it is missing"),
+            "greater_than": _("it must be above 0"),
+        }
         cause = causes.get(first["type"]) or _("its value is of the wrong kind")
         raise ConfigError(f"{path}: {'.'.join(map(str, first['loc']))}: {cause}") from None
+    profiles = {name: Profile(**given) for name, given in table.get("profiles", {}).items()}
+    return Settings(**table | {"profiles": profiles})
 
 
 def _edit(folders: Folders, change: Callable[[Any], None]) -> None:

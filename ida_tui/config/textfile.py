@@ -10,7 +10,9 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030"]
 
 def decode(content: bytes) -> str:
     # Data may look like noise, so no threshold of plausibility applies.
-    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # Valid UTF-8 is often valid GBK too, and rare characters make the wrong reading rank first.
+    text = next((each for each in readings if "utf_8" in each.could_be_from_charset), readings.best())
     if text is None:
         raise BadData(_("This is not text in UTF-8, UTF-16 or GBK."), _("Save it as UTF-8."))
     return str(text)
