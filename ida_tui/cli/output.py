@@ -18,18 +18,20 @@ def on_terminal() -> bool:
 
 
 def can_ask() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    return sys.stdin is not None and sys.stdin.isatty()
 
 
 def width() -> int:
     return shutil.get_terminal_size().columns
 
 
+def has_colour(stream: TextIO | None = None) -> bool:
+    refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return not refused and (stream or sys.stdout).isatty()
+
+
 def paint(text: str, tone: str, stream: TextIO | None = None) -> str:
-    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    if plain or not text or tone not in _CODES or not (stream or sys.stdout).isatty():
-        return text
-    return f"\x1b[{_CODES[tone]}m{text}\x1b[0m"
+    return f"\x1b[{_CODES[tone]}m{text}\x1b[0m" if text and tone in _CODES and has_colour(stream) else text
 
 
 def write(*lines: str) -> None:

@@ -29,6 +29,7 @@ class Run:
     read_only: bool = False
     no_cache: bool = False
     label: str = ""  # what the history is, where it is not the user's own
+    signed_in: "Account | None" = None  # by a login in this run, whose secret no keyring may hold
     _demo: bool = False
     _resources: ExitStack = field(default_factory=ExitStack)
 
@@ -59,16 +60,13 @@ class Run:
 
         return load_settings(self.user_folders)
 
-    def reload_settings(self) -> None:
-        vars(self).pop("settings", None)
-
     def history(self, link: "Address | None" = None, *, stalled_minutes: int | None = None) -> "History":
         """The chosen account's. A pasted `link` has a say in which that is."""
         if self._demo:
             return self._history(*self._start_demo(), stalled_minutes)
         from ida_tui.config.choosing import choose_account
 
-        account = choose_account(self.settings, os.environ, self.profile, link)
+        account = self.signed_in or choose_account(self.settings, os.environ, self.profile, link)
         return self._history(account, self.user_folders, stalled_minutes)
 
     def history_of_files(self) -> "History":

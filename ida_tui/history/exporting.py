@@ -11,7 +11,7 @@ from ida_tui.history.core import History
 from ida_tui.history.sessions import cached_session
 from ida_tui.history.tasks import cached_tasks
 from ida_tui.history.traces import get_trace, read_conversation
-from ida_tui.i18n import _, plural
+from ida_tui.i18n import _, later, plural
 from ida_tui.model.errors import NotAllowed, StorageError
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
@@ -19,6 +19,7 @@ from ida_tui.model.trace import Trace
 from ida_tui.model.triage import Annotation
 from ida_tui.store import sessions
 
+FROM_FILES = later("Made from saved files, which may hold only part of the session.")
 # At four bytes a character, these keep a name under the 255 bytes that disks allow.
 _LONGEST_NAME = 30
 _LONGEST_ID = 32
@@ -44,16 +45,20 @@ async def gather(history: History, session_id: str, task_id: str = "", *, notes:
         caveat = "" if history.online else await _doubt(history, session_id, traces)
     described = Session.from_wire(traces[0].record.session, None) if traces else Session("")
     session = await cached_session(history, session_id) or described._replace(id=session_id)
-    refs = {trace.task.ref for trace in traces}
-    every = await annotations(history) if notes else []
-    own = [note._replace(tasks=note.tasks & refs) for note in every if note.tasks & refs]
+    own = notes_on(traces, await annotations(history)) if notes else []
     return Bundle(session, traces, task_id, own, history.account, history.options.label, caveat)
+
+
+def notes_on(traces: list[Trace], notes: list[Annotation]) -> list[Annotation]:
+    """A note on a group also names tasks of other sessions, which stay out."""
+    refs = {trace.task.ref for trace in traces}
+    return [note._replace(tasks=note.tasks & refs) for note in notes if note.tasks & refs]
 
 
 async def _doubt(history: History, session_id: str, traces: list[Trace]) -> str:
     """Without the service: raises if tasks are known to be missing, and says so if some may be."""
     if history.account is None:
-        return _("Made from saved files, which may hold only part of the session.")
+        return _(FROM_FILES)
     held = {trace.task.id for trace in traces}
     listed = await cached_tasks(history, session_id)
     if missing := sum(task.id not in held and not task.absent for task in listed):

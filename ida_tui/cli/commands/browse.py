@@ -1,6 +1,5 @@
 """Start the browser."""
 
-import sys
 from collections.abc import Awaitable, Callable
 
 import click
@@ -28,7 +27,7 @@ def browse(run: Run, place: Place | None) -> None:
             raise
         if not _get_an_account(run):
             return
-        history, place = run.history(), None if run.label else place
+        history, place = run.history(), None  # the place may be another account's
     start_browser(run, history, place)
 
 
@@ -41,12 +40,12 @@ def _get_an_account(run: Run) -> bool:
     elif choice == "login":
         from ida_tui.cli.commands.login import login
 
-        return login(run)
+        run.signed_in = login(run)
     return choice is not None
 
 
 def _has_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and output.on_terminal()
+    return output.can_ask() and output.on_terminal()
 
 
 def start_browser(

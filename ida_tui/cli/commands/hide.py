@@ -1,0 +1,83 @@
+"""`ida-tui hide`."""
+
+import click
+
+from ida_tui.cli import output, working
+from ida_tui.cli.helptext import examples
+from ida_tui.cli.run import Run
+from ida_tui.config.address import Place
+from ida_tui.history.core import History
+from ida_tui.history.hiding import hide_task
+from ida_tui.history.traces import get_trace
+from ida_tui.i18n import _, plural
+from ida_tui.model.cleaning import one_line
+from ida_tui.model.errors import IdaError, SignInError, Unreachable, Untrusted, UsageError
+from ida_tui.model.task import TaskRef
+from ida_tui.render.labels import state_look, task_title
+
+
+@click.command(
+    help=_("Hide tasks from the history. This cannot be undone, and a running task is cancelled first."),
+    epilog=examples(
+        ("hide 14541/15582", _("asks first")),
+        ("hide 14541/15582 14541/15590 --yes", _("does not ask")),
+    ),
+)
+@click.argument("tasks", nargs=-1, required=True, metavar="SESSION/TASK...")
+@click.option("-y", "--yes", is_flag=True, help=_("Do not ask. Without a terminal this is required."))
+@working.json_option
+@click.pass_obj
+def command(run: Run, tasks: tuple[str, ...], yes: bool, as_json: bool) -> int:
+    refs = list(dict.fromkeys(map(_ref, tasks)))
+    history = run.history()
+    history.require_writable()
+    if not (yes or output.can_ask()):
+        raise UsageError(
+            _("There is no terminal to ask on, so nothing was hidden."), _("To confirm, add --yes.")
+        )
+    with working.running(history) as runner:
+        if not yes:
+            runner.run(_describe(history, refs))
+            question = plural("Hide {n} task?", "Hide {n} tasks?", len(refs))
+            if not click.confirm(question, default=False, err=True):
+                output.note(_("Nothing was hidden."))
+                return 1
+        return runner.run(_hide(history, refs, as_json))
+
+
+def _ref(text: str) -> TaskRef:
+    place = Place.parse(text)
+    if not place.task_id:
+        raise UsageError(
+            _("Only a task can be hidden: give SESSION/TASK."),
+            _("To see the ids: ida-tui tasks {session}", session=place.session_id),
+        )
+    return TaskRef(place.session_id, place.task_id)
+
+
+async def _describe(history: History, refs: list[TaskRef]) -> None:
+    tasks = [(await get_trace(history, ref, thorough=False)).task for ref in refs]
+    output.note(_("In the history of {account}:", account=working.whose(history)), "strong")
+    for task in tasks:
+        look = state_look(task.state)
+        output.note(f"  {task.ref}  {look.glyph} {look.word}  {one_line(task_title(task), 120)}", "normal")
+    output.warn(_("Hiding cannot be undone, and a running task is cancelled first."))
+
+
+async def _hide(history: History, refs: list[TaskRef], as_json: bool) -> int:
+    failed = False
+    for done, ref in enumerate(refs, 1):
+        try:
+            outcome = await hide_task(history, ref)
+        except IdaError as error:
+            failed = True
+            output.report(IdaError(f"{ref}: {error.message}", error.advice, request_id=error.request_id))
+            if isinstance(error, SignInError | Unreachable | Untrusted) and refs[done:]:
+                output.warn(_("Not tried: {tasks}", tasks=" ".join(map(str, refs[done:]))))
+                break
+        else:
+            if as_json:
+                output.write_json(ref._asdict() | {"hidden": True, "task_canceled": outcome.task_canceled})
+            else:
+                output.write(str(outcome))
+    return int(failed)

@@ -1,0 +1,108 @@
+"""`ida-tui search`."""
+
+import click
+
+from ida_tui.cli import output, syncing, working
+from ida_tui.cli.fields import instant, ref_json
+from ida_tui.cli.helptext import examples
+from ida_tui.cli.run import Run
+from ida_tui.cli.table import cell_width, shortened
+from ida_tui.history.core import History
+from ida_tui.history.searching import search
+from ida_tui.i18n import _
+from ida_tui.model.errors import UsageError
+from ida_tui.model.folding import find_all
+from ida_tui.model.passages import Hit
+from ida_tui.model.query import Query
+from ida_tui.model.values import Json
+from ida_tui.render.labels import hit_place, short_moment, state_look, task_title
+
+_PAGE = 500
+
+
+@click.command(
+    help=_(
+        "Search the synced history: questions, reports, step text, SQL and source titles. Every word of QUERY must occur, in any case or width. Terms narrow it: tag: status: agent: since: until: type:"
+    ),
+    epilog=examples(
+        ("search refunds since:30d", _("where that table was queried")),
+        ("""search '"group by region"'""", _("a phrase")),
+    ),
+)
+@click.argument("query", nargs=-1, required=True, metavar="QUERY")
+@working.limit_options
+@syncing.sync_option
+@working.json_option
+@click.pass_obj
+def command(
+    run: Run, query: tuple[str, ...], limit: int | None, everything: bool, sync_first: bool, as_json: bool
+) -> int:
+    asked, limit = working.parse_query(query), working.chosen_limit(limit, everything)
+    if not asked:
+        raise UsageError(_("Give something to search for."))
+    history = run.history()
+    return syncing.answer(run, history, asked, sync_first, lambda: _search(history, asked, limit, as_json))
+
+
+async def _search(history: History, query: Query, limit: int | None, as_json: bool) -> None:
+    count, after = 0, None
+    while True:
+        hits, after = await search(history, query, min(_PAGE, limit - count) if limit else _PAGE, after)
+        if as_json:
+            output.write_json(*map(_json, hits))
+        elif output.on_terminal():
+            output.write(*(line for hit in hits for line in _lines(hit, query)))
+        else:
+            output.write(*(f"{hit.task.ref}\t{hit.where}\t{hit.snippet}" for hit in hits))
+        count += len(hits)
+        if after is None or count == limit:
+            break
+    if after is not None:
+        working.say_cut(count)
+    elif not count:
+        output.note(_("No task matches {query}", query=query))
+
+
+def _json(hit: Hit) -> Json:
+    task = hit.task
+    about = {"state": task.state, "started": instant(task.began_ms), "question": task.question}
+    return (
+        ref_json(task)
+        | {"where": hit.where, "snippet": hit.snippet, "session_name": hit.session_name}
+        | about
+    )
+
+
+def _lines(hit: Hit, query: Query) -> list[str]:
+    task, width, paint = hit.task, output.width(), output.paint
+    look, when, where = state_look(task.state), short_moment(task.began_ms), hit_place(hit.where)
+    title = shortened(task_title(task), width - len(f"{look.glyph} {task.ref}  {when}  "))
+    snippet = _around_match(hit.snippet, query, width - cell_width(f"  {where}  "))
+    return [
+        f"{paint(look.glyph, look.tone)} {paint(str(task.ref), 'accent')}  {paint(when, 'muted')}  {paint(title, 'strong')}",
+        f"  {paint(where, 'muted')}  {_highlighted(snippet, query)}",
+        "",
+    ]
+
+
+def _matches(text: str, query: Query) -> list[tuple[int, int]]:
+    return sorted(span for word in query.words for span in find_all(text, word))
+
+
+def _around_match(snippet: str, query: Query, width: int) -> str:
+    """As much as fits, giving up the start rather than the match."""
+    first, end = next(iter(_matches(snippet, query)), (0, 0))
+    start = 0
+    while (
+        start < first and cell_width(snippet[start:]) > width and cell_width(snippet[start:end]) > width // 2
+    ):
+        start += 1
+    return shortened("…" * bool(start) + snippet[start:], width)
+
+
+def _highlighted(text: str, query: Query) -> str:
+    pieces, done = [], 0
+    for start, end in _matches(text, query):
+        pieces += [text[done:start], output.paint(text[max(start, done) : end], "match")]
+        done = max(done, end)
+    return "".join(pieces) + text[done:]

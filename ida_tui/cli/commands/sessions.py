@@ -1,0 +1,92 @@
+"""`ida-tui sessions`."""
+
+from contextlib import aclosing
+
+import click
+
+from ida_tui.cli import output, working
+from ida_tui.cli.fields import instant
+from ida_tui.cli.helptext import examples
+from ida_tui.cli.run import Run
+from ida_tui.cli.table import Column, Row, Table, state_cell
+from ida_tui.history.core import History
+from ida_tui.history.sessions import stream_sessions, with_default_agent
+from ida_tui.i18n import _
+from ida_tui.model.query import Query
+from ida_tui.model.session import Session
+from ida_tui.model.values import Json
+from ida_tui.render.labels import moment, short_moment
+
+
+@click.command(
+    help=_(
+        "List sessions, newest first. QUERY is words of the name, and terms: tag: status: agent: app: since: until: type: start-date: source: mixed: qa: new-agent:"
+    ),
+    epilog=examples(
+        ("sessions status:failed since:7d", _("ended in failure this week")),
+        ("""sessions 'tag:"Q3 review"'""", _("a tag with a space in it")),
+        ("sessions --all --json", _("all of them, for a script")),
+    ),
+)
+@working.query_argument
+@working.limit_options
+@working.json_option
+@click.pass_obj
+def command(run: Run, query: tuple[str, ...], limit: int | None, everything: bool, as_json: bool) -> None:
+    asked, limit = working.parse_query(query), working.chosen_limit(limit, everything)
+    history = run.history()
+    narrowed = with_default_agent(history, asked)
+    if narrowed != asked:
+        output.note(_("Only agent {id}, as IDA_AGENT_ID or the profile says.", id=narrowed.value("agent")))
+    working.say_if_cached(history)
+    working.perform(history, _list(history, narrowed, limit, as_json))
+
+
+async def _list(history: History, query: Query, limit: int | None, as_json: bool) -> None:
+    table = Table(
+        Column(_("Session"), "accent"),
+        Column(_("Status"), share=3),
+        Column(_("Last active"), "muted"),
+        Column(_("Name"), share=5),
+        Column(_("Tags"), "muted", share=2),
+        Column(_("Agent"), "muted", share=2, from_width=110),
+    )
+    count, complete = 0, False
+    async with aclosing(stream_sessions(history, query)) as pages:
+        async for page in pages:
+            shown = [session for _closeness, session in page.found][: limit and limit - count]
+            if as_json:
+                output.write_json(*map(_json, shown))
+            else:
+                table.write([_row(session) for session in shown])
+            count, complete = count + len(shown), page.complete
+            if len(shown) < len(page.found):
+                return working.say_cut(count)
+    if not count:
+        output.note(_("No session matches {query}", query=query) if query else _("There are no sessions."))
+    if not complete and history.online:
+        output.warn(_("The server's list is out of order, so some sessions may be missing."))
+    elif not complete:
+        output.warn(_("The cache may lack some sessions. To get them: ida-tui sync"))
+    return None
+
+
+def _row(session: Session) -> Row:
+    active = (short_moment if output.on_terminal() else moment)(session.active_ms)
+    agent = session.agent_name or session.agent_id
+    return session.id, state_cell(session.state), active, session.name, ", ".join(session.tags), agent
+
+
+def _json(session: Session) -> Json:
+    return {
+        "id": session.id,
+        "name": session.name,
+        "tags": session.tags,
+        "status": session.state,
+        "last_active": instant(session.active_ms),
+        "created": instant(session.created_ms),
+        "agent_id": session.agent_id or None,
+        "agent": session.agent_name or None,
+        "type": session.type or None,
+        "expired": session.expired,
+    }

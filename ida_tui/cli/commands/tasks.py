@@ -1,0 +1,77 @@
+"""`ida-tui tasks`."""
+
+import click
+
+from ida_tui.cli import output, working
+from ida_tui.cli.fields import task_json
+from ida_tui.cli.helptext import examples
+from ida_tui.cli.run import Run
+from ida_tui.cli.table import Column, Row, Table, state_cell
+from ida_tui.config.address import Place
+from ida_tui.history.core import History
+from ida_tui.history.tasks import list_tasks
+from ida_tui.history.traces import HISTORY_PAGE, read_conversation
+from ida_tui.i18n import _
+from ida_tui.model.errors import BadData, ServiceError, UsageError
+from ida_tui.model.task import Task
+from ida_tui.render.labels import duration, moment, task_title
+
+
+@click.command(
+    help=_("List a session's tasks in turn order. SESSION is its id or its web URL."),
+    epilog=examples(
+        ("tasks 14541", _("state, start and duration of each")),
+        ("tasks 14541 --questions --json", _("with what was asked, for a script")),
+    ),
+)
+@click.argument("session")
+@click.option("--questions", is_flag=True, help=_("Fetch every question, which downloads the whole session."))
+@working.json_option
+@click.pass_obj
+def command(run: Run, session: str, questions: bool, as_json: bool) -> None:
+    place = Place.parse(session)
+    if place.task_id:
+        raise UsageError(_("Give the session alone. For one task, use “ida-tui show”."))
+    history = run.history(place.address)
+    working.say_if_cached(history)
+    for_reading = output.on_terminal() and not as_json
+    tasks = working.perform(history, _read(history, place.session_id, questions, for_reading))
+    if as_json:
+        output.write_json(*map(task_json, tasks))
+    else:
+        Table(
+            Column(_("Task"), "accent"),
+            Column(_("State")),
+            Column(_("Started"), "muted"),
+            Column(_("Duration"), right=True),
+            Column(_("Question"), share=1),
+        ).write([_row(task) for task in tasks])
+    if not tasks:
+        output.note(_("This session has no tasks."))
+    elif for_reading and history.online and not questions and any(map(_unread, tasks)):
+        output.note(_("To fetch the questions too, add --questions."))
+
+
+def _unread(task: Task) -> bool:
+    return task.question is None and not (task.absent or task.problem)
+
+
+async def _read(history: History, session_id: str, questions: bool, for_reading: bool) -> list[Task]:
+    tasks = await list_tasks(history, session_id)
+    cheap = for_reading and len(tasks) <= HISTORY_PAGE
+    if not ((questions or cheap) and any(map(_unread, tasks))):
+        return tasks
+    try:
+        traces = [version.value async for version in read_conversation(history, session_id)][-1]
+    except (ServiceError, BadData) as error:
+        if questions:
+            raise
+        output.warn(_("The questions could not be read: {cause}", cause=error.message))
+        return tasks
+    read = {trace.task.id: trace.task for trace in traces}
+    return [read.get(task.id, task) for task in tasks]
+
+
+def _row(task: Task) -> Row:
+    title = "" if _unread(task) else task_title(task)
+    return str(task.ref), state_cell(task.state), moment(task.began_ms), duration(task.duration_ms), title
