@@ -66,8 +66,12 @@ class Client:
         params = {"sessionId": session_id, "pageSize": str(size), "includeEvents": str(events).lower()}
         params |= {"pageToken": page_token} if page_token else {"offset": str(offset)}
         reply = await self._send(Call("GET", _HISTORY, params))
-        body = reply.body
-        return Page(_listed(reply, "tasks"), as_id(body.get("nextPageToken")), as_dict(body.get("session")))
+        body = as_dict(reply.body.get("data")) or reply.body
+        return Page(
+            _listed(reply._replace(body=body), "tasks"),
+            as_id(body.get("nextPageToken")),
+            as_dict(body.get("session")),
+        )
 
     async def hide(self, ref: TaskRef) -> Hidden:
         session_id = int(ref.session_id) if is_number(ref.session_id) else ref.session_id
@@ -134,9 +138,11 @@ def _rpc(method: str, params: Json, attempts: int = READ_ATTEMPTS) -> Call:
 
 def _listed(reply: Reply, *path: str) -> list[Any]:
     """Null is an empty list. A reply of another shape is not: it would mark everything as gone."""
-    listed = dig(reply.body, *path)
+    holder, listed = dig(reply.body, *path[:-1]), dig(reply.body, *path)
     expected = path[0] in reply.body or "session" in reply.body
-    if not expected or not isinstance(listed, list | None):
+    readable = isinstance(holder, dict | None) and isinstance(listed, list | None)
+    renamed = path[-1] not in as_dict(holder) and any(map(as_list, as_dict(holder).values()))
+    if not (expected and readable) or renamed:
         raise _unexpected(reply, ".".join(path))
     return listed or []
 

@@ -80,6 +80,7 @@ _BY_STATUS = {
     404: _MISSING,
     405: _UNSUPPORTED,
     408: _BROKEN,
+    422: _INVALID,
     429: _RATE,
     501: _UNSUPPORTED,
 }
@@ -168,7 +169,7 @@ def _retry_after(header: str) -> float | None:
         return float(header)
     try:
         return max(0.0, parsedate_to_datetime(header).timestamp() - now_ms() / 1000)
-    except ValueError:
+    except (ValueError, OverflowError):
         return None
 
 

@@ -1,6 +1,7 @@
 """The token that calls carry: pasted, or got and renewed with a client id and secret."""
 
 import asyncio
+from contextvars import Context
 
 from ida_tui.api.transport import Call, Transport
 from ida_tui.config.account import Account, proxy_not_honoured, same_user, tidy_token, user_in
@@ -35,7 +36,8 @@ class Tokens:
                 _("Export IDA_CLIENT_SECRET, or run “ida-tui login”."),
             )
         if self._renewal is None or self._renewal.done():
-            self._renewal = asyncio.create_task(self._fetch())
+            # In a context of its own: the user may come to wait for a renewal that a sync began.
+            self._renewal = asyncio.create_task(self._fetch(), context=Context())
             self._renewal.add_done_callback(lambda done: done.cancelled() or done.exception())
         return await asyncio.shield(self._renewal)  # one renewal serves every call that waits
 

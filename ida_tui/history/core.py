@@ -75,10 +75,18 @@ class History:
         if self._client:
             await self._client.close()
         await self.keeper.flush()
-        if self._attached_to and self.cache.path and self.cache.path.exists():
-            await self.cache.run(traces.scrub)
+        await self._scrub()
         await self.cache.close()
         await self._notes.close()
+
+    async def _scrub(self) -> None:
+        path = self.cache_file
+        if not (self._attached_to and path and path.exists() and (self.cache.path or self.hidden)):
+            return
+        if self.cache.path is None:  # this run kept to memory, but an earlier one left a cache
+            await self.cache.move_to(path)
+            await self.cache.run(traces.hide, set(self.hidden))
+        await self.cache.run(traces.scrub)
 
     @property
     def user(self) -> str:
@@ -114,6 +122,7 @@ class History:
         task = asyncio.create_task(work)
         self._unfinished.add(task)
         task.add_done_callback(self._unfinished.discard)
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())  # nobody may be waiting
         return await asyncio.shield(task)
 
     async def cached(

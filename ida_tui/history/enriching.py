@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ida_tui.history.core import History
 from ida_tui.model.clock import MINUTE_MS, now_ms
-from ida_tui.model.errors import BadData, ServiceError, Transient, Unsupported
+from ida_tui.model.errors import BadData, ServiceError, SignInError, Transient, Unsupported
 from ida_tui.model.record import Record
 from ida_tui.model.reducer import Reducer, artifact_key, split_parts
 from ida_tui.model.task import ENDED, RUNNING
@@ -36,6 +36,7 @@ class Enricher:
         self.settled = True  # False if asking again later may tell more
         self._history = history
         self._answers: dict[str, Json] | None = None
+        self._asking = asyncio.Lock()
 
     async def enrich(self, trace: Trace, *, thorough: bool) -> Trace:
         """Unless `thorough`, a task that plainly answered costs no request."""
@@ -65,19 +66,19 @@ class Enricher:
         return None
 
     async def _stored_answers(self, session_id: str) -> dict[str, Json]:
-        if self._answers is None:
-            self._answers = {}
-            if "sessionInfo" not in self._history.missing_calls:
+        async with self._asking:
+            if self._answers is None and "sessionInfo" not in self._history.missing_calls:
                 try:
                     self._answers = await (await self._history.client()).stored_answers(session_id)
                 except (ServiceError, BadData) as error:
+                    self._answers = {}
                     self._note("sessionInfo", error)
-        return self._answers
+        return self._answers or {}
 
     def _note(self, call: str, error: Exception) -> None:
         if isinstance(error, Unsupported):
             self._history.missing_calls.add(call)
-        if isinstance(error, Transient):
+        if isinstance(error, Transient | SignInError):
             self.settled = False
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ida_tui.history.changing import changes
 from ida_tui.history.core import History
-from ida_tui.history.sessions import asks_server, cached_matches, served_matches
+from ida_tui.history.sessions import asks_server, cached_matches, served_matches, server_would_list
 from ida_tui.model.errors import IdaError
 from ida_tui.model.matching import Closeness
 from ida_tui.model.query import Query
@@ -69,7 +69,7 @@ class SessionFeed:
             found = await cached_matches(self._history, self._query, limit, Closeness.SCATTERED)
             self._cache_ended = len(found) < limit
             for closeness, session in found:
-                if session.id not in self._served and (closeness or not self._complete):
+                if session.id not in self._served and not self._outdated(session):
                     self._put(closeness, session)
             self._changed.set()
 
@@ -94,6 +94,8 @@ class SessionFeed:
                     while not page.last and self._matched >= self._wanted:
                         self._demands[1].clear()
                         await self._demands[1].wait()
+                        self._loading = self._matched < self._wanted
+                        self._changed.set()
         except IdaError as error:
             self._error, self._loading = error, False
             self._changed.set()
@@ -111,7 +113,9 @@ class SessionFeed:
             self._put(closeness, session)
 
     def _end(self, complete: bool) -> None:
-        """A cached row that the server should have listed, and did not, no longer matches."""
         self._server_ended, self._complete = True, complete
-        if complete:
-            self._rows = {key: row for key, row in self._rows.items() if row[0] or key in self._served}
+        self._rows = {key: row for key, row in self._rows.items() if not self._outdated(row[2])}
+
+    def _outdated(self, session: Session) -> bool:
+        """A cached row that the server should have listed, and did not, no longer matches."""
+        return self._complete and session.id not in self._served and server_would_list(self._query, session)

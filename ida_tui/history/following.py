@@ -9,7 +9,7 @@ from ida_tui.history.core import History
 from ida_tui.history.traces import get_trace
 from ida_tui.model.errors import BadData, Refused, TokenRejected, Transient, Unsupported
 from ida_tui.model.live import LiveTrace
-from ida_tui.model.task import RUNNING
+from ida_tui.model.task import RUNNING, WAITING
 from ida_tui.model.trace import Trace
 from ida_tui.model.version import Version
 
@@ -19,10 +19,10 @@ _CALL = "SubscribeToTask"
 async def follow(history: History, trace: Trace) -> AsyncGenerator[Version[Trace], None]:
     """Versions until the task stops running: from the stream, or else by reading it now and then."""
     pace, ref = history.options.pace, trace.task.ref
-    live = LiveTrace(trace.record)
+    live, streaming = LiveTrace(trace.record), True
     while trace.task.state in RUNNING:
         heard = live.size
-        if _CALL not in history.missing_calls:
+        if streaming and _CALL not in history.missing_calls:
             changed = asyncio.Event()
             async with aclosing(
                 changes(changed, pace.redraw, _listen(history, ref.task_id, live, changed))
@@ -41,7 +41,9 @@ async def follow(history: History, trace: Trace) -> AsyncGenerator[Version[Trace
         except Transient:
             yield Version(trace, fresh=False, partial=trace.task.state in RUNNING)
             continue
-        if trace.task.state in RUNNING and _CALL not in history.missing_calls and live.size > heard:
+        if trace.task.state in RUNNING and streamed.task.state in WAITING:
+            streaming = False  # it replays a question that was answered, and would stop there every time
+        elif trace.task.state in RUNNING and live.size > heard:
             trace = streamed  # history can lag behind the stream
         else:
             live = LiveTrace(trace.record)

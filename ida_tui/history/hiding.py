@@ -7,11 +7,19 @@ from ida_tui.history.core import History
 from ida_tui.history.locating import read_index
 from ida_tui.history.traces import get_trace
 from ida_tui.i18n import _
-from ida_tui.model.errors import BadData, IdaError, RateLimited, Refused, StorageError, Transient, Unreachable
+from ida_tui.model.errors import (
+    BadData,
+    IdaError,
+    NotAllowed,
+    RateLimited,
+    Refused,
+    StorageError,
+    Transient,
+    Unreachable,
+)
 from ida_tui.model.task import TaskRef
 from ida_tui.model.trace import Trace
 from ida_tui.store import traces
-from ida_tui.store.cache import Cache
 
 
 class HideOutcome(NamedTuple):
@@ -35,6 +43,8 @@ class HideOutcome(NamedTuple):
 async def hide_task(history: History, ref: TaskRef) -> HideOutcome:
     """Sends one DELETE. Raises unless the server shows that the task is gone."""
     history.require_writable()
+    if ref.task_id.startswith("?"):
+        raise NotAllowed(_("This entry has no task id, so it cannot be hidden."))
     client = await history.client()
 
     async def hide() -> HideOutcome:
@@ -78,12 +88,6 @@ async def _forget(history: History, ref: TaskRef) -> None:
     with suppress(StorageError):  # the cache has its own list
         await (await history.notes()).hide(ref)
     await history.cached(traces.hide, [ref])
-    path = history.cache_file
-    if path and history.cache.path is None and path.exists():  # an earlier run's cache holds it too
-        on_disk = Cache(path)
-        await on_disk.run(traces.hide, [ref])
-        await on_disk.run(traces.scrub)
-        await on_disk.close()
 
 
 async def cancel_task(history: History, ref: TaskRef) -> Trace:

@@ -78,6 +78,11 @@ async def _pinyin_needs_names(history: History, query: Query) -> bool:
     return bool(query.server_only_keys) or (await history.cached(coverage.coverage)).listed_ms is None
 
 
+def server_would_list(query: Query, session: Session) -> bool:
+    """The server knows no pinyin, and may not ignore case and width as we do."""
+    return all(word in session.name for word in query.words) and set(query.values("tag")) <= set(session.tags)
+
+
 async def cached_matches(
     history: History, query: Query, limit: int, loosest: Closeness
 ) -> list[tuple[Closeness, Session]]:
@@ -94,7 +99,7 @@ def asks_server(history: History, query: Query) -> bool:
 
 
 async def stream_sessions(history: History, query: Query) -> AsyncGenerator[Matches, None]:
-    """For a command: the server's matches as they arrive, then cached names that match by pinyin."""
+    """For a command: the server's matches as they arrive, then cached ones that it cannot find."""
     if not asks_server(history, query):
         found = await cached_matches(history, query, ALL, Closeness.PINYIN)
         listed = (await history.cached(coverage.coverage)).listed_ms is not None
@@ -103,9 +108,11 @@ async def stream_sessions(history: History, query: Query) -> AsyncGenerator[Matc
     given: set[str] = set()
     async for matches in served_matches(history, query, Closeness.PINYIN):
         given.update(session.id for _closeness, session in matches.found)
-        if matches.last and query.words:
+        if matches.last and (query.words or query.value("tag")):
             known = await cached_matches(history, query, ALL, Closeness.PINYIN)
-            matches.found.extend(pair for pair in known if pair[0] and pair[1].id not in given)
+            matches.found.extend(
+                pair for pair in known if pair[1].id not in given and not server_would_list(query, pair[1])
+            )
         yield matches
 
 

@@ -11,7 +11,10 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud
 _CREDENTIAL_HINT = re.compile(r"[Tt]oken|TOKEN|[Ss]ecret|SECRET|[Bb]earer|BEARER|eyJ")
 _CREDENTIAL = re.compile(
     r"""(?ix)
-    ( (?:jwt|access)[_-]?token (?:=|%3D|%253D|\\u003d) | client[_-]?secret=
+    ( jwt[_-]?token (?:=|%3D|%253D|\\u003d)
+    # In SQL these are columns, so they count only in a URL or before something like a key.
+    | (?<=[?&\#]) (?:access[_-]?token|client[_-]?secret) =
+    | (?:access[_-]?token|client[_-]?secret) (?:=|%3D|%253D|\\u003d) (?=[\w~+/-]{0,200}\d)(?=[\w~+/-]{8})
     | (?:jwt[_-]?token|access[_-]?token|client[_-]?secret) \\?["'] \s?:\s? \\?["']
     | authorization \\?["']? \s?[:=]\s? \\?["']? bearer[ ]
     | \bbearer[ ](?=[\w.~+/=-]{0,200}\d)(?=[\w.~+/=-]{16})
@@ -21,13 +24,13 @@ _CREDENTIAL = re.compile(
     re.ASCII,
 )
 _CREDENTIAL_FIELD = re.compile(
-    r"(?i)(?:proxy-)?authorization|(?:jwt|access|refresh|x)[_-]?token|client[_-]?secret|(?:x-)?api[_-]?key"
+    r"(?ai)(?:proxy-)?authorization|(?:jwt|access|refresh|x)[_-]?token|client[_-]?secret|(?:x-)?api[_-]?key"
 )
-_MCP_FIELD = re.compile(r"(?i)mcp_?servers?")
+_MCP_FIELD = re.compile(r"(?ai)mcp_?servers?")
 _MCP_SECRET_FIELD = re.compile(r"(?i)auth|token|secret|key|passw|credential|cookie|header|^env$|^args$")
 _URL_SECRETS = re.compile(r"(?<=://)[^/@\s]+(?=@)|(?<==)[^&\s]+")
 # JSON that holds none of these, in lower case, has nothing for `clean_json` to change.
-_SUSPECT_BYTES = re.compile(rb"\\(?:[bfr]|u00[0189]|u00[4-7]|u202[89a-e]|u206[6-9])")
+_SUSPECT_BYTES = re.compile(rb"\\(?:[bfr]|u00[0-9]|u202[89a-e]|u206[6-9])")
 _SUSPECT_RAW = (re.compile(rb"\xc2[\x80-\x9f]"), re.compile(rb"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])"))
 _SUSPECT_MCP = re.compile(rb'mcp_?servers?"\s*:(?!\s*(?:\[\s*\]|null))')
 _SUSPECT_WORDS = (b"\x7f", b"eyj", b"bearer", b"secret", b"authoriz", b"apikey", b"api_key", b"api-key")
@@ -76,7 +79,7 @@ def needs_cleaning(document: bytes) -> bool:
         any(word in lowered for word in _SUSPECT_WORDS)
         or any(p.search(lowered) for p in (_SUSPECT_BYTES, _SUSPECT_MCP, _SUSPECT_TOKEN, *_SUSPECT_RAW))
         # JSON may escape a secret's slashes and equals signs, so look for its longest plain run.
-        or any(max(re.split(r"\W", s), key=len).encode() in document for s in tuple(_secrets))
+        or any(max(re.split(r"(?a)\W", s), key=len).encode() in document for s in tuple(_secrets))
     )
 
 

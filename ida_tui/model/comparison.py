@@ -1,5 +1,6 @@
 """Set two traces side by side."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -10,8 +11,8 @@ from ida_tui.model.jsontext import pretty
 from ida_tui.model.steps import Step
 from ida_tui.model.trace import Trace
 
-# Aligning costs the product of the lengths; past this, very common items stop serving as anchors.
-_EXACT_ALIGNMENT_LIMIT = 250_000
+# The best alignment can cost the cube of the length, so past this product a quick one serves.
+_EXACT_ALIGNMENT_LIMIT = 40_000
 
 
 class StepPair(NamedTuple):
@@ -43,13 +44,39 @@ def _blocks(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[tuple[bool, ra
     head = next((n for n in range(shortest) if a[n] != b[n]), shortest)
     tail = next((n for n in range(shortest - head) if a[-1 - n] != b[-1 - n]), shortest - head)
     x, y = a[head : len(a) - tail], b[head : len(b) - tail]
-    matcher = SequenceMatcher(None, x, y, autojunk=len(x) * len(y) > _EXACT_ALIGNMENT_LIMIT)
-    middle = [
-        (tag == "equal", range(head + i, head + j), range(head + k, head + m))
-        for tag, i, j, k, m in matcher.get_opcodes()
+    if len(x) * len(y) <= _EXACT_ALIGNMENT_LIMIT:
+        middle = [tuple(run) for run in SequenceMatcher(None, x, y, autojunk=False).get_matching_blocks()]
+    else:
+        middle = [(i, j, 1) for i, j in _anchors(x, y)]
+    runs = [
+        (0, 0, head),
+        *((head + i, head + j, n) for i, j, n in middle),
+        (len(a) - tail, len(b) - tail, tail),
     ]
-    ending = (True, range(len(a) - tail, len(a)), range(len(b) - tail, len(b)))
-    return [(True, range(head), range(head)), *middle, ending]
+    blocks, left, right = [], 0, 0
+    for i, j, n in runs:
+        blocks += [(False, range(left, i), range(right, j)), (True, range(i, i + n), range(j, j + n))]
+        left, right = i + n, j + n
+    return blocks
+
+
+def _anchors(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[tuple[int, int]]:
+    """Pair each item's n-th occurrences, and keep the longest series of pairs that do not cross."""
+    places: dict[Hashable, list[int]] = {}
+    for j in reversed(range(len(b))):
+        places.setdefault(b[j], []).append(j)
+    ends: list[tuple[int, int]] = []  # the last pair of the best series of each length
+    previous = {}
+    for i, item in enumerate(a):
+        if places.get(item):
+            pair = i, places[item].pop()
+            length = bisect_left(ends, pair[1], key=lambda end: end[1])
+            previous[pair] = ends[length - 1] if length else None
+            ends[length : length + 1] = [pair]
+    series = ends[-1:]
+    while series and (before := previous[series[-1]]):
+        series.append(before)
+    return series[::-1]
 
 
 def compare(left: Trace, right: Trace) -> Comparison:

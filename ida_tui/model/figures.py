@@ -1,6 +1,7 @@
 """Find a report's figures in the results of its steps."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ _SCALES = {
 }
 _NUMBER = re.compile(
     r"(?P<skip>\d{4}[-/]\d\d?(?:[-/]\d\d?)?(?!\d)|\d+:\d\d(?::\d\d)?|\d+ ?[年月日号]|https?://\S+|[a-z_]\w*)"
-    r"|(?P<whole>\d{1,3}(?:,\d{3})++(?!\d)|\d+)(?:\.(?P<fraction>\d+))?(?P<power>e[+-]?\d\d?\b)?"
+    r"|(?P<whole>\d{1,3}(?:,\d{3}){1,9}+(?!\d)|\d+)(?:\.(?P<fraction>\d+))?(?P<power>e[+-]?\d\d?\b)?"
     r"(?: ?(?P<unit>%|个百分点|pp\b|万亿|亿|千万|百万|万|千|billion|million|thousand)|(?P<letter>[kmb])\b)?",
     re.ASCII,
 )
@@ -74,13 +75,28 @@ def _results(step: Step) -> list[str]:
 
 def appearances(trace: Trace, figures: list[Figure]) -> list[list[Appearance]]:
     """For each figure, the steps whose results hold it."""
-    found: list[dict[str, Appearance]] = [{} for _ in figures]
-    for step in trace.steps:
+    numbers: dict[tuple[float, int, bool], tuple[int, Figure, str]] = {}
+    for index, step in enumerate(trace.steps):
         for text in _results(step):
             for number in figures_in(text):
-                for figure, steps in zip(figures, found, strict=True):
-                    if step.key not in steps and rounds_to(number, figure):
-                        before = text[max(0, number.start - 40) : number.start].rpartition("\n")[2]
-                        after = text[number.start : number.start + 80].partition("\n")[0]
-                        steps[step.key] = Appearance(step, number.text, before + after)
-    return [list(steps.values()) for steps in found]
+                numbers.setdefault((number.value, index, number.percent), (len(numbers), number, text))
+    keys = sorted(numbers)
+    values = [key[0] for key in keys]
+
+    def steps_with(figure: Figure) -> list[Appearance]:
+        near = []
+        for scale in (1, 0.01 if figure.percent else 100):
+            middle, reach = figure.value * scale, figure.tolerance * scale * 1.01
+            near += keys[bisect_left(values, middle - reach) : bisect_right(values, middle + reach)]
+        found: dict[int, Appearance] = {}
+        for key in sorted(near, key=lambda key: numbers[key][0]):
+            _order, number, text = numbers[key]
+            if key[1] not in found and rounds_to(number, figure):
+                before = text[max(0, number.start - 40) : number.start].rpartition("\n")[2]
+                after = text[number.start : number.start + 80].partition("\n")[0]
+                found[key[1]] = Appearance(trace.steps[key[1]], number.text, before + after)
+        return list(found.values())
+
+    distinct = {figure[2:]: figure for figure in figures}
+    results = {amount: steps_with(figure) for amount, figure in distinct.items()}
+    return [results[figure[2:]] for figure in figures]

@@ -18,11 +18,11 @@ class LiveTrace:
         self._events: list[Any] = list(record.events)
         self._state = Reducer(self._events)
         self._task: Json = as_dict(dig(record.history, "task"))
-        self._held: dict[str, str] = {}
+        self._held: dict[str, tuple[int, int]] = {}  # by artifact: where the known text has what is held
         self.rejoin()
 
     def rejoin(self) -> None:
-        self._held = {key: "" for key, artifact in self._state.artifacts.items() if artifact.text}
+        self._held = {key: (0, 0) for key, artifact in self._state.artifacts.items() if artifact.text}
 
     def apply(self, event: object) -> None:
         wire = as_dict(event)
@@ -30,9 +30,10 @@ class LiveTrace:
             event = self._without_replay(update, event)
         elif wire.get("message") in self._state.messages:
             return
-        if event is None or (wire.get("task") and self._events and self._events[-1] == event):
+        if event is None:
             return
-        self._keep(event)
+        if not (wire.get("task") and self._events[-1:] == [event]):
+            self._keep(event)
         if snapshot := as_dict(wire.get("task")):
             self._task = {key: value for key, value in snapshot.items() if key != "artifacts"}
             self.rejoin()
@@ -64,26 +65,32 @@ class LiveTrace:
         if key not in self._held:
             return event
         texts, others = split_parts(artifact.get("parts"))
-        known, held, chunk = self._state.artifacts[key].text, self._held[key], "".join(texts)
+        known, (start, end), chunk = self._state.artifacts[key].text, self._held[key], "".join(texts)
         if update.get("append") is not True:
             if known.startswith(chunk) and chunk != known and not update.get("lastChunk"):
-                self._held[key] = chunk  # a replay from the start
+                self._held[key] = 0, len(chunk)  # a replay from the start
                 return None
             del self._held[key]
             return event
-        if held + chunk in known and not others:
-            self._held[key] = held + chunk
+        place = start if known.startswith(chunk, end) else known.find(known[start:end] + chunk, start)
+        if place >= 0:
+            self._held[key] = place, place + end - start + len(chunk)
             if update.get("lastChunk"):
                 self._release(key)
-            return None
-        del self._held[key]
-        run = held + chunk
-        new = run[len(known) :] if run.startswith(known) else chunk if known.endswith(held) else run
+            if not (others or artifact.get("metadata")):
+                return None
+            new = ""
+        else:
+            del self._held[key]
+            held = known[start:end]
+            run = held + chunk
+            new = run[len(known) :] if run.startswith(known) else chunk if known.endswith(held) else run
         return {"artifactUpdate": {**update, "artifact": {**artifact, "parts": [{"text": new}, *others]}}}
 
     def _release(self, key: str) -> None:
         """A replay runs to the end of the known text; a run that stops short of it was new."""
-        held = self._held.pop(key)
-        if not self._state.artifacts[key].text.endswith(held):
+        known = self._state.artifacts[key].text
+        held = known[slice(*self._held.pop(key))]
+        if not known.endswith(held):
             artifact = {"artifactId": key, "parts": [{"text": held}]}
             self._keep({"artifactUpdate": {"artifact": artifact, "append": True}})

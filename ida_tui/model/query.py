@@ -20,6 +20,7 @@ KEYS = ("tag", "status", "agent", "app", "since", "until", "type", "start-date",
 TASK_CONDITIONS = frozenset({"stalled", "no_answer"})
 STATUSES = KNOWN_STATES | TASK_CONDITIONS | {"gone", "unknown"}
 MAX_LENGTH = 2000
+MAX_WORDS = 100
 
 _QUOTED = r'"((?:[^"]|"")*+)"(?!\S)|“([^”]*)”'
 _KEY = re.compile(r"([^\s:：]+)[:：]")
@@ -68,6 +69,8 @@ class Query:
         return cls(tuple(dict.fromkeys(words)), tuple(dict.fromkeys(terms))).checked()
 
     def checked(self) -> "Query":
+        if len(self.words) > MAX_WORDS:
+            raise UsageError(_("A query can have at most {n} words.", n=MAX_WORDS))
         for key, value in self.terms:
             _check(key, value)
             if key not in ("tag", "status", "since", "until") and len(self.values(key)) > 1:
@@ -230,7 +233,7 @@ def _span(key: str, value: str) -> tuple[int, int]:
         else:
             start = datetime.fromisoformat(text.upper())
             end = start + timedelta(seconds=1 if "t" in text else 86_400)
-        return int(start.timestamp() * 1000), int(end.timestamp() * 1000)
+        return max(0, int(start.timestamp() * 1000)), max(0, int(end.timestamp() * 1000))
     except (ValueError, OverflowError, OSError):
         raise UsageError(
             _("“{term}” is not a time.", term=f"{key}:{value}"),

@@ -51,16 +51,16 @@ class Artifact:
     def update(self, wire: Json, *, append: bool) -> None:
         texts, others = split_parts(wire.get("parts"))
         metadata = as_dict(wire.get("metadata"))
-        assets = as_list(self.metadata.get("assets")) if append else []
         if not self.metadata:
             self.metadata = metadata
         elif metadata or not append:
             given = {key: value for key, value in metadata.items() if value is not None}
-            added = [asset for asset in as_list(given.get("assets")) if asset not in assets]
-            self.metadata = {**self.metadata, **given, "assets": assets + added}
+            assets = as_list(given.pop("assets", None))
+            self.metadata = {**self.metadata, **given, **({} if append else {"assets": assets})}
+            others += [{"data": asset} for asset in assets] if append else []
         if append:
             self._chunks += texts
-            self.others = self.others + others if others else self.others
+            self.others += others
         else:
             self._chunks, self.others = texts, others
         self.name = as_text(wire.get("name")) or self.name

@@ -84,10 +84,12 @@ def _tag_name(tag: object) -> str:
 
 def _instant(wire: object, offset_ms: int) -> int | None:
     """Date strings are the server's local time, with no zone."""
+    if ms := as_ms(wire):
+        return ms
     try:
         moment = datetime.fromisoformat(as_text(wire))
     except ValueError:
-        return as_ms(wire)
+        return None
     if moment.tzinfo:
         return as_ms(moment.timestamp() * 1000)
     return as_ms(moment.replace(tzinfo=UTC).timestamp() * 1000 - offset_ms)

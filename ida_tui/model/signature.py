@@ -19,7 +19,8 @@ _RULES = [
         ),
         (r"\b\d\d?:\d\d:\d\d(?:[.,]\d+)?", "<time>"),
         (r"(?i)\b((?:request|trace|log|query|task|session|span|req)[ _-]?id\s?[:=]\s?)[\w-]+", r"\1<id>"),
-        (r"(?<![\w>])/(?:[\w.-]+/)+[\w.-]+", "<name>"),
+        (r"(?<![\w>])/(?:[\w.-]+/)+(?:[^\s,:/]{1,60}?\.[a-z]{2,7}\b|[\w.-]+)", "<name>"),
+        (r"((?:文件|(?i:file)):? )[^\s,:]{1,60}?\.[a-z]{2,7}\b", r"\1<name>"),
         (rf"(?i)\b((?:{_KINDS}):? )(?=[\w$]*[_.]\w){_NAME}", r"\1<name>"),
         (rf"((?:{_ZH_KINDS}):? ?){_NAME}", r"\1<name>"),
         (r"(?i)(?<![\w.])\d[\d,]*+(?:\.\d+)?\s?(?:ms|s|sec|seconds?|min|minutes?|[kmgt]i?b|bytes)\b", "<n>"),
@@ -36,6 +37,11 @@ _RULES = [
 _QUOTED = re.compile(
     r"""(?<![A-Za-z])'[^']{0,200}'|"[^"]{0,200}"|`[^`]{0,200}`|“[^”]{0,200}”|‘[^’]{0,200}’"""
     r"|「[^」]{0,200}」|『[^』]{0,200}』|《[^》]{0,200}》|(?<!^)【[^】]{0,200}】"
+)
+# A status or an error code names the fault, so it is not masked as other numbers are.
+_CODE = re.compile(
+    r"((?:(?<![\w?&/-])(?:HTTP|status|(?:error_?|status_?)?code|errno)|错误码|状态码)[ :=]{0,3}-?\d{1,6}(?![\w-]))",
+    re.ASCII | re.IGNORECASE,
 )
 _TRACEBACK_FRAMES = re.compile(r"Traceback \(most recent call last\):\n(?:[ \t][^\n]*\n)+")
 _ECHOED_QUERY = re.compile(
@@ -57,6 +63,7 @@ def _mask_quoted(found: re.Match[str]) -> str:
 def signature(reason: str) -> str:
     text = " ".join(normalize("NFKC", _TRACEBACK_FRAMES.sub("", reason)[:_LONGEST]).split())
     text = _QUOTED.sub(_mask_quoted, _ECHOED_QUERY.sub("<query>", text))
+    pieces = _CODE.split(text)
     for pattern, mask in _RULES:
-        text = pattern.sub(mask, text)
-    return text.rstrip(".。 ")
+        pieces[::2] = [pattern.sub(mask, piece) for piece in pieces[::2]]
+    return "".join(pieces).rstrip(".。 ")

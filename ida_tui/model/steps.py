@@ -22,7 +22,8 @@ SHORT_TYPES = {
 }
 ERROR_FIELDS = ("errorMessage", "errorMsg", "error_message", "error_msg", "errMsg", "error")
 
-_TRACEBACK = re.compile(r"Traceback \(most recent call last\):[^\n]*\n(?:(?:[ \t][^\n]*)?\n)*+([^\n]+)")
+_TRACEBACK = "Traceback (most recent call last):"
+_AFTER_FRAMES = re.compile(r"\n(\S[^\n]*)")
 _EXCEPTION = re.compile(
     r"DB::Exception|SQLSTATE|\bSQL ?Exception|\bERROR \d{4} \("
     r"|^[ \t]*+(?:[\w.]{0,80}(?:Error|Exception)|ERROR)[:：]"
@@ -74,7 +75,7 @@ class Step:
             artifact.description,
             artifact.text,
             metadata,
-            artifact.others,
+            artifact.others.copy(),
             arrival,
             metadata.get("timing"),
         )
@@ -154,8 +155,8 @@ def stated_reason(holder: Json, fields: Iterable[str]) -> str:
 def _error_line(text: str, *, tracebacks_only: bool) -> str:
     if not any(hint in text for hint in _ERROR_HINTS):
         return ""
-    if tracebacks := _TRACEBACK.findall(text):
-        return str(tracebacks[-1]).strip()
+    if (start := text.rfind(_TRACEBACK)) >= 0 and (raised := _AFTER_FRAMES.search(text, start)):
+        return raised[1].strip()
     if tracebacks_only or not (found := _EXCEPTION.search(text)):
         return ""
     line = text[text.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0].strip()

@@ -1,8 +1,7 @@
 """Questions put to all cached tasks at once: search, failures and stats."""
 
 import json
-from bisect import bisect_right
-from sqlite3 import Connection
+from sqlite3 import Connection, DatabaseError
 from typing import Any, NamedTuple
 
 from ida_tui.model.clock import now_ms
@@ -13,9 +12,10 @@ from ida_tui.model.query import Query
 from ida_tui.model.stats import SLOWEST, Bucket, Stats, summarise
 from ida_tui.model.triage import Failure
 from ida_tui.store import sessions
+from ida_tui.store.cache import check_seal
 from ida_tui.store.grams import match_expression
 from ida_tui.store.tasks import TASK_COLUMNS, TASK_WIDTH, task_of
-from ida_tui.store.traces import PASSAGE_BREAK
+from ida_tui.store.traces import PASSAGE_BREAK, unpack
 
 _BEFORE_HIT, _SNIPPET = 24, 160
 _KIND = """CASE t.kind WHEN 'running'
@@ -65,7 +65,7 @@ def search(
         f"""SELECT {TASK_COLUMNS}, t.key, {_SESSION_NAME} FROM tasks t INDEXED BY tasks_by_time
         WHERE (t.created_ms, t.key) < (:created, :key) AND {where.sql}
         ORDER BY t.created_ms DESC, t.key DESC LIMIT :limit""",
-        where.values | {"created": created, "key": key, "limit": limit + 1},
+        where.values | {"created": created, "key": key, "limit": min(limit, 2**62) + 1},
     ).fetchall()
     word = fold(query.words[0]) if query.words else ""
     hits = [Hit(task_of(row), row[-1], *_snippet(db, row[TASK_WIDTH], word)) for row in rows[:limit]]
@@ -73,31 +73,33 @@ def search(
 
 
 def _snippet(db: Connection, key: int, word: str) -> tuple[str, str, str]:
-    at, layout, text = db.execute(
-        """SELECT at, layout, substr(original, max(0, at - :before) + 1, :length)
-        FROM (SELECT instr(folded, :word) - 1 AS at, layout, original FROM texts WHERE key = :key)""",
-        {"key": key, "word": word, "before": _BEFORE_HIT, "length": _SNIPPET + len(word)},
-    ).fetchone() or (0, "[[],[],[]]", "")
-    ends, wheres, step_keys = json.loads(layout)
-    if (n := bisect_right(ends, at)) == len(ends):
-        return "question", "", ""
-    origin = max(0, at - _BEFORE_HIT)
-    start, end = (ends[n - 1] if n else 0) - origin, ends[n] - len(PASSAGE_BREAK) - origin
-    snippet = " ".join(text[max(0, start) : end].split())
-    return wheres[n], step_keys[n], ("…" if start < 0 else "") + snippet + ("…" if end > len(text) else "")
+    sql = "SELECT instr(folded, ?) - 1, packed FROM texts WHERE key = ?"
+    at, packed = db.execute(sql, (word, key)).fetchone()
+    for where, step_key, text in unpack(packed):
+        if at < len(text):
+            if fold(text[at : at + len(word)]) != word:
+                raise DatabaseError("a damaged text")
+            start = max(0, at - _BEFORE_HIT)
+            end = start + _SNIPPET + len(word)
+            snippet = " ".join(text[start:end].split())
+            return where, step_key, ("…" if start else "") + snippet + ("…" if end < len(text) else "")
+        at -= len(text) + len(PASSAGE_BREAK)
+    return "question", "", ""
 
 
 def failures(db: Connection, query: Query, stall_ms: int) -> list[Failure]:
     where, agents = _where(db, query, stall_ms), sessions.agent_names(db)
     rows = db.execute(
-        f"""SELECT {TASK_COLUMNS}, {_KIND}, t.signature, {_SESSION_NAME}, t.diagnosis
+        f"""SELECT {TASK_COLUMNS}, {_KIND}, {_SESSION_NAME}, t.diagnosis_seal, t.diagnosis
         FROM tasks t INDEXED BY tasks_by_kind WHERE t.kind > '' AND {_KIND} != '' AND {where.sql}""",
         where.values,
     ).fetchall()
+    for row in rows:
+        check_seal(row[-1:], row[-2])
     diagnoses = json.loads("[" + ",".join(row[-1] for row in rows) + "]")
     return [
-        Failure(task_of(row), row[-4], Diagnosis(*diagnosis), row[-3], agents.get(row[6], row[6]), row[-2])
-        for row, diagnosis in zip(rows, diagnoses, strict=True)
+        Failure(task_of(row), row[-4], Diagnosis(*diagnosis), masked, agents.get(row[6], row[6]), row[-3])
+        for row, (masked, *diagnosis) in zip(rows, diagnoses, strict=True)
     ]
 
 

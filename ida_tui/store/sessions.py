@@ -14,11 +14,11 @@ from ida_tui.model.folding import fold
 from ida_tui.model.matching import Closeness, could_be_pinyin, match_name, spelling, spelling_pattern
 from ida_tui.model.query import Query
 from ida_tui.model.session import Session
-from ida_tui.store.cache import set_fact
+from ida_tui.store.cache import check_seal, seal, set_fact
 from ida_tui.store.database import transaction
 from ida_tui.store.tasks import Gone
 
-_COLUMNS = "id, name, status, created_ms, active_ms, expired, stamp, traits"
+_COLUMNS = "id, name, status, created_ms, active_ms, expired, stamp, traits, seal"
 
 
 class Synced(IntEnum):
@@ -41,7 +41,8 @@ def with_traits(traits: str) -> Session:
 
 
 def _session(row: Sequence[Any]) -> Session:
-    session_id, name, status, created, active, expired, stamp, traits = row
+    check_seal(row[:-1], row[-1])
+    session_id, name, status, created, active, expired, stamp, traits, _seal = row
     kind = with_traits(traits)
     return Session(
         session_id,
@@ -63,34 +64,26 @@ def save(db: Connection, sessions: Sequence[Session], *, listed: bool = True) ->
     now, states = now_ms(), []
     with transaction(db):
         for session in sessions:
-            old = db.execute(
-                "SELECT raw, active_ms, stamp, synced, gone FROM sessions WHERE id = ?", (session.id,)
-            ).fetchone()
-            synced = (
-                Synced(old[3])
-                if old and session.stamp and old[2] == session.stamp and not old[4]
-                else Synced.NO
-            )
-            states.append(synced)
-            if old and not listed:
+            stamp = session.stamp if listed else ""
+            shown = (session.id, session.name, session.status, session.created_ms, session.active_ms)
+            row = (*shown, int(session.expired), stamp, _traits(session))
+            old_raw, old_seal, old_stamp, old_synced, gone = db.execute(
+                "SELECT raw, seal, stamp, synced, gone FROM sessions WHERE id = ?", (session.id,)
+            ).fetchone() or ("", 0, "", 0, 0)
+            unchanged = session.stamp and old_stamp == session.stamp and not gone
+            states.append(synced := Synced(old_synced) if unchanged else Synced.NO)
+            if old_raw and not listed:
                 continue
-            if old and old[:2] == (session.raw, session.active_ms) and synced == old[3] and not old[4]:
+            if unchanged and (old_raw, old_seal) == (session.raw, seal(row)):
                 db.execute("UPDATE sessions SET seen_ms = ? WHERE id = ?", (now, session.id))
                 continue
+            names = fold(session.name), spelling(session.name)
             db.execute(
-                "INSERT OR REPLACE INTO sessions VALUES (?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    *(session.id, session.rank, synced, now, _traits(session), session.name, session.status),
-                    *(
-                        session.created_ms,
-                        session.active_ms,
-                        session.expired,
-                        session.stamp if listed else "",
-                    ),
-                    *(fold(session.name), spelling(session.name), session.raw),
-                ),
+                f"""INSERT OR REPLACE INTO sessions ({_COLUMNS}, rank, synced, seen_ms, folded, spelling, raw)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                (*row, seal(row), session.rank, synced, now, *names, session.raw),
             )
-            if old and old[4]:
+            if gone:
                 db.execute(
                     "UPDATE tasks SET gone = gone & ~? WHERE session_id = ?", (Gone.SESSION, session.id)
                 )
@@ -160,6 +153,13 @@ def _tier(db: Connection, query: Query, tier: Closeness) -> Iterator[tuple[Close
             ways.append((f"(spelling LIKE ? AND sounds_like(spelling, {n}))", in_order))
         conditions.append("(" + " OR ".join(way for way, _value in ways) + ")")
         values += [value for _way, value in ways]
+    if query.statuses:
+        has_status = lru_cache(lambda status: query.accepts_status(Session("", status=status).state))
+        db.create_function("has_session_status", 1, has_status)
+        conditions.append("has_session_status(status)")
+    if query.since_ms is not None or query.until_ms is not None:
+        conditions.append("active_ms BETWEEN ? AND ?")
+        values += [query.since_ms or 0, query.until_ms or 2**62]
     if query.describes_sessions:
         conditions.append(accept_traits(db, query))
     sql = f"SELECT {_COLUMNS} FROM sessions INDEXED BY sessions_by_name WHERE {' AND '.join(conditions)} ORDER BY rank DESC"

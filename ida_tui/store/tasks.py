@@ -7,9 +7,21 @@ from typing import Any
 
 from ida_tui.model.clock import now_ms
 from ida_tui.model.task import ENDED, Task, TaskRef
+from ida_tui.store.cache import check_seal, seal
 from ida_tui.store.database import transaction
 
-TASK_COLUMNS = "t.session_id, t.id, t.state, t.created_ms, t.started_ms, t.duration_ms, t.agent_id, t.question, t.problem, t.gone"
+_SEALED = (
+    "session_id",
+    "id",
+    "state",
+    "created_ms",
+    "started_ms",
+    "duration_ms",
+    "agent_id",
+    "question",
+    "problem",
+)
+TASK_COLUMNS = ", ".join(f"t.{column}" for column in (*_SEALED, "gone", "seal"))
 TASK_WIDTH = TASK_COLUMNS.count(",") + 1
 
 
@@ -22,18 +34,8 @@ class Gone(IntEnum):
 
 
 def task_of(row: Sequence[Any]) -> Task:
-    return Task(
-        row[0],
-        row[1],
-        row[2],
-        row[3] or None,
-        row[4],
-        row[5],
-        row[6],
-        row[7],
-        row[8],
-        bool(row[9] & Gone.HISTORY),
-    )
+    check_seal(row[:9], row[10])
+    return Task(*row[:3], row[3] or None, *row[4:9], bool(row[9] & Gone.HISTORY))  # type: ignore[call-arg]
 
 
 def of_session(db: Connection, session_id: str, *, gone: bool = False) -> list[Task]:
@@ -55,20 +57,29 @@ def upsert(db: Connection, task: Task) -> int | None:
     """The task's key, or None if it is hidden: a reply that was on its way must not bring it back."""
     if db.execute("SELECT 1 FROM hidden WHERE session_id = ? AND task_id = ?", task.ref).fetchone():
         return None
-    times = task.created_ms or 0, task.started_ms, task.duration_ms
-    db.execute(
-        """INSERT INTO tasks (session_id, id, state, created_ms, started_ms, duration_ms, agent_id, question, problem, seen_ms)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT (session_id, id) DO UPDATE SET state = excluded.state,
-            created_ms = coalesce(nullif(excluded.created_ms, 0), created_ms),
-            started_ms = coalesce(excluded.started_ms, started_ms),
-            duration_ms = coalesce(excluded.duration_ms, duration_ms),
-            agent_id = coalesce(nullif(excluded.agent_id, ''), agent_id),
-            question = coalesce(excluded.question, question),
-            problem = excluded.problem, seen_ms = excluded.seen_ms""",
-        (*task.ref, task.state, *times, task.agent_id, task.question, task.problem, now_ms()),
+    old = _row(db, task.ref)
+    known = task_of(old) if old else task
+    row = (
+        *task.ref,
+        task.state,
+        task.created_ms or known.created_ms or 0,
+        task.started_ms or known.started_ms,
+        known.duration_ms if task.duration_ms is None else task.duration_ms,
+        task.agent_id or known.agent_id,
+        known.question if task.question is None else task.question,
+        task.problem,
     )
-    return int(db.execute("SELECT key FROM tasks WHERE session_id = ? AND id = ?", task.ref).fetchone()[0])
+    columns, values = f"({', '.join(_SEALED)}, seal, seen_ms)", (*row, seal(row), now_ms())
+    marks = f"({', '.join('?' * len(values))})"
+    if old:
+        db.execute(f"UPDATE tasks SET {columns} = {marks} WHERE key = ?", (*values, old[-2]))
+        return int(old[-2])
+    return db.execute(f"INSERT INTO tasks {columns} VALUES {marks}", values).lastrowid
+
+
+def _row(db: Connection, ref: TaskRef) -> Any:
+    sql = f"SELECT {TASK_COLUMNS}, key, traced FROM tasks t WHERE session_id = ? AND id = ?"
+    return db.execute(sql, ref).fetchone()
 
 
 def save_listed(db: Connection, session_id: str, listed: Sequence[Task]) -> list[Task]:
@@ -76,8 +87,7 @@ def save_listed(db: Connection, session_id: str, listed: Sequence[Task]) -> list
     merged = []
     with transaction(db):
         for task in listed:
-            select = f"SELECT {TASK_COLUMNS}, traced FROM tasks t WHERE session_id = ? AND id = ?"
-            old = db.execute(select, task.ref).fetchone()
+            old = _row(db, task.ref)
             if not (old and old[-1] and (old[2] in ENDED or old[2] == task.state)):
                 if upsert(db, task) is None:
                     continue
@@ -85,7 +95,7 @@ def save_listed(db: Connection, session_id: str, listed: Sequence[Task]) -> list
                 if not (old and old[9]):
                     db.execute("UPDATE sessions SET synced = 0 WHERE id = ? AND synced = 1", (session_id,))
             _set_gone(db, [task.ref], Gone.LIST_TASKS, gone=False)
-            merged.append(task_of(db.execute(select, task.ref).fetchone()))
+            merged.append(task_of(_row(db, task.ref)))
     return merged
 
 

@@ -3,9 +3,8 @@
 import json
 import zlib
 from collections.abc import Collection, Sequence
-from itertools import accumulate
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ida_tui.model import jsontext
 from ida_tui.model.diagnosis import diagnose
@@ -16,13 +15,13 @@ from ida_tui.model.signature import signature
 from ida_tui.model.task import Task, TaskRef
 from ida_tui.model.trace import Trace
 from ida_tui.model.triage import failure_kind
-from ida_tui.store.cache import fact, set_fact
+from ida_tui.store.cache import fact, seal, set_fact
 from ida_tui.store.database import transaction
 from ida_tui.store.grams import tokens
 from ida_tui.store.tasks import Gone, upsert
 
 # No cleaned text holds it, so nothing matches across two passages.
-PASSAGE_BREAK = "\n\x1f\n"
+PASSAGE_BREAK = "\x1f"
 
 
 class Packed(NamedTuple):
@@ -30,33 +29,34 @@ class Packed(NamedTuple):
 
     task: Task
     kind: str
-    diagnosis: str | None
-    signature: str | None
+    diagnosis: str | None  # JSON: the signature, then the diagnosis
     record: bytes
     folded: str
-    layout: str
-    original: str
+    passages: bytes
     tokens: str
 
     @classmethod
     def of(cls, trace: Trace) -> "Packed":
         pieces = passages(trace)
-        original = PASSAGE_BREAK.join(piece.text for piece in pieces)
         folded = PASSAGE_BREAK.join(fold(piece.text) for piece in pieces)
-        ends = accumulate(len(piece.text) + len(PASSAGE_BREAK) for piece in pieces)
-        layout = [list(ends), [piece.where for piece in pieces], [piece.step_key for piece in pieces]]
         diagnosis = diagnose(trace)
         return cls(
             trace.task,
             failure_kind(trace.task.state, lacks_answer=trace.lacks_answer and not trace.task.problem),
-            diagnosis and json.dumps(diagnosis, ensure_ascii=False),
-            diagnosis and signature(diagnosis.reason),
-            zlib.compress(jsontext.dump(trace.record.to_json()), 1),  # its checksum also shows damage
+            diagnosis and json.dumps([signature(diagnosis.reason), *diagnosis], ensure_ascii=False),
+            _pack(trace.record.to_json()),
             folded,
-            json.dumps(layout, separators=(",", ":")),
-            original,
+            _pack(pieces),
             tokens(folded),
         )
+
+
+def _pack(value: object) -> bytes:
+    return zlib.compress(jsontext.dump(value), 1)  # its checksum also shows damage
+
+
+def unpack(packed: bytes) -> Any:
+    return jsontext.parse_own(zlib.decompress(packed))
 
 
 def save(db: Connection, traces: Sequence[Packed]) -> None:
@@ -65,18 +65,15 @@ def save(db: Connection, traces: Sequence[Packed]) -> None:
             if (key := upsert(db, packed.task)) is None:
                 continue
             db.execute(
-                "UPDATE tasks SET traced = 1, gone = gone & ?, kind = ?, diagnosis = ?, signature = ? WHERE key = ?",
-                (Gone.SESSION, packed.kind, packed.diagnosis, packed.signature, key),
+                "UPDATE tasks SET traced = 1, gone = gone & ?, kind = ?, diagnosis = ?, diagnosis_seal = ? WHERE key = ?",
+                (Gone.SESSION, packed.kind, packed.diagnosis, seal([packed.diagnosis]), key),
             )
             db.execute("INSERT OR REPLACE INTO records VALUES (?, ?)", (key, packed.record))
             old = db.execute("SELECT folded FROM texts WHERE key = ?", (key,)).fetchone()
             if not old or old[0] != packed.folded:
                 _unindex(db, key)
                 db.execute("INSERT INTO grams (rowid, tokens) VALUES (?, ?)", (key, packed.tokens))
-            db.execute(
-                "INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?)",
-                (key, packed.folded, packed.layout, packed.original),
-            )
+            db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", (key, packed.folded, packed.passages))
 
 
 def load(db: Connection, ref: TaskRef) -> Record | None:
@@ -85,7 +82,7 @@ def load(db: Connection, ref: TaskRef) -> Record | None:
     ).fetchone()
     if row is None:
         return None
-    record = Record.from_json(jsontext.parse_own(zlib.decompress(row[0])))
+    record = Record.from_json(unpack(row[0]))
     if (record.session_id, record.task_id) != ref:
         raise zlib.error("the record of another task")
     return record
@@ -127,8 +124,12 @@ def _unindex(db: Connection, key: int) -> None:
 
 
 def scrub(db: Connection) -> None:
-    """Deleted tokens stay in the index until it is merged, and deleted pages in the log until it is cut."""
+    """Deleted tokens stay in the index until it is merged, and deleted pages in the log until it is cut.
+
+    Secure deletion also misses the copies that a row leaves when it moves between pages.
+    """
     if fact(db, "needs_scrub"):
         db.execute("INSERT INTO grams (grams) VALUES ('optimize')")
+        db.executescript("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
         if not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             set_fact(db, "needs_scrub", False)

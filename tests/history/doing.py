@@ -1,0 +1,60 @@
+"""Short ways to do what a user does."""
+
+import asyncio
+
+from ida_tui.config.account import Account
+from ida_tui.demo import session, task
+from ida_tui.history.searching import search
+from ida_tui.history.sessions import stream_sessions
+from ida_tui.history.sync import sync
+from ida_tui.history.tasks import list_tasks
+from ida_tui.model.query import Query
+from ida_tui.model.task import TaskRef
+
+
+def ref(session_id, task_id):
+    return TaskRef(str(session_id), str(task_id))
+
+
+def turns(id, count, **fields):
+    """A session whose answered tasks are numbered from `id * 1000`."""
+    return session(
+        id, f"会话{id}", [task(id * 1000 + n, f"问题{n}", report=f"答案{n}") for n in range(count)], **fields
+    )
+
+
+def several(count):
+    return [turns(id, 1) for id in range(1, count + 1)]
+
+
+def with_secret(server, **fields):
+    return Account(server.url, lambda: server.client_secret, server.client_id, **fields)
+
+
+def with_token(server, token, **fields):
+    return Account(server.url, lambda: token, **fields)
+
+
+async def synced(history, **options):
+    return [progress async for progress in sync(history, **options)][-1]
+
+
+async def session_ids(history, text=""):
+    return [int(s.id) async for page in stream_sessions(history, Query.parse(text)) for _, s in page.found]
+
+
+async def task_ids(history, session_id):
+    return [int(each.id) for each in await list_tasks(history, str(session_id))]
+
+
+async def found(history, text=""):
+    return sorted(int(hit.task.id) for hit in (await search(history, Query.parse(text), 10_000)).hits)
+
+
+async def arrival(gate):
+    assert await asyncio.to_thread(gate.arrived.wait, 20)
+
+
+def on_disk(folders):
+    files = [path for folder in folders for path in folder.rglob("*")]
+    return b"".join(path.read_bytes() for path in files if path.is_file())

@@ -1,0 +1,106 @@
+import sqlite3
+from collections import Counter, defaultdict
+from contextlib import closing
+from datetime import date
+
+from ida_tui.demo import example_history, session, task
+from ida_tui.history.annotating import add_note, annotations, mark, undo
+from ida_tui.history.searching import failures, stats
+from ida_tui.history.upkeep import clear_cache
+from ida_tui.model.query import Query
+from ida_tui.store import owners
+from tests.history.doing import ref, synced
+
+FAILURES = ("failed", "rejected", "stalled", "answerless")
+NOTES_VERSION_1 = """
+CREATE TABLE annotations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, on_group INTEGER NOT NULL, tasks TEXT NOT NULL,
+    text TEXT NOT NULL, through_ms INTEGER NOT NULL, made_ms INTEGER NOT NULL
+);
+CREATE TABLE hidden (session_id TEXT, task_id TEXT, PRIMARY KEY (session_id, task_id)) WITHOUT ROWID;
+INSERT INTO annotations VALUES (1, 'resolved', 1, '[["1", "1"]]', '', 5, 6), (2, 'note', 0, '[["1", "1"]]', '已修', 5, 6);
+INSERT INTO hidden VALUES ('1', '2');
+PRAGMA user_version = 1;
+"""
+
+
+def timeouts(*ids):
+    return [task(n, state="failed", reason=f"查询超时 {n} 秒") for n in ids]
+
+
+async def test_groups_are_the_known_causes_and_figures_agree_with_a_count(serve, connect):
+    server = serve(example_history(150, live=False))
+    history, every = connect(server), server.history.tasks
+    await synced(history)
+    causes = defaultdict(set)
+    for each in every:
+        if each.outcome in (*FAILURES, "canceled"):
+            causes[each.cause or each.outcome].add(each.id)
+    groups = await failures(history, Query())
+    assert sorted(sorted(int(f.task.id) for f in g.failures) for g in groups) == sorted(
+        map(sorted, causes.values())
+    )
+    assert groups[-1].kind == "canceled"
+
+    def tally(tasks):
+        outcomes = Counter(each.outcome for each in tasks)
+        return len(tasks), sum(outcomes[name] for name in FAILURES), outcomes["canceled"]
+
+    figures = await stats(history, Query())
+    total, failed, canceled = tally(every)
+    assert (figures.total, figures.total.failure_rate) == (tally(every), failed / (total - canceled))
+    assert sum(counts.tasks for _, counts in figures.days) == total
+    for day, counts in figures.days:
+        assert counts == tally([each for each in every if date.fromtimestamp(each.created_ms / 1000) == day])
+    for agent in figures.agents:
+        own = [each for each in every if server.history.session(each.session_id).agent_id == int(agent.id)]
+        spans = sorted(each.duration_ms for each in own if not each.running and each.duration_ms is not None)
+        ranked = [next(s for n, s in enumerate(spans, 1) if n * 100 >= p * len(spans)) for p in (50, 95)]
+        assert (agent.tally, agent.p50_ms, agent.p95_ms) == (tally(own), *ranked)
+        assert (await stats(history, Query.parse(f"agent:{agent.id}"))).total == tally(own)
+    longest = sorted((each.duration_ms or 0 for each in every if not each.running), reverse=True)
+    assert [each.duration_ms for each in figures.slowest] == longest[:20]
+
+
+async def test_a_group_says_when_the_answer_could_not_be_checked(serve, connect):
+    history = connect(serve([session(1, tasks=[task(1)])], missing_calls=["sessionInfo"]))
+    await synced(history)
+    assert "could not be checked" in (await failures(history, Query()))[0].signature
+
+
+async def test_a_newer_failure_reopens_a_resolved_group(serve, connect):
+    server = serve([session(1, tasks=timeouts(1, 2))])
+    history = connect(server)
+
+    async def group():
+        await synced(history)
+        return (await failures(history, Query()))[0]
+
+    resolution = await mark(history, [f.task for f in (await group()).failures], resolved=True, on_group=True)
+    assert (await group()).resolved
+    server.history.add_task(1, *timeouts(3))
+    assert ((await group()).resolved, (await group()).reopened) == (False, True)
+    await undo(history, resolution)
+    assert not (await group()).reopened
+
+
+async def test_notes_outlive_the_cache_and_the_grouping_rule(serve, connect, monkeypatch):
+    history = connect(serve([session(1, tasks=timeouts(1, 2))]))
+    await synced(history)
+    (group,) = await failures(history, Query())
+    await add_note(history, [f.task for f in group.failures], "已反馈", on_group=True)
+    await clear_cache(history)
+    monkeypatch.setattr("ida_tui.store.traces.signature", str)
+    await synced(history)
+    assert [g.notes[0].text for g in await failures(history, Query())] == ["已反馈"] * 2
+
+
+async def test_the_first_version_of_the_notes_is_read(serve, connect, folders):
+    history = connect(serve([session(1, tasks=timeouts(1, 2))]))
+    folders.data.mkdir(parents=True)
+    with closing(sqlite3.connect(owners.notes_path(folders, history.account, "demo"))) as notes:
+        notes.executescript(NOTES_VERSION_1)
+    await synced(history)
+    (group,) = await failures(history, Query())
+    assert (group.resolved, group.notes[0].text, history.hidden) == (True, "已修", {ref(1, 2)})
+    assert len(await annotations(history)) == 2

@@ -1,0 +1,29 @@
+"""Traces made from events, the way that a reply becomes one."""
+
+import json
+
+from hypothesis import HealthCheck, settings
+
+from ida_tui.model import jsontext
+from ida_tui.model.record import Record
+from ida_tui.model.trace import Trace
+
+
+def seeded(examples=150):
+    return settings(
+        derandomize=True,
+        max_examples=examples,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def record(*events, state="completed", id=10, metadata=None, **known):
+    task = {"id": id, "status": {"state": f"TASK_STATE_{state.upper()}"}, "metadata": metadata}
+    entry = jsontext.load(json.dumps({"task": task, "events": events}).encode())
+    return Record("1", str(id), entry, **known)
+
+
+def trace(*events, **fields):
+    return Trace.of(record(*events, **fields))

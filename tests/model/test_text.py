@@ -1,0 +1,151 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ida_tui.model import jsontext
+from ida_tui.model.cleaning import clean, clean_json, remember_secret
+from ida_tui.model.errors import BadData, UsageError
+from ida_tui.model.query import KEYS, Query
+from ida_tui.model.sse import EventStream
+from tests.model.building import seeded
+
+JWT = "eyJhbGciOiJIUzI1NiJ9.eyJ1c2VyIjoiYSJ9.c2lnbmF0dXJl"
+
+
+def test_no_control_sequence_survives():
+    loaded = jsontext.load(json.dumps("a\x1b]52;c;aGk=\x1b\\b\x1b[2J\x9b31m\r\n\t\u202e").encode())
+    assert loaded == "a␛]52;c;aGk=␛\\b␛[2J\ufffd31m\n\t\ufffd"
+
+
+def test_half_a_surrogate_pair_costs_one_character():
+    assert jsontext.load(r'["好\ud83d", "\ud83d\ude0a", "\\ud83d"]'.encode()) == ["好\ufffd", "😊", r"\ud83d"]
+
+
+def test_nesting_has_a_limit_that_is_named():
+    assert jsontext.load(b'{"token":' * 199 + b"1" + b"}" * 199)
+    with pytest.raises(BadData, match="200 levels"):
+        jsontext.load(b"[" * 100_000)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "https://a.example/p?jwtToken=hunter&b=1",
+        "https://a.example/p?next=%3FjwtToken%3Dhunter",
+        "https://a.example/p?access_token=hunter",
+        "client_secret=hunter2hunter2",
+        'sent {"clientSecret": "hunter"}',
+        "Authorization: Bearer hunter",
+        f"see {JWT}hunter",
+        {"headers": {"Authorization": "Basic hunter"}},
+        {"mcp_servers": [{"url": "https://u:hunter@a.example/?k=hunter", "headers": {"X-A": "hunter"}}]},
+    ],
+)
+def test_credentials_are_masked(value):
+    assert "hunter" not in str(jsontext.load(json.dumps(value).encode()))
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "SELECT token, secret FROM a JOIN b ON a.access_token=b.access_token WHERE client_secret=NULL",
+        "The bearer of bad news used 1200 tokens. Authorization: pending",
+        "销量[/] List<int> 成本$30 👨‍👩‍👧",
+        {"nextPageToken": JWT, "tokens": 12, "key": "region"},
+    ],
+)
+def test_ordinary_text_is_left_alone(value):
+    assert jsontext.load(json.dumps(value).encode()) == value
+
+
+def test_a_secret_in_use_is_masked_wherever_it_is_echoed():
+    remember_secret("ab/cd+密钥12345=")
+    assert jsontext.load(json.dumps(["bad ab/cd+密钥12345="]).replace("/", "\\/").encode()) == ["bad ***"]
+
+
+_SUSPECTS = [
+    JWT,
+    "jwtToken=a",
+    "Bearer 1234567890123456",
+    "api-key",
+    "x-token",
+    "mcp_servers",
+    "authorization",
+]
+_TEXT = st.sampled_from([*_SUSPECTS, "env", "a=b", "好"]) | st.text(
+    st.characters(max_codepoint=0x2070), max_size=2
+)
+
+
+@seeded(400)
+@given(st.recursive(_TEXT, lambda inner: st.dictionaries(_TEXT, inner, max_size=1), max_leaves=2), st.data())
+def test_the_quick_look_never_skips_what_cleaning_would_change(value, data):
+    document = json.dumps(value, ensure_ascii=data.draw(st.booleans()))
+    if "\\" not in document and (escaped := data.draw(st.sampled_from("-_=ekT1"))):
+        document = document.replace(escaped, f"\\u{ord(escaped):04X}")
+    assert jsontext.load(document.encode()) == clean_json(value)
+
+
+@pytest.mark.parametrize("piece", ["eyJ", "eyJabcdefg-", "bearer a", "access_token=", "\\u", "\\"])
+def test_a_megabyte_of_near_misses_is_only_text(piece):
+    text = piece * (300_000 // len(piece))
+    assert jsontext.readable(clean(text)) == text
+
+
+@pytest.mark.parametrize("size", [1, 7, 1000])
+def test_events_are_read_however_the_bytes_arrive(size):
+    wire = ': hi\r\ndata: {"a":"好"}\r\n\r\nevent: x\ndata:{"b":\ndata: 2}\n\ndata: [DONE]\n\n'.encode()
+    stream = EventStream()
+    assert [e for at in range(0, len(wire), size) for e in stream.feed(wire[at : at + size])] == [
+        {"a": "好"},
+        {"b": 2},
+    ]
+    assert stream.done
+
+
+def test_a_query_takes_what_a_chinese_keyboard_gives():
+    query = Query.parse('销售\u3000TAG：周报 tag:"Q3 复盘" 12:30 Until:2026/8/1 mixed:是 销量[/]')
+    assert query.words == ("销售", "12:30", "销量[/]")
+    assert (query.values("tag"), query.flag("mixed")) == (["周报", "Q3 复盘"], True)
+    assert query.until_ms == 1_785_600_000_000  # the end of that day
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tag:",
+        "status:odd",
+        "since:soon",
+        "until:2026-13-01",
+        "qa:maybe",
+        "app:x",
+        "app:1 app:2",
+        " ".join(map(str, range(400))),
+    ],
+)
+def test_a_term_that_cannot_be_evaluated_is_an_error(text):
+    with pytest.raises(UsageError):
+        Query.parse(text)
+
+
+_QUERY_PIECES = [
+    *(f"{key}:" for key in KEYS),
+    *'"“” ：:,销a1\ud800\x1b',
+    "2h",
+    "failed",
+    "0001-01-02",
+    "9999-12-30",
+]
+
+
+@seeded(600)
+@given(st.lists(st.sampled_from(_QUERY_PIECES), max_size=7).map("".join))
+def test_any_text_is_refused_or_survives_being_written_out(text):
+    try:
+        query = Query.parse(text)
+    except UsageError:
+        return
+    assert Query.parse(str(query)) == query
+    assert bool(query.start_date) == bool(query.value("start-date"))

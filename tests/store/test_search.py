@@ -1,0 +1,124 @@
+import json
+import random
+from unicodedata import normalize
+
+import pytest
+
+from ida_tui.demo import asset, message, session, step, task
+from ida_tui.history.searching import search
+from ida_tui.model.matching import Closeness, match_name, readings
+from ida_tui.model.query import Query
+from ida_tui.model.session import Session
+from ida_tui.store import selection, sessions, traces
+from ida_tui.store.cache import Cache
+from tests.history.doing import found, synced
+from tests.model.building import trace
+
+
+@pytest.fixture
+async def cache():
+    cache = Cache(None)
+    yield cache
+    await cache.close()
+
+
+async def test_awkward_words_find_exactly_the_tasks_that_hold_them(serve, connect):
+    texts = ["本月销量", "营销", "GMV-2026", "totalGMV", 'a"b', "NOT", "100%", "order20260801", "1000 ab"]
+    history = connect(serve([session(1, tasks=[task(n, text) for n, text in enumerate(texts, 1)])]))
+    await synced(history)
+    wanted = {
+        "销量": [1],
+        "销": [1, 2],
+        "GMV-2026": [3],
+        "gmv": [3, 4],
+        "ＧＭＶ": [3, 4],
+        'a"b': [5],
+        "NOT": [6],
+    }
+    for word, ids in (wanted | {"100%": [7], "0801": [8], "*": [], "\ud83d": []}).items():
+        assert await found(history, word) == ids
+    assert await found(history, " ".join(f"word{n}" for n in range(100))) == []
+
+
+async def test_a_hit_says_where_it_is(serve, connect):
+    used = [asset("execute_sql", content="SELECT refunds"), asset("knowledge", title="口径手册")]
+    events = [step(1, text=json.dumps({"区域": "华东"})), step(2, assets=used)]
+    history = connect(serve([session(1, tasks=[task(1, "提问", report="长" * 99 + "结论", events=events)])]))
+    await synced(history)
+    places = {"提问": ("question", ""), "结论": ("report", ""), "华东": ("step", "step-1")}
+    for word, place in (places | {"refunds": ("sql", "step-2"), "手册": ("source", "step-2")}).items():
+        (hit,) = (await search(history, Query.parse(word))).hits
+        assert ((hit.where, hit.step_key), word in hit.snippet) == (place, True)
+
+
+async def test_search_finds_what_a_plain_scan_finds(cache):
+    luck = random.Random(0)
+
+    def text(most):
+        return "".join(luck.choices("销量售aAｂb1１ \"'%_*-(，,é😊\n\t", k=luck.randint(1, most)))
+
+    def plain(words):
+        return normalize("NFKC", words).lower()
+
+    texts = {}
+    for _rewrite in range(2):
+        texts = {n: (text(40), "好" + text(5000 if n % 20 == 0 else 40)) for n in range(1, 61)}
+        packed = [
+            traces.Packed.of(trace(step(1, name="", text=a), message(b), id=n)) for n, (a, b) in texts.items()
+        ]
+        await cache.run(traces.save, packed)
+    for _ in range(400):
+        source = luck.choice(luck.choice(list(texts.values())))
+        start = luck.randrange(len(source))
+        words = tuple(
+            luck.choice([text(3), source[start : start + luck.randint(1, 30)]])
+            for _ in range(luck.randint(1, 2))
+        )
+        if any(not word.strip("\n") for word in words):
+            continue
+        hits, after = await cache.run(selection.search, Query(words), 0, 25, None)
+        if after:
+            hits += (await cache.run(selection.search, Query(words), 0, 99, after))[0]
+        expected = [
+            n for n, held in texts.items() if all(any(plain(w) in plain(t) for t in held) for w in words)
+        ]
+        assert sorted(int(hit.task.id) for hit in hits) == expected, words
+
+
+@pytest.mark.parametrize(
+    ("word", "places"),
+    [
+        ("xiaoshou", {2, 3}),
+        ("xs", {2, 3}),
+        ("xsh", {2, 3}),
+        ("yinhang", {0, 1}),
+        ("销shou", {2, 3}),
+        ("lv", {4}),
+    ],
+)
+def test_pinyin_finds_the_characters(word, places):
+    assert match_name("银行销售率", [word]) == (Closeness.PINYIN, places)
+
+
+async def test_the_sieve_never_loses_a_match(cache):
+    luck = random.Random(0)
+    names = [
+        "".join(luck.choices("销售行长绿重庆嗯啊 aZ1%_\\.", k=luck.randint(1, 18))).strip() for _ in range(80)
+    ]
+    rows = [Session.from_wire({"id": n, "name": name}, None) for n, name in enumerate(names, 1) if name]
+    await cache.run(sessions.save, rows)
+
+    def typed(name):
+        start = luck.randrange(len(name))
+        spelled = [
+            luck.choice(readings(c))
+            for c in name[start : start + luck.randint(1, 8) : luck.choice([1, 1, 2])]
+        ]
+        return "".join(each[: luck.choice([1, 2, 9, 9])] for each in spelled)
+
+    for _ in range(250):
+        name = luck.choice(rows).name
+        words = tuple(typed(name) for _ in range(luck.choice([1, 1, 2])))
+        expected = [(match.closeness, -row.rank) for row in rows if (match := match_name(row.name, words))]
+        listed = await cache.run(sessions.find, Query(words), 999, Closeness.SCATTERED)
+        assert [(closeness, -row.rank) for closeness, row in listed] == sorted(expected), words
