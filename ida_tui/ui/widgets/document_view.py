@@ -22,7 +22,7 @@ from ida_tui.render.sections import Section
 from ida_tui.ui.keys import bind
 from ida_tui.ui.widgets.document_painter import BAR_WIDTH, Painter, bar_extent, thumb_rows
 from ida_tui.ui.widgets.document_selection import selected_range
-from ida_tui.ui.widgets.document_theme import document_palette
+from ida_tui.ui.widgets.role_styles import role_styles
 
 _WHEEL_LINES = 3
 
@@ -70,6 +70,14 @@ class DocumentView(Widget, can_focus=True):
             if other_document and self.is_attached and self.text_selection:
                 self.screen.clear_selection()
             self._changed()
+
+    @property
+    def key(self) -> Hashable:
+        return self._reading.key
+
+    @property
+    def sections(self) -> list[Section]:
+        return [part.section for part in self._reading.document.parts]
 
     def find(self, needle: str) -> int:
         """Highlight every match and count them, without moving. An empty needle clears."""
@@ -146,7 +154,7 @@ class DocumentView(Widget, can_focus=True):
         look = (self.app.theme, base, background)
         if self._known_palette is None or self._known_palette[0] != look:
             colour = not self.app.no_color
-            palette = document_palette(self.app.theme_variables, background, base, colour=colour)
+            palette = Palette(role_styles(self.app.theme_variables, background, colour=colour), base)
             self._known_palette = look, palette
         return self._known_palette[1]
 

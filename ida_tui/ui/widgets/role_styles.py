@@ -1,16 +1,23 @@
-"""The styles of a document, from the app's theme."""
+"""The style of each role in documents and rows, from the app's theme."""
 
 from collections.abc import Mapping
 
 from rich.style import Style
 from textual.color import Color
 
-from ida_tui.render.layout.painting import ANSI_STYLES, Palette
+from ida_tui.render.layout.painting import ANSI_STYLES
 
 _WITHOUT_COLOUR = {
     role: " ".join(word for word in style.split() if word in Style.STYLE_ATTRIBUTES) or "none"
     for role, style in ANSI_STYLES.items()
 } | {"heading3": "bold underline", "code": "bold", "keyword": "bold"}
+_ROWS_WITHOUT_BLENDS = {
+    "cursor": "reverse",
+    "resting_cursor": "bold",
+    "key": "bold",
+    "tag": "none",
+    "tab": "bold reverse",
+}
 
 
 def _themed(variables: Mapping[str, str], background: Color) -> dict[str, str]:
@@ -49,15 +56,18 @@ def _themed(variables: Mapping[str, str], background: Color) -> dict[str, str]:
         "name": primary,
         "match": f"{ink('foreground')} on {wash('warning', 0.35)}",
         "current": f"bold {highlight.get_contrast_text(1).hex6} on {highlight.hex6}",
+        "cursor": f"on {wash('primary', 0.28)}",
+        "resting_cursor": f"on {wash('foreground', 0.09)}",
+        "key": f"bold {accent}",
+        "tag": ink("text-secondary"),
+        "tab": f"bold {primary} on {wash('primary', 0.2)}",
         "selected": f"{ink('foreground')} on {wash('primary', 0.45)}",
     }
 
 
-def document_palette(
-    variables: Mapping[str, str], background: Color, base: Style, *, colour: bool
-) -> Palette:
+def role_styles(variables: Mapping[str, str], background: Color, *, colour: bool) -> Mapping[str, str]:
     if not colour:
-        return Palette(_WITHOUT_COLOUR, base)
+        return _WITHOUT_COLOUR | _ROWS_WITHOUT_BLENDS
     # A theme made of the terminal's own colours has none that we could mix.
     uses_ansi = Color.parse(variables["foreground"]).ansi is not None
-    return Palette(ANSI_STYLES if uses_ansi else _themed(variables, background), base)
+    return ANSI_STYLES | _ROWS_WITHOUT_BLENDS if uses_ansi else _themed(variables, background)

@@ -1,0 +1,1 @@
+"""What keys do to a task, on whichever screen it is selected."""

@@ -1,0 +1,271 @@
+"""The browser: its screens, and the little that they share."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from textual.command import CommandPalette, Provider
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.worker import Worker
+
+from ida_tui.config.address import Place
+from ida_tui.config.folders import Folders
+from ida_tui.config.settings import Settings, save_theme
+from ida_tui.history.core import History
+from ida_tui.history.sessions import agent_names
+from ida_tui.i18n import _
+from ida_tui.model.cleaning import clean
+from ida_tui.model.errors import IdaError, SignInError, TimedOut, TokenRejected, Unreachable
+from ida_tui.model.task import Task, TaskRef
+from ida_tui.ui import keys
+from ida_tui.ui.actions.notebook import Notebook
+from ida_tui.ui.actions.syncing import Syncing
+from ida_tui.ui.keyboard import KeyboardApp
+from ida_tui.ui.keys import Command, bind
+from ida_tui.ui.screens.base import MainScreen
+from ida_tui.ui.screens.browse import BrowseScreen
+from ida_tui.ui.spans import Span
+from ida_tui.ui.themed import STYLES
+from ida_tui.ui.widgets.pane import painted
+from ida_tui.ui.widgets.search_box import SearchBox
+
+_LATER_SCREENS = ("search", "failures", "stats")
+_MOVING_KEYS = frozenset({"j", "k", "up", "down", "pageup", "pagedown"})
+
+
+def _load_screen(name: str) -> Screen[Any]:
+    screen: Screen[Any] = getattr(import_module(f"ida_tui.ui.screens.{name}"), f"{name.title()}Screen")()
+    return screen
+
+
+def _palette() -> type[Provider]:
+    from ida_tui.ui.palette import Bindings
+
+    return Bindings
+
+
+class Browser(KeyboardApp[None]):
+    TITLE = "ida-tui"
+    DEFAULT_MODE = "browse"
+    CSS_PATH = sorted(STYLES.glob("*.tcss"))
+    COMMANDS = {_palette}
+    ENABLE_COMMAND_PALETTE = False  # we bind it ourselves, in our own words
+    BINDINGS = [
+        bind("1", "screen('browse')", "Go to Browse"),
+        bind("2", "screen('search')", "Go to Search"),
+        bind("3", "screen('failures')", "Go to Failures"),
+        bind("4", "screen('stats')", "Go to Stats"),
+        bind("r", "refresh", "Refresh"),
+        bind("S", "sync", "Sync the whole history, or stop"),
+        bind("K", "cache", "The cache: size, place, clear…"),
+        bind("T", "pick_theme", "Choose a theme…"),
+        bind("ctrl+p", "palette", "Command palette"),
+        bind("question_mark", "help", "Help", footer="help"),
+        bind("q,ctrl+c", "quit", "Quit", footer="quit"),
+    ]
+
+    def __init__(
+        self,
+        history: History,
+        settings: Settings,
+        *,
+        settings_folders: Folders,
+        place: Place | None = None,
+        prepare: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        super().__init__(settings)
+        self.history = history
+        self.notebook, self.syncing = Notebook(self), Syncing(self)
+        self.prepared = asyncio.Event()
+        self.agents: dict[str, str] = {}
+        self.being_hidden: set[TaskRef] = set()
+        self.to_compare: Task | None = None
+        self.changes = 0  # counts changes to the cache, so that a screen at the back can catch up
+        self._settings_folders, self._prepare = settings_folders, prepare
+        self._trouble: IdaError | None = None
+        self._asked_for_token = False
+        self._local_data_of: str | None = None
+        self.add_mode("browse", partial(BrowseScreen, place))
+        for name in _LATER_SCREENS:
+            self.add_mode(name, partial(_load_screen, name))
+
+    def on_mount(self) -> None:
+        self.attempt(self._start())
+
+    async def _start(self) -> None:
+        try:
+            if self.settings.keys:
+                self.set_keymap(self.settings.keys)
+            if self._prepare:
+                await self._prepare()
+        finally:
+            self.prepared.set()
+        await self.history.ready()
+        await painted(self.screen)
+        await self.load_local_data()
+        if unknown := self.settings.keys and sorted(self.settings.keys.keys() - keys.every_name().keys()):
+            self.notify(
+                _("The settings name keys that do not exist: {names}", names=", ".join(unknown)),
+                severity="warning",
+            )
+
+    async def on_unmount(self) -> None:
+        self.workers.cancel_all()
+        await self.history.close()
+
+    async def load_local_data(self) -> None:
+        self._local_data_of = self.history.user
+        self.agents |= await agent_names(self.history)
+        await self.notebook.load()
+
+    @property
+    def main_screen(self) -> MainScreen | None:
+        return next(
+            (screen for screen in reversed(self.screen_stack) if isinstance(screen, MainScreen)), None
+        )
+
+    def before_key(self, key: str) -> bool:
+        if (
+            isinstance(self.screen, MainScreen)
+            and key not in _MOVING_KEYS
+            and not isinstance(self.focused, SearchBox)
+        ):
+            self.screen.settle()
+        return not isinstance(self.screen, CommandPalette)
+
+    async def run_command(self, command: Command) -> None:
+        if screen := self.main_screen:
+            screen.settle()
+        await self.run_action(command.binding.action, command.node)
+
+    def key_for(self, name: str) -> str:
+        return keys.key_for(name, self.settings.keys)
+
+    def attempt(self, work: Coroutine[Any, Any, object]) -> Worker[None]:
+        """Do something that outlives any screen. A failure becomes a message."""
+
+        async def guarded() -> None:
+            try:
+                await work
+            except IdaError as error:
+                self.report(error)
+
+        return self.run_worker(guarded(), description="")
+
+    def report(self, error: IdaError) -> None:
+        self.notify(str(error), severity="error", timeout=12)
+        self.note_failure(error)
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        super().notify(clean(message)[:1000], title=title, severity=severity, timeout=timeout, markup=False)
+
+    def note_failure(self, error: IdaError) -> None:
+        if isinstance(error, Unreachable | TimedOut | SignInError):
+            self._trouble = error
+            self.redraw_bars()
+        account = self.history.account
+        if (
+            isinstance(error, TokenRejected)
+            and account
+            and not account.client_id
+            and not self._asked_for_token
+        ):
+            from ida_tui.ui.actions.upkeep import ask_for_token
+
+            self._asked_for_token = True
+            self.call_later(ask_for_token, self, error)
+
+    def note_success(self) -> None:
+        if self._local_data_of not in (None, self.history.user):  # the server has just named the user
+            self._local_data_of = self.history.user
+            self.attempt(self.load_local_data())
+        self._trouble = None
+        self.redraw_bars()
+
+    @property
+    def status(self) -> Span:
+        if self.syncing.running:
+            return self.syncing.status
+        if self._trouble:
+            return Span(
+                _("not signed in") if isinstance(self._trouble, SignInError) else _("service unreachable"),
+                "error",
+            )
+        return Span(_("cache not on disk") if self.history.cache.problem else "", "warning")
+
+    def redraw_bars(self) -> None:
+        if self.is_running and (screen := self.main_screen):
+            screen.redraw_bars()
+
+    def cache_changed(self) -> None:
+        self.changes += 1
+        if self.is_running and (screen := self.main_screen):
+            screen.catch_up()
+
+    async def action_screen(self, name: str) -> None:
+        while name == self.current_mode and len(self.screen_stack) > 1:
+            await self.pop_screen()
+        await self.switch_mode(name)
+
+    def action_refresh(self) -> None:
+        self._asked_for_token = False
+        if screen := self.main_screen:
+            screen.refresh_data()
+
+    def action_sync(self) -> None:
+        self.syncing.toggle()
+
+    def action_cache(self) -> None:
+        from ida_tui.ui.actions.upkeep import show_cache
+
+        self.attempt(show_cache(self))
+
+    async def action_pick_theme(self) -> None:
+        from ida_tui.ui.dialogs.picker import Choice, Picker
+
+        def choose(name: str) -> None:
+            self.theme = name
+            self.attempt(asyncio.to_thread(save_theme, self._settings_folders, name))
+
+        names = sorted(self.available_themes, key=lambda name: (not name.startswith("ida"), name))
+        choices = [Choice(name, partial(choose, name)) for name in names]
+        await self.push_screen(Picker(_("Theme"), choices, cursor=names.index(self.theme)))
+
+    async def action_palette(self) -> None:
+        await self.push_screen(CommandPalette(placeholder=_("Search for an action…")))
+
+    async def action_help(self) -> None:
+        from ida_tui.ui.dialogs.help import help_page
+
+        assert self.main_screen
+        await self.push_screen(help_page(self.main_screen))
+
+
+def run_browser(
+    history: History,
+    settings: Settings,
+    *,
+    settings_folders: Folders,
+    place: Place | None = None,
+    prepare: Callable[[], Awaitable[None]] | None = None,
+) -> int:
+    # Keys wait for the interpreter's lock while a thread parses or indexes, and for each full collection.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+    app = Browser(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
+    app.run_or_raise()
+    return app.return_code or 0

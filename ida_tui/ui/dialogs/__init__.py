@@ -1,0 +1,1 @@
+"""Dialogs. Each has buttons, since an input method swallows letters."""

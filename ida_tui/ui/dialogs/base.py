@@ -1,0 +1,102 @@
+"""The frame, the buttons and the keys that every dialog has."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Button, Input
+
+from ida_tui.i18n import _
+from ida_tui.ui.keys import bind
+from ida_tui.ui.spans import Row, Span, wrapped
+from ida_tui.ui.widgets.inked import Lines
+from ida_tui.ui.widgets.pane import InBrowser
+
+
+class Choose(Button):
+    """A button that acts at once, so that no later key can overtake it."""
+
+    def __init__(
+        self,
+        label: str,
+        act: Callable[[], object],
+        variant: Literal["default", "primary", "error"] = "default",
+    ) -> None:
+        super().__init__(Content(label), variant, compact=True)
+        self._act = act
+
+    def press(self) -> "Choose":
+        self._act()
+        return self
+
+
+class Dialog(InBrowser, ModalScreen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS = [bind("escape", "close", "Close")]
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.frame = Vertical(classes="dialog")
+        self.frame.border_title = Content(title)
+        self.cancel = Choose(_("Cancel"), self.action_close)
+        self._problem = ""
+        self._problem_lines = Lines(self._draw_problem, classes="notice")
+        self._closed_once = False
+
+    def content(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def buttons(self) -> Sequence[Button]:
+        return [self.cancel]
+
+    def first_focus(self) -> Widget:
+        return self.cancel
+
+    def accept(self) -> None:
+        """Enter in a field."""
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield from self.content()
+            yield self._problem_lines
+            yield Horizontal(*self.buttons(), classes="buttons")
+
+    def on_mount(self) -> None:
+        self.set_focus(self.first_focus())
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.accept()
+
+    def complain(self, problem: object) -> None:
+        self._problem = str(problem)
+        self._problem_lines.redraw()
+
+    def _draw_problem(self, width: int) -> list[Row]:
+        return wrapped(self._problem, width, "error", most=5) if self._problem else []
+
+    def close_and(self, then: Callable[[], object]) -> None:
+        """At most once, however many keys and clicks are on their way."""
+        if not self._closed_once and self.app.screen is self:
+            self._closed_once = True
+            self.dismiss()
+            then()
+
+    def action_close(self) -> None:
+        self.close_and(lambda: None)
+
+
+def paragraphs(lines: Sequence[tuple[str, str]], most: int = 4) -> Lines:
+    """From (text, style)."""
+    return Lines(
+        lambda width: [row for text, style in lines for row in wrapped(text or " ", width, style, most)]
+    )
+
+
+def labelled(label: str, field: Widget) -> Horizontal:
+    return Horizontal(
+        Lines(lambda _width: [Row([Span(label, "muted")])], classes="label"), field, classes="field"
+    )

@@ -1,0 +1,90 @@
+"""Choose from a list."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from textual.app import ComposeResult
+from textual.widget import Widget
+from textual.widgets import Button
+
+from ida_tui.i18n import _
+from ida_tui.model.matching import Closeness, match_name
+from ida_tui.ui.dialogs.base import Choose, Dialog
+from ida_tui.ui.keys import bind
+from ida_tui.ui.spans import Row, Span, padded, wrapped
+from ida_tui.ui.widgets.search_box import SearchBox
+from ida_tui.ui.widgets.virtual_list import VirtualList
+
+_FRAME_ROWS = 6
+
+
+class Choice(NamedTuple):
+    text: str
+    act: Callable[[], object]
+    style: str = ""
+    detail: str = ""  # after the text
+    lead: str = ""  # before it
+    note: str = ""  # at the right
+
+
+class Picker(Dialog):
+    """`typed` makes a further choice out of whatever is typed into the filter."""
+
+    BINDINGS = [bind("enter", "enter", "Choose"), bind("slash", "narrow", "Narrow the list")]
+
+    def __init__(
+        self,
+        title: str,
+        choices: Sequence[Choice],
+        empty: str = "",
+        *,
+        cursor: int = 0,
+        typed: Callable[[str], Choice] | None = None,
+    ) -> None:
+        super().__init__(title)
+        self.choices, self._typed = choices, typed
+        self.rows = VirtualList[Choice](self.draw, lambda choice: choice.text)
+        self.box = SearchBox(_("/ type to narrow the list"), self._narrow, self.rows)
+        self.rows.set_items(choices, cursor=cursor)
+        self.rows.when_chosen = self.action_enter
+        self.rows.placeholder = lambda width: wrapped(
+            _("Nothing matches.") if choices else empty, width, "muted"
+        )
+        self.frame.add_class("-tall")
+        self.frame.styles.height = max(3, len(choices) + bool(typed)) + _FRAME_ROWS
+
+    def content(self) -> ComposeResult:
+        yield from (self.box, self.rows)
+
+    def buttons(self) -> Sequence[Button]:
+        return [self.cancel, Choose(_("OK"), self.accept, "primary")]
+
+    def first_focus(self) -> Widget:
+        return self.rows
+
+    def draw(self, choice: Choice, width: int) -> list[Row]:
+        lead = [padded(f"{choice.lead} ", 8, "tag")] if choice.lead else []
+        detail = Span(f"  {choice.detail[:300]}" if choice.detail else "", "muted")
+        return [Row([*lead, Span(choice.text[:300], choice.style), detail], [Span(choice.note, "muted")])]
+
+    def _narrow(self, text: str) -> None:
+        words = text.split()
+        kept = [
+            c
+            for c in self.choices
+            if match_name(f"{c.lead} {c.text[:200]} {c.detail[:200]}", words, Closeness.PINYIN)
+        ]
+        if self._typed and words and not any(choice.text == text.strip() for choice in kept):
+            kept.append(self._typed(text.strip()))
+        self.rows.set_items(kept, cursor=0)
+
+    def accept(self) -> None:
+        self.box.tell()
+        if choice := self.rows.current:
+            self.close_and(choice.act)
+
+    def action_enter(self) -> None:
+        self.accept()
+
+    def action_narrow(self) -> None:
+        self.set_focus(self.box)

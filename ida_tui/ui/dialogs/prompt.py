@@ -1,0 +1,55 @@
+"""Ask for one line of text."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from textual.app import ComposeResult
+from textual.widget import Widget
+from textual.widgets import Button
+
+from ida_tui.model.errors import IdaError
+from ida_tui.ui.dialogs.base import Choose, Dialog, paragraphs
+from ida_tui.ui.widgets.search_box import TextField
+
+
+class Prompt(Dialog):
+    """If `use` fails, the dialog says why and keeps what was typed."""
+
+    def __init__(
+        self,
+        title: str,
+        about: str,
+        verb: str,
+        use: Callable[[str], Awaitable[object]],
+        *,
+        secret: bool = False,
+    ) -> None:
+        super().__init__(title)
+        self.field = TextField(password=secret)
+        self._about, self._verb, self._use = about, verb, use
+        self._busy = False
+
+    def content(self) -> ComposeResult:
+        yield from (paragraphs([(self._about, "muted"), ("", "")]), self.field)
+
+    def buttons(self) -> Sequence[Button]:
+        return [self.cancel, Choose(self._verb, self.accept, "primary")]
+
+    def first_focus(self) -> Widget:
+        return self.field
+
+    def accept(self) -> None:
+        if self.field.value.strip() and not self._busy:
+            self._busy = True
+            self.browser.attempt(self._submit(self.field.value.strip()))
+
+    async def _submit(self, text: str) -> None:
+        try:
+            await self._use(text)
+        except IdaError as error:
+            if self.app.screen is not self:
+                raise
+            self.complain(error)
+        else:
+            self.action_close()
+        finally:
+            self._busy = False

@@ -1,0 +1,166 @@
+"""Two tasks side by side."""
+
+import asyncio
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+
+from ida_tui.history.traces import cached_trace, get_trace
+from ida_tui.i18n import _
+from ida_tui.model.comparison import Comparison, StepPair, compare, diff, settings_text
+from ida_tui.model.errors import IdaError, ServiceError
+from ida_tui.model.steps import Step
+from ida_tui.model.task import Task
+from ida_tui.model.trace import Trace
+from ida_tui.render.labels import duration, state_look, task_title
+from ida_tui.render.sections import Code, Plain, Section
+from ida_tui.render.step_detail import step_sections, step_title
+from ida_tui.render.task_detail import task_facts
+from ida_tui.ui.reader.reader import Reader
+from ida_tui.ui.reader.step_rows import error_mark, type_span
+from ida_tui.ui.reader.tabs import ListTab, SlowDocumentTab
+from ida_tui.ui.spans import Row, Span, glyph, lay_out, padded, with_matches
+
+_GUTTER = 3
+
+
+def _side_by_side(left: Row, middle: Span, right: Row, width: int) -> Row:
+    half = (width - _GUTTER) // 2
+    return Row([*lay_out(left, half), middle, *lay_out(right, half)])
+
+
+def _differences(left: str, right: str) -> list[Section]:
+    if left != right:
+        return [Code(diff(left, right), "diff")]
+    return (
+        [Plain(_("The same on both sides."), "success"), Code(left)]
+        if left
+        else [Plain(_("Neither side has any."), "muted")]
+    )
+
+
+def _step_text(step: Step | None) -> str:
+    return "\n".join(section.text for section in step_sections(step)) if step else ""
+
+
+def _queries(trace: Trace) -> str:
+    return "\n\n".join(query for step in trace.steps for query in step.queries)
+
+
+class PairsTab(ListTab[int]):
+    reader: "Compared"
+
+    def _pair(self, item: int) -> StepPair:
+        assert self.reader.comparison
+        return self.reader.comparison.pairs[item]
+
+    def items(self) -> Sequence[int]:
+        return range(len(self.reader.comparison.pairs)) if self.reader.comparison else ()
+
+    def key(self, item: int) -> Hashable:
+        return item
+
+    def first_key(self) -> Hashable:
+        return self.reader.comparison.first_divergence if self.reader.comparison else None
+
+    def draw(self, item: int, width: int) -> Sequence[Row]:
+        pair = self._pair(item)
+        middle = (
+            Span(" ▶ ", "bold error")
+            if item == self.first_key()
+            else Span(" ≠ ", "warning")
+            if pair.differs
+            else Span(" │ ", "border")
+        )
+        return [_side_by_side(self._half(pair.left), middle, self._half(pair.right), width)]
+
+    def _half(self, step: Step | None) -> Row:
+        if step is None:
+            return Row([Span("–", "muted")])
+        title = with_matches(step_title(step), [self.reader.needle])
+        timing = padded(duration(step.timing.duration), 7, "muted", right=True)
+        return Row([Span(" " * min(step.depth, 6)), type_span(step), *title], [*error_mark(step), timing])
+
+    def title_of(self, item: int) -> str:
+        return "\n".join(dict.fromkeys(step_title(step) for step in self._pair(item) if step))
+
+    def details(self, item: int) -> Sequence[Section]:
+        return _differences(*map(_step_text, self._pair(item)))
+
+    def caption(self, item: int) -> str:
+        return _("- left only, + right only")
+
+    def header(self, width: int) -> Sequence[Row]:
+        if self.reader.comparison is None:
+            return ()
+        if (first := self.reader.comparison.first_divergence) is None:
+            return [Row([Span(_("Both took the same steps."), "success")])]
+        return [Row([Span(_("▶ First divergence, at row {n}", n=first + 1), "error")])]
+
+    def empty_text(self) -> str:
+        return (
+            _("No steps to show.")
+            if self.reader.comparison
+            else ""
+            if self.reader.error
+            else _("Loading the trace…")
+        )
+
+
+class Compared(Reader):
+    def __init__(self, left: Task, right: Task) -> None:
+        super().__init__()
+        self.pair = left, right
+        self.subject = left.ref, right.ref
+        self.comparison: Comparison | None = None
+        self.tab = PairsTab(self, "steps", _("Steps"))
+        texts: dict[str, Callable[[Trace], str]] = {
+            _("SQL"): _queries,
+            _("Settings"): settings_text,
+            _("Report"): lambda trace: trace.answer.markdown or "",
+        }
+        self.tabs = [
+            self.tab,
+            *(SlowDocumentTab(self, name, name, partial(self._diff, text)) for name, text in texts.items()),
+        ]
+
+    def load(self) -> None:
+        self.set_error(None)
+        self.show_tab(self.tab)
+        self.work("comparison", self._read)
+
+    async def _read(self) -> None:
+        try:
+            left, right = await asyncio.gather(*map(self._trace, self.pair))
+            self.comparison = await asyncio.to_thread(compare, left, right)
+        except IdaError as error:
+            self.set_error(error)
+        self.show_tab(self.tab)
+
+    async def _trace(self, task: Task) -> Trace:
+        try:
+            return await get_trace(self.history, task.ref)
+        except ServiceError as error:
+            if (cached := await cached_trace(self.history, task.ref)) is None:
+                raise
+            self.set_error(error)
+            return cached
+
+    def _diff(self, text: Callable[[Trace], str]) -> list[Section]:
+        return (
+            _differences(text(self.comparison.left), text(self.comparison.right)) if self.comparison else []
+        )
+
+    def labels(self) -> tuple[str, str]:
+        return _("Compare {left} (-) with {right} (+)", left=self.pair[0].ref, right=self.pair[1].ref), ""
+
+    def heading(self, width: int) -> Sequence[Row]:
+        both = (self.comparison.left, self.comparison.right) if self.comparison else ()
+        tasks = [trace.task for trace in both] or self.pair
+        facts = [" · ".join(task_facts(trace)) for trace in both] or [
+            state_look(task.state).word for task in tasks
+        ]
+        titles = [Row([Span(task_title(task), "bold")]) for task in tasks]
+        states = [
+            Row([glyph(task.state), Span(text, "muted")]) for task, text in zip(tasks, facts, strict=True)
+        ]
+        return [_side_by_side(left, Span(" │ ", "border"), right, width) for left, right in (titles, states)]

@@ -1,0 +1,80 @@
+"""Every event, in the order that it came."""
+
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ida_tui.i18n import _
+from ida_tui.model.cleaning import one_line
+from ida_tui.model.jsontext import pretty, readable
+from ida_tui.model.reducer import message_text
+from ida_tui.model.values import as_dict, as_id, as_text, dig
+from ida_tui.render.sections import Code, Section
+from ida_tui.ui.reader.tabs import ListTab
+from ida_tui.ui.spans import Row, Span, padded, with_matches
+
+if TYPE_CHECKING:
+    from ida_tui.ui.reader.viewer import Viewer
+
+
+def _summary(event: object) -> tuple[str, str, str, str]:
+    """What happened, its style, to what, and the start of its text."""
+    wire = as_dict(event)
+    if update := as_dict(wire.get("artifactUpdate")):
+        artifact = as_dict(update.get("artifact"))
+        action = (
+            "append" if update.get("append") else as_id(dig(artifact, "metadata", "stepAction")) or "artifact"
+        )
+        name = as_text(artifact.get("name")) or as_id(artifact.get("artifactId"))
+        return action, "accent", name, message_text(artifact)
+    if message := as_dict(wire.get("message")):
+        return (
+            "message",
+            "success",
+            as_id(dig(message, "metadata", "kind")) or as_id(message.get("role")),
+            message_text(message),
+        )
+    for kind in ("statusUpdate", "task"):
+        if status := as_dict(dig(wire, kind, "status")):
+            return kind, "warning", as_id(status.get("state")), message_text(status.get("message"))
+    return _("unknown"), "italic", " ".join(wire), ""
+
+
+class EventsTab(ListTab[int]):
+    reader: "Viewer"
+
+    def __init__(self, reader: "Viewer") -> None:
+        super().__init__(reader, "events", _("Events"))
+        self._events: Sequence[Any] = ()
+
+    def show(self) -> None:
+        self._events = self.reader.trace.events if self.reader.trace else ()
+        super().show()
+
+    def items(self) -> Sequence[int]:
+        return range(len(self._events))
+
+    def key(self, item: int) -> Hashable:
+        return item
+
+    def draw(self, item: int, width: int) -> Sequence[Row]:
+        action, style, name, text = _summary(self._events[item])
+        number = padded(f"{item + 1} ", len(str(len(self._events))) + 1, "muted", right=True)
+        needles = [self.reader.needle]
+        named = with_matches(one_line(name, 100), needles)
+        return [
+            Row(
+                [
+                    number,
+                    padded(f"{action[:24]} ", 13, style),
+                    *named,
+                    Span("  "),
+                    *with_matches(one_line(text, 200), needles, "muted"),
+                ]
+            )
+        ]
+
+    def details(self, item: int) -> Sequence[Section]:
+        return [Code(readable(pretty(event)), "json") for event in self._events[item : item + 1]]
+
+    def empty_text(self) -> str:
+        return _("This task has no events.") if self.reader.trace else self.reader.waiting_text()

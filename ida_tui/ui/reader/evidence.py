@@ -1,0 +1,96 @@
+"""From a conclusion back to what it stands on."""
+
+import asyncio
+from functools import partial
+
+from ida_tui.i18n import _, later, plural
+from ida_tui.model.cleaning import one_line
+from ida_tui.model.evidence import evidence
+from ida_tui.model.figures import Appearance, Figure, appearances, figures_in
+from ida_tui.render.step_detail import step_title
+from ida_tui.ui.dialogs.picker import Choice, Picker
+from ida_tui.ui.reader.viewer import Landing, Viewer
+
+_KINDS = {"source": later("source"), "query": later("query"), "input": later("input")}
+_CONTEXT = 14
+
+
+def _go(viewer: Viewer, step_key: str, needle: str = "") -> None:
+    if step_key:
+        viewer.land(Landing(step_key, needle))
+    else:
+        viewer.app.notify(_("This came with the question; no step names it."))
+
+
+def show_evidence(viewer: Viewer) -> None:
+    assert viewer.trace
+    choices = [
+        Choice(
+            item.label,
+            partial(_go, viewer, item.step_key),
+            detail=one_line(item.text),
+            lead=_(_KINDS[item.kind]),
+            note="→" if item.step_key else "",
+        )
+        for item in evidence(viewer.trace)
+    ]
+    viewer.app.push_screen(
+        Picker(_("Evidence"), choices, _("This task has no sources, queries or input settings."))
+    )
+
+
+async def show_figures(viewer: Viewer) -> None:
+    """The figures that are selected with the mouse, or else those on screen."""
+    assert viewer.trace
+    text = viewer.screen.get_selected_text() or viewer.document.visible_text()
+    # A lone digit is a list number far more often than a finding.
+    found = [figure for figure in figures_in(text) if len(figure.text) > 1 or figure.text == text.strip()]
+    figures = list({figure.text: figure for figure in reversed(found)}.values())
+    figures.sort(key=lambda figure: figure.start)
+    choices = []
+    for figure, steps in zip(
+        figures, await asyncio.to_thread(appearances, viewer.trace, figures), strict=True
+    ):
+        before = text[max(0, figure.start - _CONTEXT) : figure.start].rpartition("\n")[2]
+        after = text[figure.start : figure.start + len(figure.text) + _CONTEXT].partition("\n")[0]
+        note = (
+            plural("appears in {n} step", "appears in {n} steps", len(steps))
+            if steps
+            else _("in no step's result")
+        )
+        choices.append(
+            Choice(
+                figure.text,
+                partial(_show_appearances, viewer, figure, steps),
+                "bold" if steps else "",
+                detail=one_line(before + after),
+                note=note,
+            )
+        )
+    viewer.app.push_screen(
+        Picker(_("Figures on screen"), choices, _("There is no figure on screen. Scroll to one first."))
+    )
+
+
+def _show_appearances(viewer: Viewer, figure: Figure, found: list[Appearance]) -> None:
+    if not found:
+        viewer.app.notify(
+            _(
+                "{figure} appears in no step's result. It may have been worked out from others.",
+                figure=figure.text,
+            )
+        )
+    elif len(found) == 1:
+        _go(viewer, found[0].step.key, found[0].as_written)
+    else:
+        choices = [
+            Choice(
+                step_title(step),
+                partial(_go, viewer, step.key, written),
+                detail=one_line(line),
+                lead=step.short_type,
+                note=written,
+            )
+            for step, written, line in found
+        ]
+        viewer.app.push_screen(Picker(_("{figure} appears in", figure=figure.text), choices))

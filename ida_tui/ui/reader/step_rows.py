@@ -1,0 +1,95 @@
+"""How a step is drawn in the tree."""
+
+from ida_tui.i18n import _
+from ida_tui.model.steps import Step
+from ida_tui.model.trace import Trace
+from ida_tui.render.labels import duration
+from ida_tui.render.step_detail import step_summary, step_title
+from ida_tui.ui.spans import Row, Span, fit, padded, with_matches
+
+TYPE_STYLES = {"think": "muted", "sql": "accent", "python": "success", "search": "tag", "insight": "warning"}
+_TYPE_WIDTH, _LONGEST_TYPE = 7, 16
+
+
+def type_span(step: Step) -> Span:
+    name = (
+        step.short_type
+        if len(step.short_type) <= _LONGEST_TYPE
+        else step.short_type[: _LONGEST_TYPE - 1] + "…"
+    )
+    return padded(f"{name} ", _TYPE_WIDTH, TYPE_STYLES.get(name, "italic"))
+
+
+def error_mark(step: Step) -> list[Span]:
+    if step.error is None:
+        return []
+    return [Span(_("✗ suspected"), "error")] if step.error.suspected else [Span(_("✗ error"), "bold error")]
+
+
+def step_row(
+    trace: Trace,
+    step: Step,
+    width: int,
+    *,
+    folded: bool,
+    window: tuple[int, int] | None,
+    timed: bool,
+    needle: str,
+) -> Row:
+    index = trace.step_index[step.key]
+    inside = trace.steps[index + 1 : step.end] if folded else []
+    has_children = step.end > index + 1
+    left = [Span(_guides(trace, step, most=max(2, width // 10)), "border")]
+    if has_children:
+        left.append(Span("▸ " if folded else "▾ ", "accent"))
+    elif not step.depth:
+        left.append(Span("· ", "border"))
+    left += [type_span(step), *with_matches(step_title(step), [needle], _title_style(step, has_children))]
+
+    notes = error_mark(step)
+    if any(descendant.error for descendant in inside):
+        notes.append(Span(_("✗ inside"), "error"))
+    if step.broken_link:
+        notes.append(Span(_("orphan") if step.broken_link == "orphan" else _("broken link"), "warning"))
+    if step.odd_status:
+        notes.append(Span(_("status {n}", n=step.odd_status[:12]), "warning"))
+    if summary := f"+{len(inside):,}" if inside else "" if step.error else step_summary(step):
+        notes.append(Span(summary, "muted"))
+    right = [note._replace(text=f" {note.text}") for note in notes]
+    if window:
+        right += [Span(" "), *_waterfall(step, window, min(30, width // 6))]
+    if timed:
+        right.append(padded(duration(step.timing.duration), 7, "muted", right=True))
+    return Row(left, right)
+
+
+def _title_style(step: Step, has_children: bool) -> str:
+    return "muted italic" if not step.displayed else "bold" if has_children and not step.depth else ""
+
+
+def _guides(trace: Trace, step: Step, most: int) -> str:
+    """Past `most` levels the depth is written as a number, so that the name stays on screen."""
+    if step.depth > most:
+        return f"┊{step.depth:,} ".rjust(2 * most)
+    guides: list[str] = []
+    while step.parent is not None:
+        parent = trace.steps[step.parent]
+        last = step.end == parent.end
+        guides.append(("  " if last else "│ ") if guides else ("└ " if last else "├ "))
+        step = parent
+    return "".join(reversed(guides))
+
+
+def _waterfall(step: Step, window: tuple[int, int], cells: int) -> list[Span]:
+    start, length = step.timing.start, step.timing.duration
+    if start is None or length is None:
+        return [Span(" " * cells)]
+    scale = cells / max(1, window[1] - window[0])
+    first = min(cells - 1, int((start - window[0]) * scale))
+    filled = max(1, min(cells - first, round(length * scale)))
+    tone = "error" if step.error else TYPE_STYLES.get(step.short_type, "")
+    track = "┈" * cells
+    return fit(
+        [Span(track[:first], "border"), Span("▆" * filled, tone), Span(track[first + filled :], "border")],
+        cells,
+    )

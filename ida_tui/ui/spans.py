@@ -1,0 +1,83 @@
+"""Rows and one-line texts are lists of spans. A span is text with named styles, and is never markup."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+from ida_tui.model.folding import find_all
+from ida_tui.render.labels import state_look
+from ida_tui.render.layout.wrapping import wrap
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""  # roles such as "muted" and attributes such as "bold", apart by spaces
+    on_click: Callable[[], object] | None = None
+
+
+class Row(NamedTuple):
+    """When room runs out, the left side is cut."""
+
+    left: Sequence[Span]
+    right: Sequence[Span] = ()
+
+
+def width_of(spans: Iterable[Span]) -> int:
+    return sum(cell_len(span.text) for span in spans)
+
+
+def fit(spans: Sequence[Span], width: int) -> list[Span]:
+    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    spare = width - width_of(spans)
+    if spare >= 0:
+        return [*spans, Span(" " * spare)]
+    fitted, room = list[Span](), width - 1
+    for span in spans if width > 0 else ():
+        if cell_len(span.text) > room:
+            kept = set_cell_size(span.text, room).rstrip()
+            return [*fitted, span._replace(text=kept + "…"), Span(" " * (room - cell_len(kept)))]
+        fitted.append(span)
+        room -= cell_len(span.text)
+    return fitted
+
+
+def lay_out(row: Row, width: int) -> list[Span]:
+    right = width_of(row.right)
+    if right >= width:
+        return fit(row.left, width)
+    return [*fit(row.left, width - right - 1), Span(" "), *row.right] if right else fit(row.left, width)
+
+
+def padded(text: str, width: int, style: str = "", *, right: bool = False) -> Span:
+    """A cell of a column. It is never cut, as it may be a number."""
+    gap = " " * (width - cell_len(text))
+    return Span(gap + text if right else text + gap, style)
+
+
+def highlighted(text: str, places: Collection[int], style: str = "") -> list[Span]:
+    if not places:
+        return [Span(text, style)]
+    runs = groupby(enumerate(text), lambda pair: pair[0] in places)
+    return [Span("".join(c for _n, c in run), f"{style} match" if hit else style) for hit, run in runs]
+
+
+def with_matches(text: str, needles: Iterable[str], style: str = "") -> list[Span]:
+    places = {n for needle in needles if needle for found in find_all(text, needle) for n in range(*found)}
+    return highlighted(text, places, style)
+
+
+def glyph(state: str | None) -> Span:
+    look = state_look(state)
+    return Span(f"{look.glyph} ", look.tone)
+
+
+def wrapped(text: str, width: int, style: str = "", most: int = 12) -> list[Row]:
+    """At most `most` rows; the last takes what is left, and so ends in an ellipsis."""
+    text = text[: 2 * max(width, 1) * (most + 1)].replace("\t", " ")
+    places = wrap(text, max(width, 2))
+    lines = [text[start:end] for start, end in places[:most]]
+    if len(places) > most:
+        lines[-1] = " ".join(text[places[most - 1][0] :].split()).ljust(width + 1)
+    return [Row([Span(line, style)]) for line in lines]
