@@ -49,10 +49,11 @@ def padded(text: str, width: int, *, right: bool = False) -> str:
 
 
 class Table:
-    """The first rows settle the widths."""
+    """Columns widen when later rows need it, and never narrow unless room is short."""
 
     def __init__(self, *columns: Column) -> None:
         self._columns = columns
+        self._needed = [0] * len(columns)
         self._widths: dict[int, int] = {}
 
     def write(self, rows: Sequence[Row]) -> None:
@@ -61,17 +62,16 @@ class Table:
             output.write(*("\t".join(cell.text for cell in row) for row in cells))
         elif cells:
             if not self._widths:
-                self._widths = self._measure(cells)
                 cells.insert(0, [Cell(column.title, "strong") for column in self._columns])
+            self._widths = self._measure(cells)
             output.write(*map(self._line, cells))
 
     def _measure(self, rows: list[list[Cell]]) -> dict[int, int]:
         columns, room = self._columns, output.width()
-        widths = {
-            at: max(cell_width(column.title), *(cell_width(row[at].text) for row in rows))
-            for at, column in enumerate(columns)
-            if room >= column.from_width
-        }
+        self._needed = [
+            max(needed, *(cell_width(row[at].text) for row in rows)) for at, needed in enumerate(self._needed)
+        ]
+        widths = {at: needed for at, needed in enumerate(self._needed) if room >= columns[at].from_width}
         yielding = [at for at in widths if columns[at].share]
         for _cell in range(sum(widths.values()) + len(_GAP) * (len(widths) - 1) - room):
             if able := [at for at in yielding if widths[at] > _NARROWEST]:

@@ -61,7 +61,7 @@ def _step_line(step: Step, branch: str, width: int) -> str:
     kind, title, marks = step.short_type, step_title(step), contents.step_marks(step)
     after = "".join(f"  {output.paint(mark, tone)}" for mark, tone in marks)
     if output.on_terminal():
-        kind = padded(kind, len("python"))
+        kind = padded(kind, len("insight"))
         room = max(8, width - cell_width(f"{branch}{kind} " + "".join(f"  {mark}" for mark, _tone in marks)))
         title = padded(shortened(title, room), room if marks else 0)
     return f"{output.paint(branch, 'muted')}{output.paint(kind, 'accent')} {title}{after}"

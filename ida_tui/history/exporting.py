@@ -20,9 +20,7 @@ from ida_tui.model.triage import Annotation
 from ida_tui.store import sessions
 
 FROM_FILES = later("Made from saved files, which may hold only part of the session.")
-# At four bytes a character, these keep a name under the 255 bytes that disks allow.
-_LONGEST_NAME = 30
-_LONGEST_ID = 32
+_LONGEST_STEM = 60  # at four bytes a character, still under the 255 bytes that disks allow
 
 
 @dataclass(frozen=True)
@@ -77,12 +75,8 @@ async def _doubt(history: History, session_id: str, traces: list[Trace]) -> str:
 
 def file_name(bundle: Bundle, format: str) -> str:
     """The prefix keeps it from being a hidden file, an option or a device such as CON."""
-    pieces = (
-        bundle.session.id[:_LONGEST_ID],
-        bundle.task_id[:_LONGEST_ID],
-        bundle.session.name[:_LONGEST_NAME],
-    )
-    return "-".join(["ida", *re.findall(r"\w+", " ".join(pieces))]) + f".{format}"
+    words = re.findall(r"\w+", f"ida {bundle.session.id} {bundle.task_id} {bundle.session.name}")
+    return f"{'-'.join(words)[:_LONGEST_STEM].rstrip('-')}.{format}"
 
 
 def write_export(path: Path, content: bytes, *, overwrite: bool) -> None:

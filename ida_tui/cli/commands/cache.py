@@ -46,4 +46,4 @@ async def _cache(history: History, clear: bool, as_json: bool) -> None:
         )
     else:
         coverage = coverage_line(await read_coverage(history))
-        output.write(clean(str(info.path)), f"{size(info.size)} · {working.whose(history)} · {coverage}")
+        output.write(clean(str(info.path)), f"{size(info.size)} · {working.whose(history)}", coverage)

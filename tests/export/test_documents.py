@@ -1,0 +1,169 @@
+import json
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pyromark
+import pytest
+
+from ida_tui.demo import example_history, session, step, task
+from ida_tui.history.annotating import add_note
+from ida_tui.history.core import History
+from ida_tui.history.exporting import Bundle, file_name, gather, write_export
+from ida_tui.history.files import load_opened, read_files
+from ida_tui.history.tasks import list_tasks
+from ida_tui.model.errors import NotAllowed, StorageError
+from ida_tui.model.session import Session
+from ida_tui.render.export.document import export_document
+
+SCRIPT = '<script>alert("x")</script>'
+
+
+class Page(HTMLParser):
+    """Checks that tags balance, and keeps the tags, attributes and text."""
+
+    def __init__(self, content):
+        super().__init__()
+        self.tags, self.attributes, self.text, self._open = [], [], "", []
+        self.feed(content.decode())
+        assert not self._open
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.attributes += attrs
+        self._open += [] if tag in ("meta", "hr") else [tag]
+
+    def handle_endtag(self, tag):
+        assert self._open.pop() == tag
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture
+def bundle_of(serve, connect):
+    return lambda *tasks, name="销售": gather(connect(serve([session(1, name, tasks)])), "1")
+
+
+async def test_html_runs_nothing_and_loads_nothing(bundle_of):
+    report = f'{SCRIPT}\n\n![a](https://x.example/a.png) [b](javascript:1) [c](https://x.example/"onclick="1)\n\n```sql\n{SCRIPT}\n```\n\n|{SCRIPT}|\n|-|\n|<img src=x>|'
+    hostile = task(10, SCRIPT, report=report, events=[step(1, 0, SCRIPT, SCRIPT, SCRIPT)])
+    content = export_document("html", await bundle_of(hostile, task(11, SCRIPT), name=SCRIPT))
+    page = Page(content)
+    assert not {"script", "img", "link", "iframe"} & set(page.tags)
+    assert {name for name, _ in page.attributes} <= {
+        "lang",
+        "charset",
+        "http-equiv",
+        "content",
+        "name",
+        "class",
+        "id",
+        "href",
+        "rel",
+        "open",
+    }
+    assert all(value.startswith(("http", "#")) for name, value in page.attributes if name == "href")
+    assert page.text.count(SCRIPT) >= 9
+    assert b"url(" not in content
+    assert b"@import" not in content
+
+
+async def test_html_has_the_structure_of_the_report(bundle_of):
+    report = "**结论：**好\n\n3. a\n   - [x] b\n4. c\n\n> d\n\n| 区 | 额 |\n|-|-|\n| 东 | 1,234 | 多 |"
+    html = export_document("html", await bundle_of(task(10, report=report))).decode().replace("\n", "")
+    assert "<strong>结论：</strong>好" in html
+    assert '<li value="3"><p>a</p><ul><li class="done"><p>b</p></li></ul></li><li value="4">' in html
+    assert '<td class="right">1,234</td><td class="left">多</td>' in html
+
+
+async def test_a_deep_chain_exports_every_step(bundle_of):
+    bundle = await bundle_of(task(10, events=[*(step(n + 1, n) for n in range(5000)), step(9999, 0)]))
+    assert Page(export_document("html", bundle)).tags.count("details") == 5002
+    assert export_document("md", bundle).count(b"\n### ") == 5001
+    assert b"<details" not in export_document("html", bundle, steps=False)
+    assert b"###" not in export_document("md", bundle, steps=False)
+
+
+async def test_markdown_keeps_the_report_and_escapes_the_rest(bundle_of):
+    report = "# 报告\n\n```sql\nSELECT 1"
+    bundle = await bundle_of(
+        task(10, f"# a*b*c\n1. {SCRIPT}", report=report, events=[step(1, 0)]), name="[a](b)"
+    )
+    markdown = export_document("md", bundle).decode()
+    html = pyromark.html(markdown)
+    assert report in markdown
+    for kept in ("<h1>[a](b)</h1>", "# a*b*c", "1. &lt;script&gt;", "<h2>Steps</h2>"):
+        assert kept in html
+
+
+async def test_every_example_session_exports_and_reopens_the_same(serve, connect, tmp_path):
+    server = serve(example_history(60, live=False), utc_offset=-5)
+    history = connect(server)
+    for served in server.history.sessions:
+        bundle = await gather(history, str(served.id))
+        assert Page(export_document("html", bundle)).tags.count("article") == len(served.tasks)
+        if served.tasks:
+            write_export(tmp_path / "a.json", export_document("json", bundle), overwrite=True)
+            ((reopened, traces),) = read_files([str(tmp_path / "a.json")]).conversations
+            assert [trace.record for trace in traces] == [trace.record for trace in bundle.traces]
+            assert reopened[:7] == bundle.session[:7]
+
+
+async def test_credentials_that_the_server_echoes_are_masked(bundle_of):
+    bundle = await bundle_of(task(10, report="https://a.example/?jwtToken=abc123def456"))
+    assert all(b"abc123" not in export_document(format, bundle) for format in ("md", "html", "json"))
+
+
+async def test_notes_go_in_only_when_asked_for(serve, connect, folders, tmp_path):
+    history = connect(serve([session(1, tasks=[task(10)]), session(2, tasks=[task(20)])]))
+    await add_note(
+        history, [*await list_tasks(history, "1"), *await list_tasks(history, "2")], "私人备注", on_group=True
+    )
+    without, noted = await gather(history, "1"), await gather(history, "1", notes=True)
+    for format in ("md", "html", "json"):
+        assert ["私人备注" in export_document(format, b).decode() for b in (without, noted)] == [False, True]
+    assert json.loads(export_document("json", noted))["notes"][0]["task_ids"] == ["10"]
+
+    write_export(tmp_path / "a.json", export_document("json", noted), overwrite=False)
+    async with History(None, folders) as files:
+        await load_opened(files, read_files([str(tmp_path / "a.json")]))
+        again = await gather(files, "1", notes=True)
+    assert ([note.text for note in again.notes], len(again.traces)) == (["私人备注"], 1)
+
+
+async def test_a_partial_session_never_passes_as_whole(serve, connect):
+    server = serve([session(1, tasks=[task(10), task(11)])])
+    online = connect(server)
+    await gather(online, "1", "10")
+    await online.keeper.flush()
+    offline = connect(server, offline=True)
+    partial = await gather(offline, "1")
+    assert all(
+        b"tasks may be missing" in export_document(format, partial) for format in ("md", "html", "json")
+    )
+    await list_tasks(online, "1")
+    with pytest.raises(NotAllowed, match="1 task of this session"):
+        await gather(offline, "1")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("../../a", "ida-1-a.md"),
+        ("CON", "ida-1-CON.md"),
+        ('销售:*?"<>|\\ 复盘. ', "ida-1-销售-复盘.md"),
+        ("", "ida-1.md"),
+    ],
+)
+def test_file_names_are_safe(name, expected):
+    assert file_name(Bundle(Session("1", name), []), "md") == expected
+
+
+def test_a_file_name_fits_any_disk():
+    assert len(file_name(Bundle(Session("𠀀" * 99, "𠀀" * 999), [], "𠀀" * 99), "html").encode()) <= 255
+
+
+def test_what_cannot_be_written_is_a_storage_error(tmp_path):
+    for path in (tmp_path / "missing" / "a.md", tmp_path, Path(tmp_path, "a" * 300)):
+        with pytest.raises(StorageError):
+            write_export(path, b"", overwrite=True)
