@@ -86,13 +86,13 @@ def _instead_of_an_answer(trace: Trace) -> list[Section]:
     return [Plain(_("No report."), "muted")]
 
 
-def time_line(spent: TimeSpent) -> str:
-    parts = [
+def time_words(spent: TimeSpent) -> tuple[str, str]:
+    """The totals by tool, and the time that no step accounts for."""
+    tools = (
         f"{t.tool} {duration(t.duration_ms)}" + (f" ×{t.calls}" if t.calls > 1 else "") for t in spent.tools
-    ]
-    if spent.unaccounted_ms is not None:
-        parts.append(_("unaccounted {time}", time=duration(spent.unaccounted_ms)))
-    return " · ".join(parts)
+    )
+    rest = duration(spent.unaccounted_ms)
+    return " · ".join(tools), rest and _("unaccounted {time}", time=rest)
 
 
 def bug_report(task: Task, question: str, diagnosis: Diagnosis | None, account: Account | None) -> str:

@@ -15,7 +15,7 @@ from ida_tui.render.export import contents
 from ida_tui.render.export.html import element, link, sections_html, text
 from ida_tui.render.labels import state_look, task_title
 from ida_tui.render.step_detail import step_facts, step_sections, step_title
-from ida_tui.render.task_detail import time_line
+from ida_tui.render.task_detail import time_words
 
 _DEEPEST = 16  # deeper steps follow their parent, since a browser stops nesting and the page runs out of room
 _PAGE = """<!doctype html>
@@ -75,7 +75,9 @@ def _turn(bundle: Bundle, trace: Trace, number: int, steps: bool) -> str:
         element("div", sections_html(contents.outcome(bundle, trace)), "report"),
     ]
     if steps and trace.steps:
-        summary = text("span", _("Steps"), "title") + text("span", time_line(time_spent(trace)), "mark muted")
+        summary = text("span", _("Steps"), "title") + text(
+            "span", " · ".join(filter(None, time_words(time_spent(trace)))), "mark muted"
+        )
         parts.append(
             f'<details class="steps" open><summary>{summary}</summary>{"".join(_tree(trace))}</details>'
         )

@@ -7,12 +7,15 @@ from ida_tui.i18n import _, later, plural
 from ida_tui.model.cleaning import one_line
 from ida_tui.model.evidence import evidence
 from ida_tui.model.figures import Appearance, Figure, appearances, figures_in
+from ida_tui.model.time_spent import time_spent
+from ida_tui.render.labels import duration
 from ida_tui.render.step_detail import step_title
 from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.reader.viewer import Landing, Viewer
 
 _KINDS = {"source": later("source"), "query": later("query"), "input": later("input")}
 _CONTEXT = 14
+_SLOWEST_CALLS = 3
 
 
 def _go(viewer: Viewer, step_key: str, needle: str = "") -> None:
@@ -36,6 +39,41 @@ def show_evidence(viewer: Viewer) -> None:
     ]
     viewer.app.push_screen(
         Picker(_("Evidence"), choices, _("This task has no sources, queries or input settings."))
+    )
+
+
+def show_time(viewer: Viewer) -> None:
+    """Each tool's total, over its calls from the slowest down."""
+    assert viewer.trace
+    spent, choices = time_spent(viewer.trace), list[Choice]()
+    timed = sorted(
+        (step for step in viewer.trace.steps if step.timing.duration is not None),
+        key=lambda step: -(step.timing.duration or 0),
+    )
+    for tool in spent.tools:
+        steps = [step for step in timed if (step.timing.tool or step.short_type) == tool.tool]
+        calls = plural("{n} call", "{n} calls", tool.calls)
+        choices.append(
+            Choice(
+                tool.tool,
+                partial(_go, viewer, steps[0].key),
+                "bold",
+                detail=calls,
+                note=duration(tool.duration_ms),
+            )
+        )
+        choices += [
+            Choice(
+                f"  {step_title(step)}", partial(_go, viewer, step.key), note=duration(step.timing.duration)
+            )
+            for step in steps[:_SLOWEST_CALLS]
+        ]
+    if spent.unaccounted_ms is not None:
+        choices.append(
+            Choice(_("No step accounts for"), lambda: None, "bold", note=duration(spent.unaccounted_ms))
+        )
+    viewer.app.push_screen(
+        Picker(_("Where the time went"), choices, _("The service gave no timing for these steps."))
     )
 
 

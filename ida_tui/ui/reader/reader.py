@@ -106,7 +106,7 @@ class Reader(Pane):
         place = self.document.position
         if self.tab.has_list and self.screen.focused is not self.document:
             place = f"{self.rows.cursor + 1:,}/{len(self.rows.items):,}" if self.rows.items else ""
-        self.label(title, " · ".join(filter(None, (status, self._match_label(), place))))
+        self.label(title, " · ".join(filter(None, (status, self.tab.status, self._match_label(), place))))
         self._head.redraw()
         self._caption.redraw()
 

@@ -1,14 +1,18 @@
 """How a step is drawn in the tree."""
 
+import re
+
 from ida_tui.i18n import _
-from ida_tui.model.steps import Step
+from ida_tui.model.cleaning import one_line
+from ida_tui.model.steps import THINKING, Step
 from ida_tui.model.trace import Trace
 from ida_tui.render.labels import duration
 from ida_tui.render.step_detail import step_summary, step_title
 from ida_tui.ui.spans import Row, Span, fit, padded, with_matches
 
 TYPE_STYLES = {"think": "muted", "sql": "accent", "python": "success", "search": "tag", "insight": "warning"}
-_TYPE_WIDTH, _LONGEST_TYPE = 7, 16
+_MARKUP = re.compile(r"\*\*|^#+ |`", re.MULTILINE)
+_TYPE_WIDTH, _LONGEST_TYPE = 8, 16
 
 
 def type_span(step: Step) -> Span:
@@ -44,7 +48,11 @@ def step_row(
         left.append(Span("▸ " if folded else "▾ ", "accent"))
     elif not step.depth:
         left.append(Span("· ", "border"))
-    left += [type_span(step), *with_matches(step_title(step), [needle], _title_style(step, has_children))]
+    is_heading = has_children and step.type == THINKING and not step.raw_text
+    left += [] if is_heading else [type_span(step)]
+    left += with_matches(step_title(step), [needle], _title_style(step, is_heading))
+    if step.type == THINKING and step.name:  # thoughts all have the same name
+        left.append(Span("  " + one_line(_MARKUP.sub("", step.text[:200])), "muted"))
 
     notes = error_mark(step)
     if any(descendant.error for descendant in inside):
@@ -63,8 +71,8 @@ def step_row(
     return Row(left, right)
 
 
-def _title_style(step: Step, has_children: bool) -> str:
-    return "muted italic" if not step.displayed else "bold" if has_children and not step.depth else ""
+def _title_style(step: Step, is_heading: bool) -> str:
+    return "muted italic" if not step.displayed else "bold" if is_heading else ""
 
 
 def _guides(trace: Trace, step: Step, most: int) -> str:
@@ -77,7 +85,7 @@ def _guides(trace: Trace, step: Step, most: int) -> str:
         last = step.end == parent.end
         guides.append(("  " if last else "│ ") if guides else ("└ " if last else "├ "))
         step = parent
-    return "".join(reversed(guides))
+    return "  " + "".join(reversed(guides)) if guides else ""
 
 
 def _waterfall(step: Step, window: tuple[int, int], cells: int) -> list[Span]:

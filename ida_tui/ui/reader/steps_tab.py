@@ -5,18 +5,18 @@ from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ida_tui.i18n import _, plural
+from ida_tui.i18n import _
 from ida_tui.model.diagnosis import diagnose
 from ida_tui.model.steps import SHORT_TYPES, Step
 from ida_tui.model.time_spent import TimeSpent, time_spent
 from ida_tui.model.trace import Trace
 from ida_tui.render.sections import Section
 from ida_tui.render.step_detail import step_facts, step_sections, step_title
-from ida_tui.render.task_detail import time_line
+from ida_tui.render.task_detail import time_words
 from ida_tui.ui.reader.step_rows import step_row
 from ida_tui.ui.reader.step_tree import StepTree
 from ida_tui.ui.reader.tabs import ListTab, remember
-from ida_tui.ui.spans import Row, Span, wrapped
+from ida_tui.ui.spans import Row, Span
 
 if TYPE_CHECKING:
     from ida_tui.ui.reader.viewer import Viewer
@@ -93,22 +93,26 @@ class StepsTab(ListTab[Step]):
         return _("No step matches the filter.") if self.tree.filtered else _("No steps to show.")
 
     def header(self, width: int) -> Sequence[Row]:
-        rows = wrapped(time_line(self._spent), width, "muted", most=2) if self._spent.tools else []
-        tree, key_for, notes = self.tree, self.reader.browser.key_for, []
-        if tree.filtered:
-            wanted = " ".join(
-                [*sorted(SHORT_TYPES.get(kind, kind) for kind in tree.types), tree.text]
-            ).strip()
-            notes.append(Span(_("Filter: {filter} (Esc clears)", filter=wanted) + "  ", "warning"))
-        if self._undisplayed and not tree.undisplayed:
-            words = plural(
-                "{n} undisplayed step ({key} shows it)",
-                "{n} undisplayed steps ({key} shows them)",
-                self._undisplayed,
-                key=key_for("undisplayed"),
+        tree, rows = self.tree, []
+        if self._spent.tools:
+            tools, rest = time_words(self._spent)
+            rows.append(
+                Row([Span(tools, "muted", self.reader.do_time)], [Span(rest, "muted", self.reader.do_time)])
             )
-            notes.append(Span(words, "muted italic"))
-        return [*rows, Row(notes)] if notes else rows
+        if tree.filtered:
+            wanted = " ".join([*sorted(SHORT_TYPES.get(kind, kind) for kind in tree.types), tree.text])
+            rows.append(Row([Span(_("Filter: {filter} (Esc clears)", filter=wanted.strip()), "warning")]))
+        return rows
+
+    @property
+    def status(self) -> str:
+        if self.tree.undisplayed or not self._undisplayed:
+            return ""
+        return _(
+            "{n} undisplayed ({key})",
+            n=f"{self._undisplayed:,}",
+            key=self.reader.browser.key_for("undisplayed"),
+        )
 
     def reveal(self, item: Step) -> None:
         trace = self.reader.trace

@@ -35,6 +35,10 @@ class Tab:
         return ()
 
     @property
+    def status(self) -> str:
+        return ""
+
+    @property
     def matches(self) -> tuple[int | None, int | None]:
         """The current match and how many there are; no count yet while it is being worked out."""
         return self.reader.document.match_index, self.reader.document.match_count

@@ -218,7 +218,7 @@ class Viewer(Reader):
     def can(self, action: str) -> bool:
         if action in _STEP_ACTIONS:
             return self.trace is not None and self.tab is self.steps
-        if action in ("next_error", "filter_steps", "evidence", "figures"):
+        if action in ("next_error", "filter_steps", "evidence", "figures", "time"):
             return self.trace is not None and (action != "figures" or self.tab is self.report)
         return super().can(action)
 
@@ -258,6 +258,11 @@ class Viewer(Reader):
         from ida_tui.ui.reader.evidence import show_evidence
 
         show_evidence(self)
+
+    def do_time(self) -> None:
+        from ida_tui.ui.reader.evidence import show_time
+
+        show_time(self)
 
     def do_figures(self) -> None:
         from ida_tui.ui.reader.evidence import show_figures

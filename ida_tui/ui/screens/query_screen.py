@@ -28,7 +28,7 @@ class QueryScreen(TaskScreen):
         self._extent = Lines(self._draw_extent, classes="extent")
 
     def query_bar(self) -> ComposeResult:
-        self.box.add_class("query", "screen-query")
+        self.box.add_class("query")
         yield from (self.box, self._extent)
 
     async def answer(self, query: Query, *, changed: bool) -> None:

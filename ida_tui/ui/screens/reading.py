@@ -26,6 +26,7 @@ class ReaderScreen(TaskScreen):
         bind("O", "reader('outline')", "Outline", footer="outline"),
         bind("E", "reader('evidence')", "Evidence: sources, queries and inputs", footer="evidence"),
         bind("number_sign", "reader('figures')", "Find the steps that a figure appears in", footer="figures"),
+        bind("W", "reader('time')", "Where the time went"),
         bind("space", "reader('fold')", "Fold or unfold the step", footer="fold"),
         bind("minus", "reader('fold_all')", "Fold all steps"),
         bind("plus", "reader('unfold_all')", "Unfold all steps"),

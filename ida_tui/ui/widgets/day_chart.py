@@ -43,10 +43,12 @@ class DayChart(Lines):
         if not self._days:
             return [Row([Span(_("No tasks to count."), "muted")])]
         room = max(1, width - _AXIS)
-        step = max(1, min(_WIDEST_DAY, room // len(self._days)))
         chosen = len(self._days) - 1 - self._from_end
-        first = max(0, min(chosen, len(self._days) - room // step))
-        days = self._days[first : first + room // step]
+        # A day is two cells or more, a bar and a gap. The window moves with the chosen day.
+        fitting = max(1, room // 2)
+        first = max(0, min(chosen, len(self._days) - fitting))
+        days = self._days[first : first + fitting]
+        step = max(2, min(_WIDEST_DAY, room // len(days)))
         height = max(2, self.size.height - 3)
         counts, rates = (
             [tally.tasks for _day, tally in days],
@@ -71,8 +73,8 @@ def _bars(values: Sequence[float], top: str, height: int, step: int, chosen: int
     for level in reversed(range(height)):
         spans = [padded(f"{top} ┤" if level == height - 1 else "│", _AXIS, "muted", right=True)]
         for n, filled in enumerate(eighths):
-            bar = _EIGHTHS[max(0, min(8, filled - 8 * level))] * max(1, step - 1)
-            spans += [Span(bar, "resting_cursor key" if n == chosen else style), Span(" " * (step > 1))]
+            bar = _EIGHTHS[max(0, min(8, filled - 8 * level))] * (step - 1)
+            spans += [Span(bar, "resting_cursor key" if n == chosen else style), Span(" ")]
         rows.append(Row(spans))
     return rows
 
