@@ -27,6 +27,8 @@ def as_id(value: object) -> str:
     """Ids come as integers or strings, differently from call to call."""
     if isinstance(value, str):
         return "".join(value.split())
+    if isinstance(value, float) and value.is_integer():  # from a tool that writes 7 as 7.0
+        return str(int(value))
     return str(value) if type(value) is int else ""
 
 
