@@ -66,21 +66,21 @@ def answer(
     async def work() -> int:
         unreadable = False
         await history.ready()
-        if sync_first or (run.starts_empty and history.online):
+        if synced := sync_first or (run.starts_empty and history.online):
             unreadable = bool((await run_sync(history)).unreadable)
         elif history.online and not history.user:
             await history.client()  # the cache is found by its user, whom only the server can name
         await write()
-        await _say_coverage(history)
+        await _say_coverage(history, synced)
         return int(unreadable)
 
     return perform(history, work())
 
 
-async def _say_coverage(history: History) -> None:
+async def _say_coverage(history: History, just_synced: bool) -> None:
     coverage = await read_coverage(history)
     output.note(f"{whose(history)} · {coverage_line(coverage)}")
     if not coverage.complete:
         output.warn(_("The rest of the history was not looked at. To get it: ida-tui sync"))
-    elif not history.options.label:
+    elif not just_synced:
         output.note(_("For anything newer: ida-tui sync"))

@@ -12,6 +12,7 @@ from ida_tui.model.errors import BadData
 from ida_tui.model.sse import EventStream
 
 _DATA_LINE = re.compile(r"^[ \t]*data:", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # from `jq -C` or `grep --color`; JSON never holds a bare ESC
 # Blank space, the byte-order marks of joined files, and the headers that `curl -i` prints.
 _BETWEEN_VALUES = re.compile(r"(?:[\s\ufeff]++|HTTP/[\d.]+ \d{3}.*+(?:\n[\w-]++:.*+)*+)*+")
 
@@ -33,7 +34,7 @@ def at_line(line: int, error: BadData) -> BadData:
 def values_in(text: str) -> Values:
     with suppress(BadData):
         return Values([Found(1, jsontext.load(text.encode()))])
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     return _events(text) if _DATA_LINE.search(text) else Values(list(_replies(text)))
 
 
@@ -46,7 +47,7 @@ def _events(text: str) -> Values:
         read = found[-1].line if found else 0
         rest = enumerate(text.split("\n")[read:], read + 1)
         unread = [number for number, line in rest if _DATA_LINE.match(line) and "[DONE]" not in line[:16]]
-        if len(unread) == 1 and found and "EOF" in error.message:
+        if len(unread) == 1 and found and ("EOF" in error.message or not text.endswith("\n")):
             return Values(found, cut_at=unread[0])
         raise at_line(unread[0] if unread else stream.line_number, error) from None
     return Values(found)

@@ -86,8 +86,21 @@ def test_a_version_1_export_still_opens():
         dumps(PAGES).encode("gbk"),
         dumps(entry(11)) + "\n" + dumps(entry(10)),
         dumps([*PAGES, page(11)]),
+        dumps(PAGES).replace('"contextId": 1', '"contextId": 1.0'),
+        dumps(PAGES).replace('"tasks"', '\x1b[34;1m"tasks"\x1b[0m'),
     ],
-    ids=["joined", "jq, CRLF", "curl -i", "BOMs", "UTF-16", "GBK", "jq .tasks[]", "a page twice"],
+    ids=[
+        "joined",
+        "jq, CRLF",
+        "curl -i",
+        "BOMs",
+        "UTF-16",
+        "GBK",
+        "jq .tasks[]",
+        "a page twice",
+        "1.0",
+        "jq -C",
+    ],
 )
 def test_history_as_people_save_it(opened, content):
     result = opened(content)
@@ -102,13 +115,24 @@ def test_history_as_people_save_it(opened, content):
     "content",
     [
         CAPTURE + "data: [DONE]\n",
+        CAPTURE + "data: [DO",
+        CAPTURE.replace("data:", "\x1b[01;31m\x1b[Kdata:\x1b[m\x1b[K"),
         HEADERS + ": ping\r\n" + CAPTURE.replace("\n", "\r\n"),
         CAPTURE.replace("\n\n", "\n").rstrip(),
         CAPTURE.encode("utf-16"),
         CAPTURE.replace("data: ", ""),
         "".join(f"event: message\ndata:{dumps(event)}\n\n" for event in EVENTS),
     ],
-    ids=["plain", "curl -i", "no blank lines", "UTF-16", "only the JSON", "legacy"],
+    ids=[
+        "plain",
+        "cut in DONE",
+        "grep --color",
+        "curl -i",
+        "no blank lines",
+        "UTF-16",
+        "only the JSON",
+        "legacy",
+    ],
 )
 def test_captures_as_people_save_them(opened, content):
     (trace,) = traces(opened(content))
