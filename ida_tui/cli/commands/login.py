@@ -151,5 +151,12 @@ def _save(run: Run, account: Account, user: str, variable: str) -> None:
         )
     if not account.client_id:
         output.note(_("A pasted token soon expires. A client id and secret last."))
-    if os.environ.get("IDA_DOMAIN") or load_settings(run.user_folders).default_profile != name:
-        output.note(_("Another account comes first. To use this one: ida-tui --profile {name}", name=name))
+    if os.environ.get("IDA_DOMAIN"):
+        output.note(
+            _(
+                "IDA_DOMAIN is exported, and comes first. Unset it, or use: ida-tui --profile {name}",
+                name=name,
+            )
+        )
+    elif load_settings(run.user_folders).default_profile != name:
+        output.note(_("Another profile is the default. To use this one: ida-tui --profile {name}", name=name))
