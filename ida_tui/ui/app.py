@@ -8,7 +8,6 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from textual.command import CommandPalette, Provider
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.worker import Worker
@@ -43,18 +42,11 @@ def _load_screen(name: str) -> Screen[Any]:
     return screen
 
 
-def _palette() -> type[Provider]:
-    from ida_tui.ui.palette import Bindings
-
-    return Bindings
-
-
 class Browser(KeyboardApp[None]):
     TITLE = "ida-tui"
     DEFAULT_MODE = "browse"
     CSS_PATH = sorted(STYLES.glob("*.tcss"))
-    COMMANDS = {_palette}
-    ENABLE_COMMAND_PALETTE = False  # we bind it ourselves, in our own words
+    ENABLE_COMMAND_PALETTE = False  # ours has buttons, pinyin and our own words
     BINDINGS = [
         bind("1", "screen('browse')", "Go to Browse"),
         bind("2", "screen('search')", "Go to Search"),
@@ -129,14 +121,13 @@ class Browser(KeyboardApp[None]):
             (screen for screen in reversed(self.screen_stack) if isinstance(screen, MainScreen)), None
         )
 
-    def before_key(self, key: str) -> bool:
+    def before_key(self, key: str) -> None:
         if (
             isinstance(self.screen, MainScreen)
             and key not in _MOVING_KEYS
             and not isinstance(self.focused, SearchBox)
         ):
             self.screen.settle()
-        return not isinstance(self.screen, CommandPalette)
 
     async def run_command(self, command: Command) -> None:
         if screen := self.main_screen:
@@ -245,7 +236,10 @@ class Browser(KeyboardApp[None]):
         await self.push_screen(Picker(_("Theme"), choices, cursor=names.index(self.theme)))
 
     async def action_palette(self) -> None:
-        await self.push_screen(CommandPalette(placeholder=_("Search for an action…")))
+        from ida_tui.ui.dialogs.palette import Palette
+
+        assert self.main_screen
+        await self.push_screen(Palette(self.main_screen))
 
     async def action_help(self) -> None:
         from ida_tui.ui.dialogs.help import help_page

@@ -17,12 +17,12 @@ class KeyboardApp(ThemedApp[T]):
     """Textual passes a key through each widget's queue, so keys typed ahead, as over a slow link, can
     arrive before the focus has moved: the `x` of `/xs` would ask to hide a task."""
 
-    def before_key(self, key: str) -> bool:
-        """False leaves the key to Textual."""
-        return True
+    def before_key(self, key: str) -> None:
+        """Whatever must be up to date before a key acts."""
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded and self.before_key(event.key):
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            self.before_key(event.key)
             self.app_focus = True
             focused, key = self.focused, event.key
             if isinstance(focused, Input) and event.is_printable and event.character:

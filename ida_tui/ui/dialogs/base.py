@@ -8,7 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Button, Input
+from textual.widgets import Button
 
 from ida_tui.i18n import _
 from ida_tui.ui.keys import bind
@@ -57,7 +57,10 @@ class Dialog(InBrowser, ModalScreen[None]):
         return self.cancel
 
     def accept(self) -> None:
-        """Enter in a field."""
+        """Enter, anywhere but on a button."""
+
+    def action_enter(self) -> None:
+        self.accept()
 
     def compose(self) -> ComposeResult:
         with self.frame:
@@ -67,9 +70,6 @@ class Dialog(InBrowser, ModalScreen[None]):
 
     def on_mount(self) -> None:
         self.set_focus(self.first_focus())
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.accept()
 
     def complain(self, problem: object) -> None:
         self._problem = str(problem)
@@ -87,6 +87,14 @@ class Dialog(InBrowser, ModalScreen[None]):
 
     def action_close(self) -> None:
         self.close_and(lambda: None)
+
+
+class Form(Dialog):
+    BINDINGS = [
+        bind("enter", "enter", "Choose"),
+        bind("down", "app.focus_next", "Next field"),
+        bind("up", "app.focus_previous", "Previous field"),
+    ]
 
 
 def paragraphs(lines: Sequence[tuple[str, str]], most: int = 4) -> Lines:

@@ -8,37 +8,30 @@ from pathlib import Path
 from typing import Literal
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Button, Checkbox, RadioButton, RadioSet
+from textual.widgets import Button
 
 from ida_tui.history.exporting import file_name, gather, write_export
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
 from ida_tui.render.export.document import export_document
-from ida_tui.ui.dialogs.base import Choose, Dialog, labelled
+from ida_tui.ui.dialogs.base import Choose, Form, labelled
 from ida_tui.ui.dialogs.confirm import Confirm
+from ida_tui.ui.widgets.options import Options
 from ida_tui.ui.widgets.search_box import TextField
 
 _FORMATS: dict[Literal["md", "html", "json"], str] = {"md": "Markdown", "html": "HTML", "json": "JSON"}
 
 
-def _one_of(*labels: str) -> RadioSet:
-    return RadioSet(
-        *(RadioButton(Content(label), not n, compact=True) for n, label in enumerate(labels)), compact=True
-    )
-
-
-class ExportDialog(Dialog):
+class ExportDialog(Form):
     def __init__(self, session_id: str, task_id: str) -> None:
         super().__init__(_("Save as a file"))
         self._session_id, self._task_id = session_id, task_id
         scopes = [_("Task {id}", id=task_id)] if task_id else []
-        self._scope = _one_of(*scopes, _("Whole session {id}", id=session_id))
-        self._format = _one_of(*_FORMATS.values())
-        self._steps = Checkbox(Content(_("Steps")), True, compact=True)
-        self._notes = Checkbox(Content(_("My notes")), compact=True)
+        self._scope = Options([*scopes, _("Whole session {id}", id=session_id)])
+        self._format = Options(list(_FORMATS.values()))
+        self._extras = Options([_("Steps"), _("My notes")], several=True)
         self._path = TextField(placeholder=_("a file or a folder; empty for this folder"))
         self._busy = False
 
@@ -46,7 +39,7 @@ class ExportDialog(Dialog):
         yield labelled(_("File"), self._path)
         yield labelled(_("What"), self._scope)
         yield labelled(_("Format"), self._format)
-        yield labelled(_("Include"), Horizontal(self._steps, self._notes))
+        yield labelled(_("Include"), self._extras)
 
     def buttons(self) -> Sequence[Button]:
         return [self.cancel, Choose(_("Save"), self.accept, "primary")]
@@ -63,11 +56,11 @@ class ExportDialog(Dialog):
     async def _save(self) -> None:
         typed = self._path.value.strip()
         suffix = Path(typed).suffix.lower()[1:]
-        form = next((form for form in _FORMATS if form == suffix), list(_FORMATS)[self._format.pressed_index])
+        form = next((form for form in _FORMATS if form == suffix), list(_FORMATS)[min(self._format.ticked)])
         try:
-            task_id = self._task_id if self._scope.pressed_index == 0 else ""
-            bundle = await gather(self.history, self._session_id, task_id, notes=self._notes.value)
-            content = await asyncio.to_thread(export_document, form, bundle, steps=self._steps.value)
+            task_id = self._task_id if 0 in self._scope.ticked else ""
+            bundle = await gather(self.history, self._session_id, task_id, notes=1 in self._extras.ticked)
+            content = await asyncio.to_thread(export_document, form, bundle, steps=0 in self._extras.ticked)
             path = await asyncio.to_thread(_destination, typed, file_name(bundle, form))
         except IdaError as error:
             self.complain(error)

@@ -11,8 +11,7 @@ from textual.widgets import Button
 from ida_tui.i18n import _, later
 from ida_tui.model.errors import UsageError
 from ida_tui.model.query import Query
-from ida_tui.ui.dialogs.base import Choose, Dialog, labelled
-from ida_tui.ui.keys import bind
+from ida_tui.ui.dialogs.base import Choose, Form, labelled
 from ida_tui.ui.widgets.search_box import TextField
 
 _YES_OR_NO = later("yes or no")
@@ -32,12 +31,7 @@ _FIELDS = {
 }
 
 
-class FilterForm(Dialog):
-    BINDINGS = [
-        bind("down", "app.focus_next", "Next field"),
-        bind("up", "app.focus_previous", "Previous field"),
-    ]
-
+class FilterForm(Form):
     def __init__(self, query: Query, apply: Callable[[Query], object]) -> None:
         super().__init__(_("Filters"))
         self._query, self._apply = query, apply

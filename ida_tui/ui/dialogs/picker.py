@@ -15,7 +15,7 @@ from ida_tui.ui.spans import Row, Span, padded, wrapped
 from ida_tui.ui.widgets.search_box import SearchBox
 from ida_tui.ui.widgets.virtual_list import VirtualList
 
-_FRAME_ROWS = 6
+_FRAME_ROWS = 5
 
 
 class Choice(NamedTuple):
@@ -25,6 +25,7 @@ class Choice(NamedTuple):
     detail: str = ""  # after the text
     lead: str = ""  # before it
     note: str = ""  # at the right
+    alias: str = ""  # unseen, but it can be typed
 
 
 class Picker(Dialog):
@@ -72,7 +73,7 @@ class Picker(Dialog):
         kept = [
             c
             for c in self.choices
-            if match_name(f"{c.lead} {c.text[:200]} {c.detail[:200]}", words, Closeness.PINYIN)
+            if match_name(f"{c.lead} {c.text[:200]} {c.detail[:200]} {c.alias}", words, Closeness.PINYIN)
         ]
         if self._typed and words and not any(choice.text == text.strip() for choice in kept):
             kept.append(self._typed(text.strip()))
@@ -82,9 +83,6 @@ class Picker(Dialog):
         self.box.tell()
         if choice := self.rows.current:
             self.close_and(choice.act)
-
-    def action_enter(self) -> None:
-        self.accept()
 
     def action_narrow(self) -> None:
         self.set_focus(self.box)

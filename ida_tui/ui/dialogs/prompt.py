@@ -7,11 +7,11 @@ from textual.widget import Widget
 from textual.widgets import Button
 
 from ida_tui.model.errors import IdaError
-from ida_tui.ui.dialogs.base import Choose, Dialog, paragraphs
+from ida_tui.ui.dialogs.base import Choose, Form, paragraphs
 from ida_tui.ui.widgets.search_box import TextField
 
 
-class Prompt(Dialog):
+class Prompt(Form):
     """If `use` fails, the dialog says why and keeps what was typed."""
 
     def __init__(

@@ -3,6 +3,8 @@
 import asyncio
 from functools import partial
 
+from rich.cells import cell_len, set_cell_size
+
 from ida_tui.i18n import _, later, plural
 from ida_tui.model.cleaning import one_line
 from ida_tui.model.evidence import evidence
@@ -85,7 +87,7 @@ async def show_figures(viewer: Viewer) -> None:
     found = [figure for figure in figures_in(text) if len(figure.text) > 1 or figure.text == text.strip()]
     figures = list({figure.text: figure for figure in reversed(found)}.values())
     figures.sort(key=lambda figure: figure.start)
-    choices = []
+    choices, column = [], max((cell_len(figure.text) for figure in figures), default=0)
     for figure, steps in zip(
         figures, await asyncio.to_thread(appearances, viewer.trace, figures), strict=True
     ):
@@ -98,7 +100,7 @@ async def show_figures(viewer: Viewer) -> None:
         )
         choices.append(
             Choice(
-                figure.text,
+                set_cell_size(figure.text, column),
                 partial(_show_appearances, viewer, figure, steps),
                 "bold" if steps else "",
                 detail=one_line(before + after),

@@ -129,6 +129,8 @@ class Reader(Pane):
         self.relabel()
 
     def on_descendant_focus(self) -> None:
+        if self.screen.focused is not self.box:
+            self.rows.set_class(self.tab.has_list and self.screen.focused is self.document, "-aside")
         self.relabel()
 
     def _draw_head(self, width: int) -> list[Row]:

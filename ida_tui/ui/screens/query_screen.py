@@ -1,5 +1,6 @@
 """Screens that answer a query from the cache, and say how much of the history that is."""
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 
 from ida_tui.history.searching import read_coverage
@@ -12,7 +13,7 @@ from ida_tui.render.labels import coverage_line
 from ida_tui.ui.reader.viewer import Landing
 from ida_tui.ui.screens.reading import TraceScreen
 from ida_tui.ui.screens.task_screen import TaskScreen
-from ida_tui.ui.spans import Row, Span, wrapped
+from ida_tui.ui.spans import Row, Span
 from ida_tui.ui.widgets.bars import whose
 from ida_tui.ui.widgets.inked import Lines
 from ida_tui.ui.widgets.search_box import SearchBox
@@ -77,12 +78,13 @@ class QueryScreen(TaskScreen):
                 if self.history.online
                 else _("sync while online for the rest")
             )
-        return wrapped(
-            f"{text} · {advice}" if advice else text,
-            width,
-            "muted" if self.coverage.complete else "warning",
-            most=2,
-        )
+        tone = "muted" if self.coverage.complete else "warning"
+        if cell_len(text + advice) + 2 < width:
+            return [Row([Span(text, tone)], [Span(advice, "key")])]
+        return [
+            Row([Span(whose(self.browser), "muted")], [Span(advice, "key")]),
+            Row([Span(coverage_line(self.coverage), tone)]),
+        ]
 
     def open_task(self, task: Task | None, landing: Landing | None = None) -> None:
         if task:

@@ -23,6 +23,9 @@ class TextField(Input):
     def validate_value(self, value: str) -> str:
         return strip_controls(value).replace("\n", " ").replace("\t", " ")
 
+    async def action_submit(self) -> None:
+        await self.screen.run_action("enter")
+
 
 class SearchBox(TextField):
     BINDINGS = [bind("down", "result_down", "Next result"), bind("up", "result_up", "Previous result")]
@@ -49,9 +52,6 @@ class SearchBox(TextField):
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
         self.tell()
-
-    async def action_submit(self) -> None:
-        await self.screen.run_action("enter")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._results is not None or not action.startswith("result")

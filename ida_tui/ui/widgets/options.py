@@ -1,0 +1,54 @@
+"""A few options on one line. Unlike the stock ones, their state shows without colour."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+
+from ida_tui.ui.keys import bind
+from ida_tui.ui.spans import Row, Span
+from ida_tui.ui.widgets.inked import Lines
+
+
+class Options(Lines, can_focus=True):
+    BINDINGS = [
+        bind("left", "previous_option", "Previous option"),
+        bind("right", "next_option", "Next option"),
+        bind("space", "tick_option", "Tick or untick the option"),
+    ]
+
+    def __init__(
+        self, labels: Sequence[str], ticked: Collection[int] = (0,), *, several: bool = False
+    ) -> None:
+        super().__init__(self._draw_options)
+        self.ticked = set(ticked)
+        self._labels, self._several, self._at = labels, several, 0
+
+    def _draw_options(self, _width: int) -> list[Row]:
+        spans = []
+        for n, label in enumerate(self._labels):
+            mark = (("( )", "(●)"), ("[ ]", "[✓]"))[self._several][n in self.ticked]
+            style = "tab" if self.has_focus and n == self._at else "" if n in self.ticked else "muted"
+            spans += [Span(f"{mark} {label}", style, partial(self._tick, n)), Span("  ")]
+        return [Row(spans)]
+
+    def _tick(self, index: int) -> None:
+        self._at, self.ticked = index, self.ticked ^ {index} if self._several else {index}
+        self.redraw()
+
+    def on_focus(self) -> None:
+        self.call_next(self.redraw)
+
+    def on_blur(self) -> None:
+        self.call_next(self.redraw)
+
+    def action_next_option(self, step: int = 1) -> None:
+        self._at = (self._at + step) % len(self._labels)
+        if self._several:
+            self.redraw()
+        else:
+            self._tick(self._at)
+
+    def action_previous_option(self) -> None:
+        self.action_next_option(-1)
+
+    def action_tick_option(self) -> None:
+        self._tick(self._at)

@@ -1,0 +1,111 @@
+"""Hide and cancel."""
+
+import pytest
+
+from ida_tui.demo import Fault, session, task
+from tests.ui.driver import browsing
+
+
+@pytest.fixture
+def server(serve):
+    return serve(
+        [session(1, "会话", [task(n, f"第{n}问", report=f"第{n}答") for n in (1, 2, 3)])],
+        hidden_still_listed=True,
+    )
+
+
+async def at_the_tasks(ui):
+    await ui.sees("第1问", "第2问", "第3答")
+    await ui.press("enter")
+
+
+def hidden(server):
+    return [str(call.params["taskId"]) for call in server.calls("hide")]
+
+
+async def test_enter_alone_hides_nothing(server, connect):
+    async with browsing(connect(server)) as ui:
+        await at_the_tasks(ui)
+        await ui.press("x")
+        await ui.sees("1/3", "第3问", "cannot be undone", "running is cancelled", "demo @ 127.0.0.1")
+        await ui.press("enter")
+        await ui.loses("cannot be undone")
+        await ui.rest()
+    assert hidden(server) == []
+
+
+async def test_a_hidden_task_stays_gone_though_it_is_still_listed(server, connect):
+    async with browsing(connect(server)) as ui:
+        await at_the_tasks(ui)
+        await ui.press("delete")
+        await ui.click("Hide  ")
+        await ui.sees("taskCanceled: false", "第2答")
+        await ui.press("r")
+        await ui.rest()
+        assert "第3" not in ui.text and "Tasks 2 " in ui.text
+    assert hidden(server) == ["3"]
+
+
+async def test_the_task_named_in_the_dialog_is_the_one_hidden(server, connect):
+    async with browsing(connect(server)) as ui:
+        await at_the_tasks(ui)
+        browse = ui.screen
+        await ui.press("x")
+        server.history.add_task(1, task(4, "第4问"))
+        browse.reload()
+        await ui.until(lambda: len(browse.tasks.rows.items) == 4)
+        browse.tasks.rows.action_last()
+        await ui.press("y")
+        await ui.sees("is hidden")
+    assert hidden(server) == ["3"]
+
+
+@pytest.mark.parametrize("fault", [Fault.hide_refused(), 500, Fault.reset()])
+async def test_the_row_stays_when_the_server_did_not_hide_it(server, connect, fault):
+    server.fail("hide", fault)
+    async with browsing(connect(server)) as ui:
+        await at_the_tasks(ui)
+        await ui.press("x", "y")
+        await ui.sees("Request id", "Tasks 3 ", "第3答")
+    assert hidden(server) == ["3"]
+
+
+async def test_several_are_hidden_with_one_confirmation_and_an_outcome_each(server, connect):
+    server.fail("hide", Fault.hide_refused(), when=lambda params: str(params["taskId"]) == "2")
+    async with browsing(connect(server)) as ui:
+        await at_the_tasks(ui)
+        await ui.press("g", "v", "v", "x")
+        await ui.sees("Hide 2 tasks?")
+        await ui.press("y")
+        await ui.sees("2 of 2 done, 1 hidden", "Task 1/1 is hidden", "did not hide task 1/2")
+        await ui.press("escape")
+        await ui.sees("Tasks 2 ")
+    assert hidden(server) == ["1", "2"]
+
+
+@pytest.mark.parametrize("keys", [["x"], ["C", "x"], ["enter", "=", "k", "=", "x"]])
+async def test_hide_is_off_where_no_one_task_is_in_focus(server, connect, keys):
+    async with browsing(connect(server)) as ui:
+        await ui.sees("第1问", "第3答")
+        await ui.press(*keys, "y")
+        await ui.rest()
+    assert hidden(server) == []
+
+
+async def test_read_only_changes_nothing(serve, connect):
+    server = serve([session(1, "会话", [task(1, "跑着", "working")])])
+    async with browsing(connect(server, read_only=True), "1/1") as ui:
+        await ui.sees("跑着")
+        await ui.press("x", "y", "c", "y")
+        await ui.sees("--read-only is on")
+        assert "x hide" not in ui.text
+    assert not server.calls("hide") and not server.calls("CancelTask")
+
+
+@pytest.mark.parametrize(("effect", "state"), [(True, "cancelled"), (False, "working")])
+async def test_cancel_reports_the_state_that_the_server_then_gives(serve, connect, effect, state):
+    server = serve([session(1, "会话", [task(1, "跑着", "working")])], cancel_takes_effect=effect)
+    async with browsing(connect(server), "1/1") as ui:
+        await ui.sees("跑着")
+        await ui.press("c", "y")
+        await ui.sees(f"Its state is now: {state}.", f"1 · {state}")
