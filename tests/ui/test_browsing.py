@@ -129,7 +129,7 @@ async def test_a_malformed_task_says_so_and_opens_raw(serve, connect):
         task(3, mangle=lambda entry: {**entry, "events": "oops"})
     ]
     async with browsing(connect(serve([session(1, "坏", tasks)]))) as ui:
-        await ui.sees("第1问", "第2问", "Malformed", '"events": "oops"')
+        await ui.sees("第1问", "第2问", "Malformed", '"contextId": 1')
 
 
 async def test_markup_and_controls_stay_text_everywhere(serve, connect):

@@ -40,7 +40,8 @@ def research(number=1, sql=SQL, **fields):
         step(4, 2, name="悄悄想", text="内部", display=False),
     ]
     fields.setdefault(
-        "report", "# 结论\n\n华东卖了 1,234.6 万元。\n\n" + "很长的一段。\n\n" * 60 + "## 附录\n\n完。"
+        "report",
+        "# 结论\n\n华东卖了 1,234.6 万元。\n\n" + "很长的一段。\n\n" * 60 + "## 附录\n\n" + "完。\n\n" * 60,
     )
     return task(number, "哪里卖得好？", events=events, created_ms=BEGAN, **fields)
 

@@ -33,7 +33,7 @@ class ExportDialog(Form):
         self._format = Options(list(_FORMATS.values()))
         self._extras = Options([_("Steps"), _("My notes")], several=True)
         self._path = TextField(placeholder=_("a file or a folder; empty for this folder"))
-        self._busy = False
+        self._busy, self._caveat = False, ""
 
     def content(self) -> ComposeResult:
         yield labelled(_("File"), self._path)
@@ -65,6 +65,7 @@ class ExportDialog(Form):
         except IdaError as error:
             self.complain(error)
         else:
+            self._caveat = bundle.caveat
             await self._write(path, content, overwrite=False)
         self._busy, self.frame.border_subtitle = False, None
 
@@ -82,7 +83,9 @@ class ExportDialog(Form):
         except IdaError as error:
             self.complain(error)
         else:
-            self.close_and(lambda: self.app.notify(_("Saved {path}", path=path), timeout=10))
+            saved = f"{_('Saved {path}', path=path)}\n{self._caveat}".strip()
+            self.app.notify(saved, severity="warning" if self._caveat else "information", timeout=10)
+            self.action_close()
 
 
 def _destination(typed: str, name: str) -> Path:

@@ -22,7 +22,7 @@ class Conversation(Reader):
         self.session_id = self.subject = self._session_name = session_id
         self.tab = DocumentTab(self, "conversation", "", self._sections)
         self.tabs = [self.tab]
-        self._version = Version[list[Trace]]([], fresh=False, partial=True)
+        self._version: Version[list[Trace]] = Version([], fresh=False, partial=True)
 
     @property
     def traces(self) -> list[Trace]:
