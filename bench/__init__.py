@@ -1,0 +1,1 @@
+"""`make bench`: the installed program, timed through a real terminal beside its yardsticks."""

@@ -1,0 +1,20 @@
+"""`query.py index|scan FILE WORD` prints the seconds that one search takes on a new connection, and its hits."""
+
+import sqlite3
+import sys
+import time
+
+from ida_tui.history.searching import PAGE
+from ida_tui.model.query import Query
+from ida_tui.model.triage import DEFAULT_STALL_MS
+from ida_tui.store.selection import search
+
+if __name__ == "__main__":
+    way, path, word = sys.argv[1:]
+    db = sqlite3.connect(path)
+    began = time.perf_counter()
+    if way == "index":
+        hits, _next = search(db, Query.parse(word), DEFAULT_STALL_MS, PAGE, None)
+    else:
+        hits = db.execute("SELECT key FROM texts WHERE instr(folded, ?)", (word,)).fetchall()
+    print(time.perf_counter() - began, len(hits))

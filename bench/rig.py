@@ -1,0 +1,113 @@
+"""What a group works with: the installed program, a served account and its private folders."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from bench.accounts import Account
+from bench.environments import PROGRAMS, WORK, note, output_of, private_variables
+from bench.sampling import Failed, Figure
+from bench.server import LATENCY, Server
+from bench.terminal import Terminal
+
+
+def time_command(
+    command: Sequence[str | Path], variables: Mapping[str, str], expected: str, patience: float = 120
+) -> Figure:
+    """From launch to exit, with the output in a pipe."""
+    began = time.monotonic()
+    try:
+        done = subprocess.run(
+            command, env=variables, cwd=variables["HOME"], input=b"", capture_output=True, timeout=patience
+        )
+    except subprocess.TimeoutExpired:
+        raise Failed(f"not done in {patience} s") from None
+    seconds = time.monotonic() - began
+    if done.returncode:
+        raise Failed(f"exit {done.returncode}: {' '.join(done.stderr.decode().split())[-120:]}")
+    if not re.search(expected, done.stdout.decode()):
+        raise Failed(f"`{expected}` was not printed")
+    return Figure(seconds)
+
+
+@dataclass
+class Site:
+    """The program, pointed at one server."""
+
+    program: Path
+    server: Server
+    home: Path
+
+    @property
+    def variables(self) -> dict[str, str]:
+        return private_variables(self.home) | {"IDA_DOMAIN": self.server.url, "JWT_TOKEN": self.server.token}
+
+    def browser(self, *arguments: str) -> Terminal:
+        return Terminal([self.program, *arguments], self.variables)
+
+    def command(self, arguments: Sequence[str], expected: str, patience: float = 120) -> Figure:
+        return time_command([self.program, *arguments], self.variables, expected, patience)
+
+
+@dataclass
+class Bench:
+    bin: Path
+    scratch: Path
+    seed: int
+    quick: bool
+
+    @property
+    def runs(self) -> int:
+        return 1 if self.quick else 3
+
+    def new_home(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch))
+
+    def yardstick(self, *arguments: str | Path) -> Terminal:
+        command = [self.bin / "python", PROGRAMS / "yardstick.py", *arguments]
+        return Terminal(command, private_variables(self.scratch))
+
+    def emptied(self, site: Site) -> Site:
+        return replace(site, home=self.new_home())
+
+    def copied(self, site: Site) -> Site:
+        """For work that changes the cache."""
+        return replace(site, home=shutil.copytree(site.home, self.new_home(), dirs_exist_ok=True))
+
+    @contextmanager
+    def serving(self, account: Account, latency: float = LATENCY) -> Iterator[Site]:
+        home, now_ms = self._fixture(account) if account.fill else (self.new_home(), _now_ms())
+        with self._site(account, home, now_ms, latency) as site:
+            yield site
+
+    @contextmanager
+    def _site(self, account: Account, home: Path, now_ms: int, latency: float) -> Iterator[Site]:
+        with closing(Server(partial(account.make, self.seed, now_ms), account.port, latency)) as server:
+            yield Site(self.bin / "ida-tui", server, home)
+
+    @cached_property
+    def _cache_version(self) -> str:
+        return output_of(self.bin / "python", "-c", "from ida_tui.store.cache import VERSION; print(VERSION)")
+
+    def _fixture(self, account: Account) -> tuple[Path, int]:
+        """A home with the account in its cache, and the time at which that account's history ends."""
+        folder = WORK / "fixtures" / f"{account.name}-{self.seed}"
+        stamp = folder / f"built-{self._cache_version}-{account.revision}"
+        if not stamp.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            note(f"Filling the cache of the {account.name} account, once")
+            with self._site(account, folder, now_ms := _now_ms(), latency=0) as site:
+                note(f"That took {site.command(account.fill, '.', patience=3600).value:.0f} s")
+            stamp.write_text(str(now_ms))
+        return folder, int(stamp.read_text())
+
+
+def _now_ms() -> int:
+    return int(time.time()) * 1000
