@@ -21,7 +21,8 @@ snapshots: $(VENV)/.tools
 	$(BIN)/pytest tests/looks --snapshot-update
 
 screenshots: $(VENV)/.product
-	$(BIN)/python -m tools.screenshots
+	TZ=CST-8 IDA_LANG=en $(BIN)/python -m tools.screenshots
+	TZ=CST-8 IDA_LANG=zh $(BIN)/python -m tools.screenshots
 
 bench: $(VENV)/.tools
 	$(BIN)/python -m bench $(ARGS)

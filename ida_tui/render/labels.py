@@ -1,10 +1,12 @@
 """The short words and figures that the browser, the commands and the exports share."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ida_tui.i18n import _, later, plural
 from ida_tui.model import clock
+from ida_tui.model.cleaning import one_line
 from ida_tui.model.coverage import Coverage
 from ida_tui.model.task import Task
 from ida_tui.render.sections import Tone
@@ -38,6 +40,7 @@ _PLACES = {
     "source": later("source"),
     "step": later("step"),
 }
+_MARKUP = re.compile(r"\*\*|(?<!\S)#{1,6} |`")
 _BARS = "▁▂▃▄▅▆▇█"
 
 
@@ -110,6 +113,16 @@ def task_title(task: Task) -> str:
     if task.absent:
         return _("not in history; perhaps hidden")
     return task.problem or task.question or ("…" if task.question is None else _("(no question)"))
+
+
+def without_markup(markdown: str) -> str:
+    """For a glimpse on one line."""
+    return one_line(_MARKUP.sub("", markdown))
+
+
+def tidy_snippet(snippet: str, words: Sequence[str]) -> str:
+    """Markup stays if it is what was searched for."""
+    return snippet if any(mark in word for word in words for mark in "*#`") else without_markup(snippet)
 
 
 def coverage_line(coverage: Coverage) -> str:

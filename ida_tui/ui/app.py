@@ -263,7 +263,6 @@ def run_browser(
     # Keys wait for the interpreter's lock while a thread parses or indexes, and for each full collection.
     sys.setswitchinterval(0.001)
     gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
     app = Browser(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
     app.run_or_raise()
     return app.return_code or 0

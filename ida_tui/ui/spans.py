@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
+from ida_tui.i18n import _
 from ida_tui.model.folding import find_all
-from ida_tui.render.labels import state_look
+from ida_tui.render.labels import age, state_look
 from ida_tui.render.layout.wrapping import wrap
 
 
@@ -54,6 +55,11 @@ def padded(text: str, width: int, style: str = "", *, right: bool = False) -> Sp
     """A cell of a column. It is never cut, as it may be a number."""
     gap = " " * (width - cell_len(text))
     return Span(gap + text if right else text + gap, style)
+
+
+def age_cell(ms: int | None) -> Span:
+    """Its column is as wide as the language needs."""
+    return padded(age(ms), 1 + max(4, cell_len(_("{n}h", n=23))), "muted", right=True)
 
 
 def highlighted(text: str, places: Collection[int], style: str = "") -> list[Span]:

@@ -41,6 +41,14 @@ class ThemedApp(App[T]):
         for theme in (_DARK, _LIGHT):
             self.register_theme(theme)
         self.theme = settings.theme if settings.theme in self.available_themes else _DARK.name
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_as = self.theme
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Choosing the first theme would otherwise parse the styles three times before the first frame."""
+        if self._styled_as != self.theme:
+            self._styled_as = self.theme
+            super().refresh_css(animate)
 
     def _print_error_renderables(self) -> None:
         """Textual's crash report shows local variables, which can hold a token."""

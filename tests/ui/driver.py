@@ -11,7 +11,7 @@ from ida_tui.config.address import Place
 from ida_tui.config.settings import Settings
 from ida_tui.ui.app import Browser
 
-GIVE_UP_SECONDS = 6
+GIVE_UP_SECONDS = 60
 
 
 class Driver:
@@ -44,7 +44,7 @@ class Driver:
                 while not condition():
                     if self.app._exception:
                         raise self.app._exception
-                    await self.pilot.pause(0)
+                    await self.pilot.pause()
         except TimeoutError:
             raise AssertionError(f"The screen never came to that. It shows:\n{self.text}") from None
 
@@ -56,6 +56,11 @@ class Driver:
 
     async def rest(self):
         """Until nothing is under way but the session list, which waits for the cursor for ever."""
+        for _ in range(2):  # one job may start another
+            await self._rest()
+            await self.pilot.pause(0)
+
+    async def _rest(self):
         await self.until(
             lambda: not any(w.group != "sessions" and not w.is_finished for w in self.app.workers)
         )

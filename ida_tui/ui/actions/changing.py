@@ -21,7 +21,13 @@ _MOST_NAMED = 5
 
 
 async def _confirm(
-    app: "Browser", title: str, tasks: Sequence[Task], warning: str, verb: str, then: Callable[[], object]
+    app: "Browser",
+    title: str,
+    tasks: Sequence[Task],
+    warning: str,
+    verb: str,
+    then: Callable[[], object],
+    refusal: str = "",
 ) -> None:
     try:
         app.history.require_writable()
@@ -35,7 +41,7 @@ async def _confirm(
     if len(tasks) > _MOST_NAMED:
         lines.append((_("and {n} more", n=len(tasks) - _MOST_NAMED), "bold"))
     lines += [(_("In the history of {whose}", whose=whose(app)), "muted"), ("", ""), (warning, "warning")]
-    await app.push_screen(Confirm(title, lines, verb, then))
+    await app.push_screen(Confirm(title, lines, verb, then, refusal))
 
 
 async def ask_to_hide(app: "Browser", tasks: Sequence[Task]) -> None:
@@ -122,4 +128,5 @@ async def ask_to_cancel(app: "Browser", task: Task) -> None:
         _("The agent stops working on it. This cannot be undone."),
         _("Cancel the task"),
         lambda: app.attempt(cancel()),
+        refusal=_("Let it run"),
     )

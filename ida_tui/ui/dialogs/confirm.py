@@ -21,10 +21,17 @@ class Confirm(Dialog):
     ]
 
     def __init__(
-        self, title: str, lines: Sequence[tuple[str, str]], verb: str, then: Callable[[], object]
+        self,
+        title: str,
+        lines: Sequence[tuple[str, str]],
+        verb: str,
+        then: Callable[[], object],
+        refusal: str = "",
     ) -> None:
         super().__init__(title)
         self._lines, self._verb, self._then = lines, verb, then
+        if refusal:
+            self.cancel = Choose(refusal, self.action_close)
         self.frame.add_class("-grave")
 
     def content(self) -> ComposeResult:

@@ -1,17 +1,13 @@
 """How a step is drawn in the tree."""
 
-import re
-
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import one_line
 from ida_tui.model.steps import THINKING, Step
 from ida_tui.model.trace import Trace
-from ida_tui.render.labels import duration
+from ida_tui.render.labels import duration, without_markup
 from ida_tui.render.step_detail import step_summary, step_title
 from ida_tui.ui.spans import Row, Span, fit, padded, with_matches
 
 TYPE_STYLES = {"think": "muted", "sql": "accent", "python": "success", "search": "tag", "insight": "warning"}
-_MARKUP = re.compile(r"\*\*|^#+ |`", re.MULTILINE)
 _TYPE_WIDTH, _LONGEST_TYPE = 8, 16
 
 
@@ -52,7 +48,7 @@ def step_row(
     left += [] if is_heading else [type_span(step)]
     left += with_matches(step_title(step), [needle], _title_style(step, is_heading))
     if step.type == THINKING and step.name:  # thoughts all have the same name
-        left.append(Span("  " + one_line(_MARKUP.sub("", step.text[:200])), "muted"))
+        left.append(Span("  " + without_markup(step.text[:200]), "muted"))
 
     notes = error_mark(step)
     if any(descendant.error for descendant in inside):

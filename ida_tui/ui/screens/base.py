@@ -25,15 +25,15 @@ class MainScreen(InBrowser, Screen[None]):
     BINDINGS = [
         bind("tab", "next_pane", "Next pane"),
         bind("shift+tab", "previous_pane", "Previous pane"),
-        bind("enter", "enter", "Go in"),
-        bind("escape", "back", "Clear, then go back"),
+        bind("enter", "enter", "Go in", footer="open"),
+        bind("escape", "back", "Clear, then go back", footer="back"),
         bind("slash", "find", "Search in this pane", footer="search"),
         bind("n", "next_match", "Next match"),
         bind("N", "previous_match", "Previous match"),
         bind("z", "zoom", "Zoom this pane", footer="zoom"),
     ]
     # Which hints come first in the footer; the rest follow in the order of their bindings.
-    FIRST_HINTS: Sequence[str] = ("find",)
+    FIRST_HINTS: Sequence[str] = ("enter", "back", "find")
 
     panes: Sequence[Pane]
 
@@ -144,6 +144,12 @@ class MainScreen(InBrowser, Screen[None]):
 
     def offers(self, name: str) -> bool:
         """Whether the footer hints at an action that is available."""
+        if name == "enter":
+            return self.pane is not self.panes[-1] and self.has_class("-single")
+        if name == "back":
+            return len(self.app.screen_stack) > 1 or (
+                self.pane is not self.panes[0] and self.has_class("-single")
+            )
         return name != "zoom" or (self.size.width >= NARROW and len(self.panes) > 1)
 
     def _draw_keys(self, width: int) -> list[Row]:

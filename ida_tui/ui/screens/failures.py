@@ -27,7 +27,7 @@ _RECHECK_MS = clock.MINUTE_MS
 
 
 class FailuresScreen(QueryScreen):
-    FIRST_HINTS = ("find", "mark", "note", "bug_report", "hide")
+    FIRST_HINTS = ("enter", "back", "find", "mark", "note", "bug_report", "hide")
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,7 +36,7 @@ class FailuresScreen(QueryScreen):
         self.details = DocumentView()
         self.details.can_focus = False
         self.box = SearchBox(
-            _("/ filter: words, agent:430, tag:, since:7d, status:stalled"),
+            _("filter: words, agent:430, tag:, since:7d, status:stalled"),
             lambda _text: self.reload(),
             self.groups,
         )

@@ -86,6 +86,9 @@ class QueryScreen(TaskScreen):
             Row([Span(coverage_line(self.coverage), tone)]),
         ]
 
+    def offers(self, name: str) -> bool:
+        return self.selected is not None if name == "enter" else super().offers(name)
+
     def open_task(self, task: Task | None, landing: Landing | None = None) -> None:
         if task:
             self.app.push_screen(TraceScreen(task, landing))

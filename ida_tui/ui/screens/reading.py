@@ -37,6 +37,8 @@ class ReaderScreen(TaskScreen):
         bind("H", "reader('undisplayed')", "Show or leave out undisplayed steps"),
     ]
     FIRST_HINTS = (
+        "enter",
+        "back",
         "find",
         "tags",
         "filters",

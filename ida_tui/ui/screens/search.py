@@ -7,10 +7,10 @@ from ida_tui.i18n import _, plural
 from ida_tui.model.passages import Hit
 from ida_tui.model.query import Query
 from ida_tui.model.task import Task
-from ida_tui.render.labels import age, hit_place, task_title
+from ida_tui.render.labels import hit_place, task_title, tidy_snippet
 from ida_tui.ui.reader.viewer import Landing
 from ida_tui.ui.screens.query_screen import QueryScreen
-from ida_tui.ui.spans import Row, Span, fit, glyph, padded, width_of, with_matches, wrapped
+from ida_tui.ui.spans import Row, Span, age_cell, fit, glyph, padded, width_of, with_matches, wrapped
 from ida_tui.ui.widgets.pane import ListPane
 from ida_tui.ui.widgets.search_box import SearchBox
 from ida_tui.ui.widgets.virtual_list import VirtualList
@@ -21,7 +21,7 @@ class SearchScreen(QueryScreen):
         super().__init__()
         self.hits = VirtualList[Hit](self._draw, lambda hit: hit.task.ref, row_height=2)
         self.box = SearchBox(
-            _('/ search questions, reports, steps, SQL and sources: 退款 "group by" since:7d'),
+            _('search questions, reports, steps, SQL and sources: 退款 "group by" since:7d'),
             lambda _text: self.reload(),
             self.hits,
         )
@@ -93,7 +93,7 @@ class SearchScreen(QueryScreen):
         words, session = self.applied.words, [Span(hit.session_name[:200], "muted")]
         right = [
             *fit(session, min(width_of(session), width // 4)),
-            padded(age(hit.task.created_ms), 5, "muted", right=True),
+            age_cell(hit.task.created_ms),
         ]
         return [
             Row([glyph(hit.task.state), *with_matches(task_title(hit.task), words, "bold")], right),
@@ -101,7 +101,7 @@ class SearchScreen(QueryScreen):
                 [
                     Span("  "),
                     padded(hit_place(hit.where), 9, "tag"),
-                    *with_matches(hit.snippet, words, "muted"),
+                    *with_matches(tidy_snippet(hit.snippet, words), words, "muted"),
                 ]
             ),
         ]

@@ -38,7 +38,7 @@ class StatsScreen(QueryScreen):
         self.agents = VirtualList[AgentStats](self._draw_agent, lambda agent: agent.id)
         self.slowest = TaskList()
         self.box = SearchBox(
-            _("/ filter: words, agent:430, tag:, since:7d, status:stalled"), lambda _text: self.reload()
+            _("filter: words, agent:430, tag:, since:7d, status:stalled"), lambda _text: self.reload()
         )
         heads = Lines(
             lambda _width: [Row([], _columns(_("tasks"), _("failed"), "p50", "p95", style="muted"))],

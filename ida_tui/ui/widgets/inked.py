@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -24,7 +24,7 @@ class Inked(Widget):
         self._look: Hashable = None
         self._palette = Palette({})
 
-    def strip(self, spans: Iterable[Span], under: str = "") -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
         look = self.app.theme, self.rich_style
         if look != self._look:
             roles = role_styles(
@@ -34,6 +34,9 @@ class Inked(Widget):
                 look,
                 Palette({**roles, "bold": "bold", "italic": "italic"}, self.rich_style),
             )
+        return super().render_lines(crop)
+
+    def strip(self, spans: Iterable[Span], under: str = "") -> Strip:
         return Strip(
             [Segment(span.text, self._palette[under, *span.style.split()]) for span in spans if span.text]
         )

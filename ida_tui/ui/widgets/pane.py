@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from textual.app import ComposeResult
 from textual.content import Content
+from textual.geometry import Region
 from textual.widget import Widget
 
 from ida_tui.history.core import History
@@ -57,10 +58,14 @@ class Pane(InBrowser):
         return self._labels[0]
 
     def label(self, title: str, subtitle: str = "") -> None:
+        """Setting `border_title` would repaint the whole pane, and these change with every key."""
+        width, height = self.outer_size
         if title != self._labels[0]:
-            self.border_title = Content(title)
+            self._border_title = Content(title)
+            self.refresh(Region(-1, -1, width, 1))
         if subtitle != self._labels[1]:
-            self.border_subtitle = Content(subtitle)
+            self._border_subtitle = Content(subtitle) if subtitle else None
+            self.refresh(Region(-1, height - 2, width, 1))
         self._labels = title, subtitle
 
     def set_error(self, error: IdaError | None) -> None:

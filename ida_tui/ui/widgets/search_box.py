@@ -3,6 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region
+from textual.strip import Strip
 from textual.widgets import Input
 
 from ida_tui.model.cleaning import strip_controls
@@ -38,6 +42,12 @@ class SearchBox(TextField):
         self.when_changed = changed
         self._results = results
         self._told = ""
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """A slash in the left padding marks the line as a search, also when it has text."""
+        lines = super().render_lines(Region(0, crop.y, self.outer_size.width, crop.height))
+        slash = Strip([Segment(" /", self.rich_style + Style(dim=True))])
+        return [Strip.join([slash, line.crop(2)]).crop(crop.x, crop.right) for line in lines]
 
     def set_text(self, text: str) -> None:
         self.value = text

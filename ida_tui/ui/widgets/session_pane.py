@@ -15,8 +15,8 @@ from ida_tui.model.matching import match_name
 from ida_tui.model.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.version import Version
-from ida_tui.render.labels import age, short_moment, state_look
-from ida_tui.ui.spans import Row, Span, fit, glyph, highlighted, padded, width_of, wrapped
+from ida_tui.render.labels import short_moment, state_look
+from ida_tui.ui.spans import Row, Span, age_cell, fit, glyph, highlighted, width_of, wrapped
 from ida_tui.ui.widgets.inked import Lines
 from ida_tui.ui.widgets.pane import Pane, freshness, painted
 from ida_tui.ui.widgets.search_box import SearchBox
@@ -31,7 +31,7 @@ class SessionPane(Pane):
     def __init__(self, selection_changed: Callable[[], object]) -> None:
         super().__init__(id="sessions")
         self.rows = VirtualList[Session](self._draw, lambda session: session.id)
-        self.box = SearchBox(_("/ search names, pinyin or filters"), self._typed, self.rows)
+        self.box = SearchBox(_("search names, pinyin or filters"), self._typed, self.rows)
         self.box.add_class("query")
         self.session_query = Query()
         self.tags = Counter[str]()  # at hand, so that the picker opens at once
@@ -146,7 +146,7 @@ class SessionPane(Pane):
         room = max(width // 5, width - 9 - width_of(name))
         right = [
             *(fit(tags, room) if width_of(tags) > room else tags),
-            padded(age(session.active_ms), 5, "muted", right=True),
+            age_cell(session.active_ms),
         ]
         return [Row([glyph(session.state), *name], right)]
 

@@ -1,0 +1,70 @@
+"""Views of the demo that come out the same every time, for the screenshots and the snapshot tests."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+from textual.pilot import Pilot
+
+from ida_tui.config.account import Account
+from ida_tui.config.folders import Folders
+from ida_tui.config.pace import Pace
+from ida_tui.config.settings import Settings
+from ida_tui.demo import DemoServer, example_history
+from ida_tui.history.core import History, Options
+from ida_tui.i18n import _
+from ida_tui.ui.app import Browser
+from tests.ui.driver import Driver
+
+NOW = datetime.fromisoformat("2026-09-17T16:30:00+08:00").timestamp()
+VIEWER = ("enter", "enter")
+
+
+class Scene(NamedTuple):
+    keys: Sequence[str] = ()
+    theme: str = ""
+
+    async def play(self, pilot: Pilot[None]) -> None:
+        ui = Driver(pilot)
+        await ui.until(lambda: ui.screen.reader.trace is not None)
+        for key in ("home", *self.keys):
+            await ui.rest()
+            await ui.press(key)
+        await ui.rest()
+        ui.app.clear_notifications()
+        await pilot.pause()
+
+
+SCENES = {
+    "browse": Scene(),
+    "steps": Scene((*VIEWER, "]", *"jjjjjjjjj")),
+    "events": Scene((*VIEWER, "]", "]", "j")),
+    "raw": Scene((*VIEWER, "[")),
+    "failed": Scene(("enter", "k", "k", "enter")),
+    "figures": Scene((*VIEWER, "#")),
+    "evidence": Scene((*VIEWER, "E")),
+    "conversation": Scene(("C",)),
+    "hide": Scene(("enter", "x")),
+    "light": Scene((*VIEWER, "/", *"华东", "enter", "n", "n"), theme="ida-light"),
+    "compare": Scene(("enter", "k", "k", "v", "v", "=")),
+    "search": Scene(("S", "2", *"退款", "enter")),
+    "failures": Scene(("S", "3")),
+    "stats": Scene(("S", "4")),
+}
+
+
+@contextmanager
+def staged(scene: Scene, scratch: Path, sessions: int) -> Iterator[Browser]:
+    """With the clock stopped, and without the port, which differs from run to run."""
+    with (
+        mock.patch("time.time", lambda: NOW),
+        mock.patch.object(Account, "host", "localhost"),
+        DemoServer(example_history(sessions, now=NOW, live=False)) as server,
+    ):
+        folders = Folders.under(scratch)
+        options = Options(label=_("example data"), pace=Pace(settle=0, redraw=0))
+        history = History(Account(server.url, lambda: server.token), folders, options)
+        yield Browser(history, Settings(theme=scene.theme), settings_folders=folders)
