@@ -35,3 +35,4 @@ def translate_click() -> None:
     modules = click.core, click.decorators, click.exceptions, click.formatting
     for module in (*modules, click.parser, click.termui, click.types):
         vars(module).update(_=_, ngettext=_counted)
+    click.IntRange.name = _("integer")
