@@ -1,5 +1,6 @@
 """The look and the manners that the browser and the welcome page share."""
 
+import asyncio
 from pathlib import Path
 from typing import TypeVar
 
@@ -49,6 +50,10 @@ class ThemedApp(App[T]):
         if self._styled_as != self.theme:
             self._styled_as = self.theme
             super().refresh_css(animate)
+
+    def on_load(self) -> None:
+        # From Python 3.12 Textual starts tasks eagerly, which mounts a mode's widgets before its screen is on the stack.
+        asyncio.get_running_loop().set_task_factory(None)
 
     def _print_error_renderables(self) -> None:
         """Textual's crash report shows local variables, which can hold a token."""
