@@ -55,7 +55,9 @@ def _conditions(bench: Bench) -> str:
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     textual = output_of(bench.bin / "python", "-c", "import textual; print(textual.__version__)")
     runs = (
-        "single runs" if bench.quick else f"medians of {bench.runs} or more runs, one above {SLOW_SECONDS} s"
+        "single runs"
+        if bench.quick
+        else f"medians of 3 to 5 runs (one above {SLOW_SECONDS} s, and for hide and the memory group)"
     )
     return (
         f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, "
@@ -88,7 +90,7 @@ def main() -> int:
             results.update(_run(group, bench))
             durations.append(f"{group} {time.monotonic() - began:.0f} s")
     print(f"\n{results['met']} met, {results['MISSED']} missed, {results['FAILED']} failed.")
-    note(f"Took: {', '.join(durations)}")
+    note(f"Took: {', '.join(durations)}. Load average: {os.getloadavg()[0]:.1f}")
     return int(results["FAILED"] > 0)
 
 

@@ -10,7 +10,7 @@ from bench.specimens import FIRST, FOUND, LAST, NEEDLE, PARKED, Specimen
 from bench.terminal import COLUMNS, END, ENTER, HOME, Terminal, paste
 
 Figures = Iterator[tuple[str, Figure]]
-KEYS = 40
+KEYS = 20
 WIDER = COLUMNS + 20
 EMPTY_APP, EMPTY_KEY = "empty Textual app", "p95 key in the empty app"
 

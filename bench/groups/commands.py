@@ -1,5 +1,6 @@
 """Each command, launch to exit, on a small and a large input. The server adds no delay."""
 
+import json
 import shlex
 import shutil
 from collections.abc import Iterator
@@ -95,8 +96,8 @@ def _measure(site: Site, case: Case, runs: int) -> Row:
 
 def _hide(account: Account) -> Case:
     """A task can be hidden once, so ours takes the oldest and curl the newest."""
-    query = f"sessionId={account.newest_session}&taskId={FIRST_TASK + 2 * account.sessions - 2}"
-    by_hand = f'call "a2a/sessionHistory?{query}" -X DELETE | jq .'
+    body = json.dumps({"sessionId": account.newest_session, "taskId": FIRST_TASK + 2 * account.sessions - 2})
+    by_hand = f"call a2a/sessionHistory -X DELETE --data '{body}' | jq ."
     return Case(
         f"hide {RARE_SESSION}/1 --yes --json", f"{account.sessions:,} sessions", "(?i)canceled", by_hand
     )

@@ -56,7 +56,7 @@ def _syncing(bench: Bench) -> Figures:
         browser.wait_for("L0001")
         browser.step("S", "syncing")
         for pane, figure in _each_pane(browser, UNSYNCED):
-            browser.press("", r"syncing [▰▱]")
+            browser.press("", r"syncing [▰▱]")  # it must have lasted
             yield pane, figure
 
 
@@ -78,9 +78,8 @@ def _search(site: Site, account: Account) -> Figures:
 
 def rows(bench: Bench) -> Iterator[Row]:
     with bench.serving(PRACTICE) as site:
-        # Each figure is already drawn from many keys.
         idle, empty, syncing = sample(
-            1, partial(_idle, site), partial(empty_keys, bench), partial(_syncing, bench)
+            bench.runs, partial(_idle, site), partial(empty_keys, bench), partial(_syncing, bench)
         )
     for state, ours in (("idle", idle), ("during a sync", syncing)):
         for pane in _PANES:

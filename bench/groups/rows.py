@@ -18,7 +18,7 @@ def _travel(site: Site, account: Account) -> Figures:
         browser.wait_for(f"#{account.newest_session}")
         yield "End", browser.step(END, under_cursor(RARE_WORD))
         browser.settle()
-        yield "p95 key", key_latency(browser, "k", (f"#{RARE_SESSION + n}" for n in range(1, KEYS // 2 + 1)))
+        yield "p95 key", key_latency(browser, "k", (f"#{RARE_SESSION + n}" for n in range(1, KEYS + 1)))
         yield "memory", browser.memory
 
 
