@@ -28,7 +28,7 @@ def trace_lines(bundle: Bundle, trace: Trace, *, details: bool) -> Iterator[str]
         if details:
             margin = output.paint(f"{trunk}┆ ", "muted")
             yield from (margin + line for line in _document(step_sections(step), width - len(trunk) - 2))
-    yield from _heading(_("Report"), width)
+    yield from _heading(_("Report") if trace.answer else _("Outcome"), width)
     yield from _document(contents.outcome(bundle, trace), width)
 
 

@@ -2,24 +2,25 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
 from ida_tui.history.changing import changes
 from ida_tui.history.core import History
 from ida_tui.history.traces import get_trace
-from ida_tui.model.errors import BadData, Refused, TokenRejected, Transient, Unsupported
+from ida_tui.model.errors import BadData, Refused, ServiceError, TokenRejected, Transient, Unsupported
 from ida_tui.model.live import LiveTrace
 from ida_tui.model.task import RUNNING, WAITING
 from ida_tui.model.trace import Trace
 from ida_tui.model.version import Version
 
 _CALL = "SubscribeToTask"
+_MOST_FAILED_READS = 2  # in a row, each with its own retries
 
 
 async def follow(history: History, trace: Trace) -> AsyncGenerator[Version[Trace], None]:
     """Versions until the task stops running: from the stream, or else by reading it now and then."""
     pace, ref = history.options.pace, trace.task.ref
-    live, streaming = LiveTrace(trace.record), True
+    live, streaming, failures = LiveTrace(trace.record), True, 0
     while trace.task.state in RUNNING:
         heard = live.size
         if streaming and _CALL not in history.missing_calls:
@@ -28,6 +29,7 @@ async def follow(history: History, trace: Trace) -> AsyncGenerator[Version[Trace
                 changes(changed, pace.redraw, _listen(history, ref.task_id, live, changed))
             ) as ticks:
                 async for _tick in ticks:
+                    await _settle_doubts(history, ref.task_id, live)
                     trace = live.trace()
                     yield Version(trace, fresh=True, partial=True)
         if trace.task.state in RUNNING and live.size > heard + 1:  # more than the snapshot came
@@ -38,7 +40,10 @@ async def follow(history: History, trace: Trace) -> AsyncGenerator[Version[Trace
             await asyncio.sleep(pace.poll)
         try:
             trace = await get_trace(history, ref, refresh=True)
+            failures = 0
         except Transient:
+            if (failures := failures + 1) == _MOST_FAILED_READS:
+                raise
             yield Version(trace, fresh=False, partial=trace.task.state in RUNNING)
             continue
         if trace.task.state in RUNNING and streamed.task.state in WAITING:
@@ -48,6 +53,12 @@ async def follow(history: History, trace: Trace) -> AsyncGenerator[Version[Trace
         else:
             live = LiveTrace(trace.record)
         yield Version(trace, fresh=True, partial=trace.task.state in RUNNING)
+
+
+async def _settle_doubts(history: History, task_id: str, live: LiveTrace) -> None:
+    if (doubts := live.doubts()) and "GetTask" not in history.missing_calls:
+        with suppress(ServiceError, BadData):  # the final read has the last word in any case
+            live.settle(doubts, await (await history.client()).get_task(task_id))
 
 
 async def _listen(history: History, task_id: str, live: LiveTrace, changed: asyncio.Event) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ida_tui.history.core import History
 from ida_tui.history.locating import read_index
+from ida_tui.history.tasks import cached_tasks
 from ida_tui.history.traces import get_trace
 from ida_tui.i18n import _
 from ida_tui.model.errors import (
@@ -13,6 +14,7 @@ from ida_tui.model.errors import (
     NotAllowed,
     RateLimited,
     Refused,
+    SignInError,
     StorageError,
     Transient,
     Unreachable,
@@ -45,15 +47,16 @@ async def hide_task(history: History, ref: TaskRef) -> HideOutcome:
     history.require_writable()
     if ref.task_id.startswith("?"):
         raise NotAllowed(_("This entry has no task id, so it cannot be hidden."))
-    client = await history.client()
 
     async def hide() -> HideOutcome:
+        seen = await _was_there(history, ref)
         try:
-            reply = await client.hide(ref)
-        except (Unreachable, RateLimited):
-            raise
+            reply = await (await history.client()).hide(ref)
+        except (Unreachable, RateLimited, SignInError) as error:
+            message = _("Task {task} was not hidden. {cause}", task=ref, cause=error.message)
+            raise type(error)(message, error.advice, request_id=error.request_id) from None
         except (Transient, BadData) as unclear:
-            await _confirm_gone(history, ref, unclear)
+            await _confirm_gone(history, ref, unclear, seen)
         else:
             if reply.success:
                 await _forget(history, ref)
@@ -63,21 +66,34 @@ async def hide_task(history: History, ref: TaskRef) -> HideOutcome:
             )
             if reply.success is False:
                 raise failure
-            await _confirm_gone(history, ref, failure)
+            await _confirm_gone(history, ref, failure, seen)
         await _forget(history, ref)
         return HideOutcome(ref, None, confirmed_by_reply=False)
 
     return await history.finish(hide())
 
 
-async def _confirm_gone(history: History, ref: TaskRef, unclear: IdaError) -> None:
+async def _was_there(history: History, ref: TaskRef) -> bool:
+    """Absence after an unclear reply proves something only of a task that was there."""
+    if any(task.ref == ref for task in await cached_tasks(history, ref.session_id)):
+        return True
+    with suppress(IdaError):
+        return ref.task_id in (await read_index(history, ref.session_id, until=ref.task_id)).entries
+    return False
+
+
+async def _confirm_gone(history: History, ref: TaskRef, unclear: IdaError, seen: bool) -> None:
     verdict = _("Whether task {task} was hidden is not known. Refresh before you try again.", task=ref)
     with suppress(IdaError):
         index = await read_index(history, ref.session_id, until=ref.task_id)
         if ref.task_id in index.entries:
             verdict = _("Task {task} is still in history.", task=ref)
         elif index.complete and not any(key.startswith("?") for key in index.entries):
-            return
+            if seen:
+                return
+            verdict = _(
+                "Task {task} is not in history, and was not seen there before. Check the ids.", task=ref
+            )
     raise Refused(unclear.message, verdict, request_id=unclear.request_id)
 
 

@@ -19,10 +19,34 @@ class LiveTrace:
         self._state = Reducer(self._events)
         self._task: Json = as_dict(dig(record.history, "task"))
         self._held: dict[str, tuple[int, int]] = {}  # by artifact: where the known text has what is held
+        self._as_sent: dict[str, list[str]] = {}  # the text, if no chunk since joining was a replay
+        self._doubted: set[str] = set()
         self.rejoin()
 
     def rejoin(self) -> None:
         self._held = {key: (0, 0) for key, artifact in self._state.artifacts.items() if artifact.text}
+        self._as_sent = {key: [self._state.artifacts[key].text] for key in self._held}
+
+    def doubts(self) -> dict[str, str]:
+        """Text can repeat itself. For each artifact whose chunks were just held, its text if they are new."""
+        doubted, self._doubted = self._doubted & self._as_sent.keys(), set()
+        return {key: "".join(self._as_sent[key]) for key in doubted}
+
+    def settle(self, doubts: dict[str, str], task: Json) -> None:
+        """GetTask's `task`, read after the doubts were raised, shows which chunks were new after all."""
+        served = Reducer([{"task": task}]).artifacts
+        for key, as_sent in doubts.items():
+            if key in served and key in self._as_sent and served[key].text.startswith(as_sent):
+                self._held.pop(key, None)
+                ours = self._state.artifacts[key]
+                parts = [{"text": "".join(self._as_sent.pop(key))}, *ours.others]
+                self._keep(
+                    {
+                        "artifactUpdate": {
+                            "artifact": {"artifactId": key, "metadata": ours.metadata, "parts": parts}
+                        }
+                    }
+                )
 
     def apply(self, event: object) -> None:
         wire = as_dict(event)
@@ -62,9 +86,13 @@ class LiveTrace:
     def _without_replay(self, update: Json, event: object) -> object:
         artifact = as_dict(update.get("artifact"))
         key = artifact_key(artifact)
+        texts, others = split_parts(artifact.get("parts"))
+        if update.get("append") is not True:
+            self._as_sent.pop(key, None)
+        elif key in self._as_sent:
+            self._as_sent[key] += texts
         if key not in self._held:
             return event
-        texts, others = split_parts(artifact.get("parts"))
         known, (start, end), chunk = self._state.artifacts[key].text, self._held[key], "".join(texts)
         if update.get("append") is not True:
             if known.startswith(chunk) and chunk != known and not update.get("lastChunk"):
@@ -72,6 +100,7 @@ class LiveTrace:
                 return None
             del self._held[key]
             return event
+        self._doubted.add(key)
         place = start if known.startswith(chunk, end) else known.find(known[start:end] + chunk, start)
         if place >= 0:
             self._held[key] = place, place + end - start + len(chunk)
@@ -85,6 +114,8 @@ class LiveTrace:
             held = known[start:end]
             run = held + chunk
             new = run[len(known) :] if run.startswith(known) else chunk if known.endswith(held) else run
+            if new == run:  # nothing was left out
+                self._as_sent.pop(key, None)
         return {"artifactUpdate": {**update, "artifact": {**artifact, "parts": [{"text": new}, *others]}}}
 
     def _release(self, key: str) -> None:

@@ -131,7 +131,7 @@ def coverage_line(coverage: Coverage) -> str:
         extent = plural("{n} session", "all {n} sessions", coverage.sessions)
     else:
         known = f"{coverage.sessions:,}" + ("" if coverage.listed_ms else "+")
-        extent = _("{synced} of {known} sessions", synced=f"{coverage.synced_sessions:,}", known=known)
+        extent = _("{synced} of {known} sessions synced", synced=f"{coverage.synced_sessions:,}", known=known)
     parts = [extent, plural("{n} task", "{n} tasks", coverage.tasks)]
     if coverage.unreadable_sessions:
         parts.append(_("{n} unreadable", n=coverage.unreadable_sessions))

@@ -51,7 +51,7 @@ def step_facts(step: Step) -> str:
     facts = [step.type, f"#{step.id}", step.timing.tool, duration(step.timing.duration)]
     facts += [f"stepStatus {step.odd_status}"] if step.odd_status else []
     facts += [] if step.displayed else ["displayProcess: false"]
-    return " · ".join(filter(None, facts))
+    return " · ".join(dict.fromkeys(filter(None, facts)))
 
 
 def step_sections(step: Step) -> list[Section]:

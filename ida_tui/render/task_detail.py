@@ -95,16 +95,17 @@ def time_words(spent: TimeSpent) -> tuple[str, str]:
     return " · ".join(tools), rest and _("unaccounted {time}", time=rest)
 
 
-def bug_report(task: Task, question: str, diagnosis: Diagnosis | None, account: Account | None) -> str:
+def bug_report(trace: Trace, agent_name: str, account: Account | None) -> str:
     """For the agent's owner, to be pasted into a chat or a ticket."""
+    task, diagnosis = trace.task, diagnose(trace)
     began = clock.local(task.began_ms).isoformat(" ", "seconds") if task.began_ms else ""
     fields = [
         (_("Task"), str(task.ref)),
-        (_("Agent"), task.agent_id),
+        (_("Agent"), f"{task.agent_id} {agent_name}".strip()),
         (_("State"), state_look(task.state).word),
         (_("Started"), began),
         (_("Duration"), duration(task.duration_ms)),
-        (_("Question"), question),
+        (_("Question"), trace.question),
         (_("Reason"), reason_text(diagnosis) if diagnosis else ""),
         (_("Where"), reason_origin(diagnosis) if diagnosis else ""),
         (_("Link"), account.session_url(task.session_id, task.agent_id) if account else ""),

@@ -44,7 +44,9 @@ class Database:
         if self.path and not self.path.exists():
             make_private_folder(self.path.parent)
             self.path.touch(mode=0o600)  # SQLite gives its side files the same mode
-        self._connection = sqlite3.connect(self.path or ":memory:", _BUSY_SECONDS, isolation_level=None)
+        self._connection = sqlite3.connect(
+            self.path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None
+        )
         _use_wal(self._connection)
         self._connection.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
         return self._connection

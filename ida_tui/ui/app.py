@@ -21,8 +21,9 @@ from ida_tui.history.sessions import agent_names
 from ida_tui.i18n import _
 from ida_tui.model.cleaning import clean
 from ida_tui.model.errors import IdaError, SignInError, TimedOut, TokenRejected, Unreachable
-from ida_tui.model.task import Task, TaskRef
+from ida_tui.model.task import Task
 from ida_tui.ui import keys
+from ida_tui.ui.actions.hides import Hides
 from ida_tui.ui.actions.notebook import Notebook
 from ida_tui.ui.actions.syncing import Syncing
 from ida_tui.ui.keyboard import KeyboardApp
@@ -73,10 +74,9 @@ class Browser(KeyboardApp[None]):
     ) -> None:
         super().__init__(settings)
         self.history = history
-        self.notebook, self.syncing = Notebook(self), Syncing(self)
+        self.notebook, self.syncing, self.hides = Notebook(self), Syncing(self), Hides(self)
         self.prepared = asyncio.Event()
         self.agents: dict[str, str] = {}
-        self.being_hidden: set[TaskRef] = set()
         self.to_compare: Task | None = None
         self.changes = 0  # counts changes to the cache, so that a screen at the back can catch up
         self._settings_folders, self._prepare = settings_folders, prepare
@@ -153,8 +153,10 @@ class Browser(KeyboardApp[None]):
         return self.run_worker(guarded(), description="")
 
     def report(self, error: IdaError) -> None:
-        self.notify(str(error), severity="error", timeout=12)
+        asked = self._asked_for_token
         self.note_failure(error)
+        if asked == self._asked_for_token:  # otherwise the dialog says it
+            self.notify(str(error), severity="error", timeout=12)
 
     def notify(
         self,
@@ -165,6 +167,10 @@ class Browser(KeyboardApp[None]):
         timeout: float | None = None,
         markup: bool = False,
     ) -> None:
+        """A new message takes the place of earlier good news, and of its own twin."""
+        for earlier in list(self._notifications):
+            if earlier.severity == "information" or earlier.message == message:
+                self._unnotify(earlier)
         super().notify(clean(message)[:1000], title=title, severity=severity, timeout=timeout, markup=False)
 
     def note_failure(self, error: IdaError) -> None:
@@ -214,6 +220,10 @@ class Browser(KeyboardApp[None]):
         while name == self.current_mode and len(self.screen_stack) > 1:
             await self.pop_screen()
         await self.switch_mode(name)
+
+    async def action_quit(self) -> None:
+        if not self.hides.hold_up_quitting():
+            self.exit()
 
     def action_refresh(self) -> None:
         self._asked_for_token = False
@@ -265,4 +275,6 @@ def run_browser(
     gc.freeze()
     app = Browser(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
     app.run_or_raise()
-    return app.return_code or 0
+    for words, _failed in app.hides.parting_words:
+        print(words, file=sys.stderr)
+    return app.return_code or int(any(failed for _words, failed in app.hides.parting_words))

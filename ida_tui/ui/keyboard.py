@@ -33,4 +33,9 @@ class KeyboardApp(ThemedApp[T]):
                 key = "space" if typed == " " else _character_to_key(typed) if len(typed) == 1 else key
             if await self._check_bindings(key, priority=True) or await self._check_bindings(key):
                 return
+            field = getattr(self.screen, "takes_stray_letters", None)
+            if isinstance(field, Input) and event.is_printable and event.character:
+                self.screen.set_focus(field)
+                field.insert_text_at_cursor(event.character)
+                return
         await super().on_event(event)

@@ -3,6 +3,9 @@
 import pytest
 
 from ida_tui.demo import Fault, session, task
+from ida_tui.history.hiding import hide_task
+from ida_tui.model.errors import Refused
+from ida_tui.model.task import TaskRef
 from tests.ui.driver import browsing
 
 
@@ -109,3 +112,42 @@ async def test_cancel_reports_the_state_that_the_server_then_gives(serve, connec
         await ui.sees("跑着")
         await ui.press("c", "y")
         await ui.sees(f"Its state is now: {state}.", f"1 · {state}")
+
+
+async def test_quitting_waits_for_a_hide_and_keeps_its_failure(server, connect):
+    slow = server.hold("hide")
+    server.fail("hide", Fault.hide_refused())
+    async with browsing(connect(server)) as ui:
+        await at_the_tasks(ui)
+        await ui.press("x", "y", "q")
+        await ui.sees("Waiting for the hide")
+        slow.release()
+        await ui.app.workers.wait_for_complete([w for w in ui.app.workers if w.node is ui.app])
+    [(words, failed)] = ui.app.hides.parting_words
+    assert failed and "did not hide task 1/3" in words
+
+
+async def test_a_hide_that_meets_an_expired_token_says_that_nothing_was_hidden(server, connect):
+    async with browsing(connect(server)) as ui:
+        await at_the_tasks(ui)
+        await ui.rest()
+        server.expire_tokens()
+        await ui.press("x", "y")
+        await ui.sees("A new token is needed", "Task 1/3 was not hidden")
+
+
+async def test_hiding_the_only_task_leaves_a_viewer_that_says_so(serve, connect):
+    async with browsing(
+        connect(serve([session(1, "会话", [task(1, "跑着", "working")])])), "1/1", (80, 24)
+    ) as ui:
+        await ui.sees("跑着")
+        await ui.press("x", "y")
+        await ui.sees("There is no task to show.", "taskCanceled: true")
+
+
+async def test_an_unclear_reply_for_a_task_that_was_never_there_is_no_success(server, connect):
+    server.fail("hide", 500)
+    history = connect(server)
+    with pytest.raises(Refused, match="was not seen there before"):
+        await hide_task(history, TaskRef("1", "777"))
+    assert not history.hidden

@@ -227,3 +227,36 @@ async def test_a_running_task_grows_in_place(reading, options):
         await ui.sees("1 · completed", "甲乙丙")
         await ui.press("[")
         await ui.sees("终稿")
+
+
+async def test_new_text_that_repeats_the_known_text_is_not_taken_for_a_replay(serve, connect):
+    running = task(1, "跑着", "working", events=[step(1, 0, name="先想", text="10", last=False)])
+    server = serve([session(1, "会话", [running])])
+    async with browsing(connect(server), "1/1") as ui:
+        await ui.until(lambda: ui.screen.reader.trace and "task" in ui.screen.reader.trace.events[-1])
+        running.push(chunk(1, "10"))
+        running.push(chunk(1, "0 元"))
+        await ui.sees("10100 元")
+        running.finish("completed", report="终稿")
+        await ui.sees("#1 · 经营分析师 · completed")
+
+
+async def test_an_outage_while_following_is_an_error_and_r_goes_on(serve, connect):
+    server = serve([session(1, "会话", [task(1, "跑着", "working", events=[step(1, 0, name="先想")])])])
+    async with browsing(connect(server), "1/1") as ui:
+        await ui.until(lambda: ui.screen.reader.trace and "task" in ui.screen.reader.trace.events[-1])
+        server.switches.fault_rate = 1
+        server.drop_streams()
+        await ui.sees("Press r", "先想")
+        server.switches.fault_rate = 0
+        await ui.press("r")
+        await ui.sees("live")
+
+
+async def test_letters_narrow_a_picker_and_find_reaches_undisplayed_steps(reading):
+    async with reading(research()) as ui:
+        await ui.sees("结论")
+        await ui.press("F", *"sql", "enter")
+        await ui.sees("Filter: sql")
+        await ui.press("escape", "/", *"内部")
+        await ui.sees("悄悄想", "match 1 of 1")

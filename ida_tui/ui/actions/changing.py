@@ -46,13 +46,13 @@ async def _confirm(
 
 async def ask_to_hide(app: "Browser", tasks: Sequence[Task]) -> None:
     """The tasks are fixed here, whatever the list does while the dialog is open."""
-    tasks = [task for task in tasks if task.ref not in app.being_hidden]
+    tasks = [task for task in tasks if task.ref not in app.hides.under_way]
     if not tasks:
         app.notify(_("That task is already being hidden."))
         return
 
     def start() -> None:
-        app.being_hidden.update(task.ref for task in tasks)
+        app.hides.under_way.update(task.ref for task in tasks)
         app.attempt(_hide_one(app, tasks[0]) if len(tasks) == 1 else _hide_several(app, tasks))
 
     title = plural("Hide this task?", "Hide {n} tasks?", len(tasks))
@@ -68,10 +68,12 @@ async def ask_to_hide(app: "Browser", tasks: Sequence[Task]) -> None:
 
 async def _hide(app: "Browser", task: Task) -> str:
     try:
-        return str(await hide_task(app.history, task.ref))
-    finally:
-        app.being_hidden.discard(task.ref)
-        app.cache_changed()
+        outcome = str(await hide_task(app.history, task.ref))
+    except IdaError as error:
+        app.hides.ended(task.ref, f"{task.ref}: {error}", failed=True)
+        raise
+    app.hides.ended(task.ref, outcome, failed=False)
+    return outcome
 
 
 async def _hide_one(app: "Browser", task: Task) -> None:
@@ -85,8 +87,8 @@ async def _hide_several(app: "Browser", tasks: Sequence[Task]) -> None:
     hidden, hopeless = 0, False
     for done, task in enumerate(tasks, 1):
         if hopeless:
-            app.being_hidden.discard(task.ref)
             outcomes.append(Plain(f"– {task.ref}: " + _("not tried"), "muted"))
+            app.hides.ended(task.ref, outcomes[-1].text, failed=True)
         else:
             try:
                 outcomes.append(Plain(f"✓ {await _hide(app, task)}", "success"))

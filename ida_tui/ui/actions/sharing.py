@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from ida_tui.history.traces import cached_trace, get_trace
 from ida_tui.i18n import _, plural
-from ida_tui.model.diagnosis import diagnose
 from ida_tui.model.task import Task
 from ida_tui.render.markdown.links import is_web_link
 from ida_tui.render.task_detail import bug_report
@@ -46,7 +45,7 @@ async def copy_bug_report(app: "Browser", tasks: Sequence[Task]) -> None:
     reports = []
     for task in tasks:
         trace = await cached_trace(app.history, task.ref) or await get_trace(app.history, task.ref)
-        reports.append(bug_report(trace.task, trace.question, diagnose(trace), app.history.account))
+        reports.append(bug_report(trace, app.agents.get(trace.task.agent_id, ""), app.history.account))
     copy(app, Clip(_("bug report"), lambda: "\n\n".join(reports)))
 
 

@@ -45,7 +45,7 @@ class Picker(Dialog):
         super().__init__(title)
         self.choices, self._typed = choices, typed
         self.rows = VirtualList[Choice](self.draw, lambda choice: choice.text)
-        self.box = SearchBox(_("type to narrow the list"), self._narrow, self.rows)
+        self.box = self.takes_stray_letters = SearchBox(_("type to narrow the list"), self._narrow, self.rows)
         self.rows.set_items(choices, cursor=cursor)
         self.rows.when_chosen = self.action_enter
         self.rows.placeholder = lambda width: wrapped(

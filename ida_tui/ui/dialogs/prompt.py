@@ -12,7 +12,7 @@ from ida_tui.ui.widgets.search_box import TextField
 
 
 class Prompt(Form):
-    """If `use` fails, the dialog says why and keeps what was typed."""
+    """If `use` fails, the dialog says why and keeps what was typed, unless that is a secret."""
 
     def __init__(
         self,
@@ -49,6 +49,8 @@ class Prompt(Form):
             if self.app.screen is not self:
                 raise
             self.complain(error)
+            if self.field.password:  # it cannot be seen, so it cannot be corrected
+                self.field.clear()
         else:
             self.action_close()
         finally:

@@ -1,8 +1,9 @@
 """Two tasks side by side."""
 
 import asyncio
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
 
 from ida_tui.history.traces import cached_trace, get_trace
 from ida_tui.i18n import _
@@ -12,7 +13,7 @@ from ida_tui.model.steps import Step
 from ida_tui.model.task import Task
 from ida_tui.model.trace import Trace
 from ida_tui.render.labels import duration, state_look, task_title
-from ida_tui.render.sections import Code, Plain, Section
+from ida_tui.render.sections import Code, Label, Plain, Section
 from ida_tui.render.step_detail import step_sections, step_title
 from ida_tui.render.task_detail import task_facts
 from ida_tui.ui.reader.reader import Reader
@@ -21,6 +22,7 @@ from ida_tui.ui.reader.tabs import ListTab, SlowDocumentTab
 from ida_tui.ui.spans import Row, Span, glyph, lay_out, padded, with_matches
 
 _GUTTER = 3
+_CONTEXT = 4
 
 
 def _side_by_side(left: Row, middle: Span, right: Row, width: int) -> Row:
@@ -28,9 +30,24 @@ def _side_by_side(left: Row, middle: Span, right: Row, width: int) -> Row:
     return Row([*lay_out(left, half), middle, *lay_out(right, half)])
 
 
+def _around_changes(lines: list[str]) -> Iterator[str]:
+    for same, group in groupby(lines, lambda line: line.startswith(" ")):
+        run = list(group)
+        if same and len(run) > 3 * _CONTEXT:
+            run[_CONTEXT:-_CONTEXT] = ["@@ " + _("{n} lines are the same", n=f"{len(run) - 2 * _CONTEXT:,}")]
+        yield from run
+
+
 def _differences(left: str, right: str) -> list[Section]:
     if left != right:
-        return [Code(diff(left, right), "diff")]
+        lines = diff(left, right).split("\n")
+        removed, added = (sum(line.startswith(sign) for line in lines) for sign in "-+")
+        summary = _(
+            "Lines only on the left (-): {removed}. Only on the right (+): {added}.",
+            removed=f"{removed:,}",
+            added=f"{added:,}",
+        )
+        return [Label(summary, "warning"), Code("\n".join(_around_changes(lines)), "diff")]
     return (
         [Plain(_("The same on both sides."), "success"), Code(left)]
         if left
@@ -85,9 +102,6 @@ class PairsTab(ListTab[int]):
 
     def details(self, item: int) -> Sequence[Section]:
         return _differences(*map(_step_text, self._pair(item)))
-
-    def caption(self, item: int) -> str:
-        return _("- left only, + right only")
 
     def header(self, width: int) -> Sequence[Row]:
         if self.reader.comparison is None:

@@ -51,8 +51,9 @@ class StepTree:
 
     def reveal(self, trace: Trace, step: Step) -> None:
         if not any(kept is step for kept in self.kept(trace)):
-            self.types, self.text = frozenset(), ""
             self.undisplayed = self.undisplayed or not step.displayed
+        if not any(kept is step for kept in self.kept(trace)):
+            self.types, self.text = frozenset(), ""
         while step.parent is not None:
             step = trace.steps[step.parent]
             self.folded.discard(step.key)

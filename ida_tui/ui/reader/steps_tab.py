@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -52,7 +53,7 @@ class StepsTab(ListTab[Step]):
         return self.tree.rows(self.reader.trace) if self.reader.trace else ()
 
     def searched(self) -> Sequence[Step]:
-        return self.tree.kept(self.reader.trace) if self.reader.trace else ()
+        return replace(self.tree, undisplayed=True).kept(self.reader.trace) if self.reader.trace else ()
 
     def key(self, item: Step) -> Hashable:
         return item.key

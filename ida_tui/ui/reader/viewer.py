@@ -48,11 +48,13 @@ class Viewer(Reader):
         self.raw = SlowDocumentTab(self, "raw", _("Raw"), self._raw_sections)
         self.tabs = [self.report, self.steps, EventsTab(self), self.raw]
         self.tab = self.report
+        self.rows.when_chosen = lambda: self.do_fold() if self.can("fold") else None
         self._learnt = learnt
         self._chosen_tabs: dict[Hashable, Tab] = {}
         self._landing: Landing | None = None
         self._diagnosis: list[Section] = []
         self._fresh = self._reading = self._question_first = False
+        self._idle = True
 
     @property
     def shown_task(self) -> Task | None:
@@ -172,7 +174,16 @@ class Viewer(Reader):
         return rows
 
     def waiting_text(self) -> str:
-        return "" if self.error or self.listed is None else _("Loading the trace…")
+        if self.listed is None:
+            return _("There is no task to show.") if self._idle else ""
+        return "" if self.error else _("Loading the trace…")
+
+    def set_idle(self, idle: bool) -> None:
+        """Whether no task is on its way."""
+        if idle != self._idle:
+            self._idle = idle
+            if self.listed is None:
+                self.show_tab(self.tab)
 
     def _report_sections(self) -> list[Section]:
         trace = self.trace

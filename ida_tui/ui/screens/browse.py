@@ -14,7 +14,7 @@ from ida_tui.history.traces import cached_trace
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
 from ida_tui.model.query import Query
-from ida_tui.model.task import Task
+from ida_tui.model.task import RUNNING, Task
 from ida_tui.ui.keys import bind
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.screens.reading import ViewerScreen
@@ -63,7 +63,7 @@ class BrowseScreen(ViewerScreen):
 
     def cache_changed(self) -> None:
         self.tasks.drop_hidden()
-        self._show_task(wait=False)
+        self._tasks_listed(fresh=True)
         super().cache_changed()
 
     def entered(self, pane: Pane) -> None:
@@ -125,6 +125,7 @@ class BrowseScreen(ViewerScreen):
 
     def _tasks_listed(self, fresh: bool) -> None:
         self._show_task(wait=not fresh)
+        self.reader.set_idle(not self.tasks.loading_tasks)
         if fresh and not self.tasks.rows.items:
             self._prefetch()
 
@@ -132,10 +133,14 @@ class BrowseScreen(ViewerScreen):
         task = self.tasks.rows.current
         if (task and task.ref) != self.reader.subject:
             self.tasks.allow_prefetch(False)
+            self.reader.set_idle(False)
             self.reader.open(task, wait=wait)
             self.redraw_bars()
 
     def _learnt(self, task: Task, done: bool) -> None:
+        listed = self.tasks.rows.current
+        if listed and listed.ref == task.ref and listed.state in RUNNING and task.state not in RUNNING:
+            self.sessions.load()  # its row shows the latest task's state
         self.tasks.learn(task)
         if done:
             self.tasks.allow_prefetch(True)

@@ -70,7 +70,15 @@ class FailuresScreen(QueryScreen):
         groups, now = await failures(self.history, query), clock.now_ms()
         earliest = min(filter(None, (group.first_ms for group in groups)), default=now)
         self._trend = min(earliest, now - _SHORTEST_TREND_MS), now
-        self.groups.set_items(groups, cursor=0 if changed else None)
+        current = self.groups.current
+        # A cause that was just resolved sinks, and the next one to work on takes its place.
+        sank = (
+            current
+            and not current.resolved
+            and self._on_group
+            and any(g.resolved and g.cause == current.cause for g in groups)
+        )
+        self.groups.set_items(groups, cursor=0 if changed else self.groups.cursor if sank else None)
         pending = [group for group in groups if not group.resolved and group.kind != "canceled"]
         tasks = sum(len(group.failures) - len(group.resolved_tasks) for group in pending)
         title = (

@@ -106,7 +106,10 @@ class ViewerScreen(ReaderScreen):
 
     @property
     def selected(self) -> Task | None:
-        return self.reader.shown_task if self.pane is self.reader else super().selected
+        task = self.reader.shown_task if self.pane is self.reader else super().selected
+        return (
+            None if task and task == Task(*task.ref) else task
+        )  # an id that was typed, and is not found yet
 
     def main_clips(self) -> list[Clip]:
         from ida_tui.model.jsontext import pretty

@@ -118,7 +118,9 @@ class SearchScreen(QueryScreen):
                 "muted",
             )
         if self.history.account is None or (self.coverage and self.coverage.complete):
-            return wrapped(_("No task contains this."), width, "muted")
+            return wrapped(
+                _("No task contains this. Session names are searched on screen 1."), width, "muted"
+            )
         return wrapped(
             _("No synced task contains this. Part of the history is not synced, and was not searched."),
             width,

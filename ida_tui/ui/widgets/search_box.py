@@ -5,6 +5,7 @@ from typing import Any
 
 from rich.segment import Segment
 from rich.style import Style
+from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widgets import Input
@@ -23,6 +24,13 @@ class TextField(Input):
     ) -> None:
         super().__init__(value, placeholder, password=password, id=id, compact=True, select_on_focus=False)
         self.cursor_blink = False
+
+    def on_paste(self, event: events.Paste) -> None:
+        """The whole of it, though it was copied over several lines. A secret replaces any stray keys."""
+        event.prevent_default().stop()
+        if self.password:
+            self.clear()
+        self.replace(" ".join(event.text.strip().splitlines()), *self.selection)
 
     def validate_value(self, value: str) -> str:
         return strip_controls(value).replace("\n", " ").replace("\t", " ")

@@ -80,6 +80,7 @@ class TaskPane(Pane):
             self.set_error(error)
             self.rows.redraw()
             self._label()
+            self._when_listed(False)
 
     def _apply(self, version: Version[list[Task]]) -> None:
         self._version = version
