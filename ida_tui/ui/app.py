@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import signal
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
@@ -89,9 +88,6 @@ class Browser(KeyboardApp[None]):
 
     def on_mount(self) -> None:
         self.attempt(self._start())
-        if sys.platform != "win32" and not self.is_headless:
-            for ending in (signal.SIGTERM, signal.SIGHUP):  # a hidden task's text is scrubbed on the way out
-                asyncio.get_running_loop().add_signal_handler(ending, self.exit)
 
     async def _start(self) -> None:
         try:

@@ -1,6 +1,9 @@
 """The look and the manners that the browser and the welcome page share."""
 
 import asyncio
+import os
+import signal
+import sys
 from pathlib import Path
 from typing import TypeVar
 
@@ -54,6 +57,24 @@ class ThemedApp(App[T]):
     def on_load(self) -> None:
         # From Python 3.12 Textual starts tasks eagerly, which mounts a mode's widgets before its screen is on the stack.
         asyncio.get_running_loop().set_task_factory(None)
+
+    def on_mount(self) -> None:
+        """Closing the window still ends the program in good order, so that hidden text is scrubbed."""
+        if sys.platform == "win32" or self.is_headless:
+            return
+        loop = asyncio.get_running_loop()
+
+        def hang_up(*_signal: object) -> None:
+            signal.signal(
+                signal.SIGCONT, lambda *_signal: None
+            )  # it follows, and would restart the input thread
+            nowhere = os.open(os.devnull, os.O_WRONLY)
+            for stream in (1, 2):
+                os.dup2(nowhere, stream)
+            loop.call_soon_threadsafe(self.exit)
+
+        signal.signal(signal.SIGHUP, hang_up)
+        loop.add_signal_handler(signal.SIGTERM, self.exit)
 
     def _print_error_renderables(self) -> None:
         """Textual's crash report shows local variables, which can hold a token."""

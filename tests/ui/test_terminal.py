@@ -1,0 +1,75 @@
+"""The browser as a real process on a real terminal."""
+
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+
+import pytest
+
+
+class Terminal:
+    def __init__(self, *arguments, **environment):
+        self.keyboard, tty = pty.openpty()
+        # Opening the terminal by name makes it the new session's own, so that closing it hangs up.
+        start = f"import os, runpy; os.close(os.open({os.ttyname(tty)!r}, os.O_RDWR)); runpy.run_module('ida_tui', run_name='__main__')"
+        environment = {**os.environ, "TERM": "xterm-256color", "COLUMNS": "160", "LINES": "45", **environment}
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", start, *arguments],
+            stdin=tty,
+            stdout=tty,
+            stderr=tty,
+            env=environment,
+            start_new_session=True,
+        )
+        self._tty, self.output = tty, b""
+
+    def sees(self, text):
+        while text.encode() not in self.output:
+            assert select.select([self.keyboard], [], [], 60)[0], self.output[-2000:]
+            self.output += os.read(self.keyboard, 65536)
+
+    def type(self, keys):
+        os.write(self.keyboard, keys.encode())
+
+    def ends(self):
+        while self.process.poll() is None:
+            if select.select([self.keyboard], [], [], 0.05)[0]:
+                self.output += os.read(self.keyboard, 65536)
+        return self.process.returncode
+
+
+@pytest.fixture
+def start():
+    started = []
+    yield lambda *arguments, **environment: started.append(Terminal(*arguments, **environment)) or started[-1]
+    for terminal in started:
+        terminal.process.kill()
+        terminal.process.wait()
+
+
+def test_the_first_start_explains_and_offers_the_demo(start):
+    terminal = start()
+    terminal.sees("export JWT_TOKEN")
+    terminal.type("d")
+    terminal.sees("核心结论")
+    terminal.type("q")
+    assert terminal.ends() == 0
+
+
+@pytest.mark.parametrize("how", ["window closed", "terminated"])
+def test_it_ends_and_leaves_nothing_behind(start, tmp_path, how):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    terminal = start("--demo", TMPDIR=str(scratch))
+    terminal.sees("核心结论")
+    assert list(scratch.iterdir())
+    if how == "terminated":
+        terminal.process.send_signal(signal.SIGTERM)
+        terminal.ends()
+    else:
+        os.close(terminal.keyboard)
+        terminal.process.wait(60)
+    assert not list(scratch.iterdir())
