@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from contextvars import ContextVar
 
 MOST_IN_FLIGHT = 8
+_MAKE_WAY_SECONDS = 0.75  # for which background requests go one at a time
 _RECOVERY = 0.95  # of the spacing remains after each success
 
 # Set by work that nobody is waiting for. It queues behind the user, and leaves one place free.
@@ -22,6 +23,7 @@ class Gate:
         self._closed_until = 0.0
         self._spacing = 0.0  # between background requests
         self._next_background = 0.0
+        self._making_way_until = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
     @property
@@ -41,6 +43,9 @@ class Gate:
                 self._in_flight -= 1
                 self._admit()
 
+    def make_way(self) -> None:
+        self._making_way_until = asyncio.get_running_loop().time() + _MAKE_WAY_SECONDS
+
     def succeeded(self) -> None:
         self._spacing *= _RECOVERY
         self._background_limit = min(MOST_IN_FLIGHT - 1, self._background_limit + 0.1)
@@ -54,7 +59,8 @@ class Gate:
 
     def _admit(self) -> None:
         loop = asyncio.get_running_loop()
-        for queue, limit in ((self._users, MOST_IN_FLIGHT), (self._background, int(self._background_limit))):
+        background_limit = 1 if loop.time() < self._making_way_until else int(self._background_limit)
+        for queue, limit in ((self._users, MOST_IN_FLIGHT), (self._background, background_limit)):
             while queue and self._in_flight < limit:
                 if queue[0].cancelled():
                     queue.popleft()

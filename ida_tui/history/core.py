@@ -16,6 +16,7 @@ from ida_tui.i18n import _
 from ida_tui.model.errors import NotAllowed, Refused, StorageError
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
+from ida_tui.model.trace import Trace
 from ida_tui.model.triage import DEFAULT_STALL_MS, Annotation
 from ida_tui.model.values import as_dict
 from ida_tui.store import owners, traces
@@ -51,6 +52,7 @@ class History:
         self.cache = Cache(None, self.hidden)  # in memory until we know whose history this is
         self.keeper = Keeper(self.cache, self.options.pace, keep_all=account is None)
         self.offsets: dict[str, dict[str, int]] = {}  # where each task last stood in its session's history
+        self.loading: dict[TaskRef, asyncio.Task[Trace | None]] = {}  # from the cache
         self.missing_calls: set[str] = set()
         self.opened_notes: list[Annotation] = []  # those that came in an export
         self._notes = Notes(None)
@@ -71,7 +73,7 @@ class History:
         if self._closed:
             return
         self._closed = True
-        await asyncio.gather(*self._unfinished, return_exceptions=True)
+        await asyncio.gather(*self._unfinished, *self.loading.values(), return_exceptions=True)
         if self._client:
             await self._client.close()
         await self.keeper.flush()
@@ -102,6 +104,11 @@ class History:
         return (
             owners.cache_path(self.folders, self.account, self.user) if self.account and self.user else None
         )
+
+    def make_way(self) -> None:
+        """The user is at the keys, which should not have to compete with a sync for the processor."""
+        if self._client:
+            self._client.transport.gate.make_way()
 
     def require_online(self) -> Account:
         if self.account is None:

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from ida_tui.history.changing import changes
 from ida_tui.history.core import History
-from ida_tui.history.sessions import asks_server, cached_matches, served_matches, server_would_list
+from ida_tui.history.sessions import (
+    ALL,
+    asks_server,
+    cached_matches,
+    cached_oldest,
+    is_long_and_whole,
+    served_matches,
+    server_would_list,
+)
 from ida_tui.model.errors import IdaError
 from ida_tui.model.matching import Closeness
 from ida_tui.model.query import Query
@@ -15,6 +23,7 @@ from ida_tui.model.session import Session
 from ida_tui.model.version import Version
 
 FIRST_ROWS = 100
+_ROWS_AHEAD = 50
 
 
 class SessionList(NamedTuple):
@@ -32,12 +41,26 @@ class SessionFeed:
         self._served: set[str] = set()
         self._matched = 0
         self._wanted = FIRST_ROWS
-        self._demands = asyncio.Event(), asyncio.Event()
+        self._demands = asyncio.Event(), asyncio.Event(), asyncio.Event()  # one for each reader
         self._changed = asyncio.Event()
         self._cache_read = asyncio.Event()
         self._cache_ended = self._server_ended = self._complete = self._fresh = False
         self._loading = self._online
         self._error: IdaError | None = None
+        self._to_the_end = False
+        self._from_end = self._wanted_from_end = 0  # rows read from the far end, with a gap before them
+
+    def is_checked(self, session_id: str) -> bool:
+        return session_id in self._served
+
+    def want_around(self, shown: range, *, to_the_end: bool = False) -> None:
+        """These rows are on screen."""
+        self._to_the_end = to_the_end
+        if self._from_end and shown.stop > len(self._rows) - self._from_end:
+            self._wanted_from_end = len(self._rows) - shown.start + _ROWS_AHEAD
+        else:
+            self.want(shown.stop + _ROWS_AHEAD)
+        self._demands[2].set()
 
     def want(self, rows: int) -> None:
         if rows > self._wanted:
@@ -48,7 +71,7 @@ class SessionFeed:
     async def versions(self) -> AsyncGenerator[Version[SessionList], None]:
         pace = self._history.options.pace
         async with aclosing(
-            changes(self._changed, pace.redraw / 4, self._read_cache(), self._read_server())
+            changes(self._changed, pace.redraw / 4, self._read_cache(), self._read_server(), self._read_end())
         ) as ticks:
             async for _tick in ticks:
                 ordered = [row[2] for row in sorted(self._rows.values())]
@@ -57,21 +80,46 @@ class SessionFeed:
                     ordered, self._loading, self._server_ended and not self._complete, self._error
                 )
                 yield Version(listing, self._fresh, partial=more)
+                self._demands[2].set()
                 self._cache_read.set()
 
     async def _read_cache(self) -> None:
         limit = 0
         while not self._cache_ended:
             while limit >= self._wanted:
-                self._demands[0].clear()
-                await self._demands[0].wait()
+                await self._next_demand(0)
             limit = max(self._wanted, 2 * limit)
             found = await cached_matches(self._history, self._query, limit, Closeness.SCATTERED)
             self._cache_ended = len(found) < limit
-            for closeness, session in found:
-                if session.id not in self._served and not self._outdated(session):
-                    self._put(closeness, session)
-            self._changed.set()
+            self._take_cached(found)
+
+    async def _read_end(self) -> None:
+        """The end of a long list that is cached whole is read from that side, without the rows between."""
+        while not self._to_the_end:
+            if self._cache_ended and (self._server_ended or self._error or not self._online):
+                return
+            await self._next_demand(2)
+        if self._query.words or self._query.server_only_keys or not await is_long_and_whole(self._history):
+            self.want(ALL)
+            return
+        limit = 0
+        while self._from_end == limit and not self._cache_ended:
+            while limit and limit >= self._wanted_from_end:
+                await self._next_demand(2)
+            limit = max(FIRST_ROWS, self._wanted_from_end, 2 * limit)
+            found = await cached_oldest(self._history, self._query, limit)
+            self._from_end = len(found)
+            self._take_cached(found)
+
+    async def _next_demand(self, reader: int) -> None:
+        self._demands[reader].clear()
+        await self._demands[reader].wait()
+
+    def _take_cached(self, found: list[tuple[Closeness, Session]]) -> None:
+        for closeness, session in found:
+            if session.id not in self._served and not self._outdated(session):
+                self._put(closeness, session)
+        self._changed.set()
 
     async def _read_server(self) -> None:
         if not self._online:
@@ -92,8 +140,7 @@ class SessionFeed:
                     self._loading = not page.last and self._matched < self._wanted
                     self._changed.set()
                     while not page.last and self._matched >= self._wanted:
-                        self._demands[1].clear()
-                        await self._demands[1].wait()
+                        await self._next_demand(1)
                         self._loading = self._matched < self._wanted
                         self._changed.set()
         except IdaError as error:

@@ -14,6 +14,7 @@ from ida_tui.model.session import Session
 from ida_tui.store import coverage, sessions
 
 ALL = sys.maxsize
+_LONG_LIST = 1000
 
 
 class Listed(NamedTuple):
@@ -132,3 +133,11 @@ async def agent_names(history: History) -> dict[str, str]:
 def with_default_agent(history: History, query: Query) -> Query:
     agent_id = history.account.agent_id if history.account else ""
     return query.with_values("agent", [agent_id]) if agent_id and not query.value("agent") else query
+
+
+async def is_long_and_whole(history: History) -> bool:
+    return await history.cached(sessions.holds_whole_list, at_least=_LONG_LIST)
+
+
+async def cached_oldest(history: History, query: Query, limit: int) -> list[tuple[Closeness, Session]]:
+    return await history.cached(sessions.oldest, query, limit)

@@ -18,6 +18,8 @@ from ida_tui.model.version import Version
 from ida_tui.store import sessions, tasks, traces
 
 HISTORY_PAGE = 20
+# GetTask costs a request for each task, so past these a long session is read as a sync reads it.
+_MOST_ASKED_SINGLY = 100
 
 
 async def cached_trace(history: History, ref: TaskRef) -> Trace | None:
@@ -25,11 +27,22 @@ async def cached_trace(history: History, ref: TaskRef) -> Trace | None:
     _require_visible(history, ref)
     if trace := history.keeper.get(ref):
         return trace
-    if record := await history.cached(traces.load, ref):
-        trace = await trace_of(record)
-        _require_visible(history, ref)
-        history.keeper.hold(trace)
+    if ref not in history.loading:  # a second reader joins the first, even if that one has given up
+        history.loading[ref] = asyncio.create_task(_load(history, ref))
+    trace = await asyncio.shield(history.loading[ref])
+    _require_visible(history, ref)
     return trace
+
+
+async def _load(history: History, ref: TaskRef) -> Trace | None:
+    try:
+        record = await history.cached(traces.load, ref)
+        trace = await trace_of(record) if record else None
+        if trace and ref not in history.hidden and not history.keeper.get(ref):
+            history.keeper.hold(trace)
+        return history.keeper.get(ref)
+    finally:
+        del history.loading[ref]
 
 
 async def read_trace(
@@ -118,8 +131,10 @@ async def read_conversation(
         known = found.get(record.task_id)
         record = carried_over(record, known.record if known else None)
         trace = known if known and known.record == record else await trace_of(record)
-        found[record.task_id] = trace = await enricher.enrich(trace, thorough=thorough)
-        if trace.task.ref not in history.hidden:
+        found[record.task_id] = trace = await enricher.enrich(
+            trace, thorough=thorough and len(served) <= _MOST_ASKED_SINGLY
+        )
+        if trace is not known and trace.task.ref not in history.hidden:
             await _keep(history, trace, known)
 
     pages = await history_pages(history, session_id, size=HISTORY_PAGE, events=True)
@@ -131,6 +146,7 @@ async def read_conversation(
             for key, entry in zip(keys, page.entries, strict=True)
         )
         await asyncio.gather(*map(take, records))
+        await history.cached(tasks.mark_present, [TaskRef(session_id, key) for key in keys])
         yield Version(so_far(), fresh=True, partial=True)
     if not pages.complete:
         raise BadData(_("The server's history of this session repeats itself, so it may be incomplete."))

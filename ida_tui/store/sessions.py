@@ -14,7 +14,7 @@ from ida_tui.model.folding import fold
 from ida_tui.model.matching import Closeness, could_be_pinyin, match_name, spelling, spelling_pattern
 from ida_tui.model.query import Query
 from ida_tui.model.session import Session
-from ida_tui.store.cache import check_seal, seal, set_fact
+from ida_tui.store.cache import check_seal, fact, seal, set_fact
 from ida_tui.store.database import transaction
 from ida_tui.store.tasks import Gone
 
@@ -138,7 +138,19 @@ def find(db: Connection, query: Query, limit: int, loosest: Closeness) -> list[t
     return list(islice((found for tier in tiers for found in _tier(db, query, tier)), limit))
 
 
-def _tier(db: Connection, query: Query, tier: Closeness) -> Iterator[tuple[Closeness, Session]]:
+def holds_whole_list(db: Connection, at_least: int) -> bool:
+    sql = "SELECT 1 FROM sessions INDEXED BY sessions_by_name WHERE gone = 0 LIMIT 1 OFFSET ?"
+    return bool(fact(db, "listed_ms") and db.execute(sql, (at_least,)).fetchone())
+
+
+def oldest(db: Connection, query: Query, limit: int) -> list[tuple[Closeness, Session]]:
+    """For a query without words."""
+    return list(islice(_tier(db, query, Closeness.EXACT, order="ASC"), limit))
+
+
+def _tier(
+    db: Connection, query: Query, tier: Closeness, order: str = "DESC"
+) -> Iterator[tuple[Closeness, Session]]:
     """SQL only narrows the candidates; `match_name` and the query decide."""
     words = [fold(word) for word in query.words[:8]]
     if tier == Closeness.PINYIN and not any(map(could_be_pinyin, words)):
@@ -162,7 +174,7 @@ def _tier(db: Connection, query: Query, tier: Closeness) -> Iterator[tuple[Close
         values += [query.since_ms or 0, query.until_ms or 2**62]
     if query.describes_sessions:
         conditions.append(accept_traits(db, query))
-    sql = f"SELECT {_COLUMNS} FROM sessions INDEXED BY sessions_by_name WHERE {' AND '.join(conditions)} ORDER BY rank DESC"
+    sql = f"SELECT {_COLUMNS} FROM sessions INDEXED BY sessions_by_name WHERE {' AND '.join(conditions)} ORDER BY rank {order}"
     rows = db.execute(sql, values)
     try:
         for session in map(_session, rows):

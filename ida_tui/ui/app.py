@@ -20,7 +20,9 @@ from ida_tui.history.sessions import agent_names
 from ida_tui.i18n import _
 from ida_tui.model.cleaning import clean
 from ida_tui.model.errors import IdaError, SignInError, TimedOut, TokenRejected, Unreachable
+from ida_tui.model.matching import readings
 from ida_tui.model.task import Task
+from ida_tui.render.layout.highlighting import syntax_marks
 from ida_tui.ui import keys
 from ida_tui.ui.actions.hides import Hides
 from ida_tui.ui.actions.notebook import Notebook
@@ -41,6 +43,15 @@ _MOVING_KEYS = frozenset({"j", "k", "up", "down", "pageup", "pagedown"})
 def _load_screen(name: str) -> Screen[Any]:
     screen: Screen[Any] = getattr(import_module(f"ida_tui.ui.screens.{name}"), f"{name.title()}Screen")()
     return screen
+
+
+def _warm_up() -> None:
+    """Load, once the first frame is drawn, what a key would otherwise wait for."""
+    for name in _LATER_SCREENS:
+        import_module(f"ida_tui.ui.screens.{name}")
+    for language in ("sql", "python", "json"):
+        syntax_marks("1", language)
+    readings("字")
 
 
 class Browser(KeyboardApp[None]):
@@ -100,6 +111,8 @@ class Browser(KeyboardApp[None]):
         await self.history.ready()
         await painted(self.screen)
         await self.load_local_data()
+        await asyncio.sleep(self.history.options.pace.settle)
+        await asyncio.to_thread(_warm_up)
         if unknown := self.settings.keys and sorted(self.settings.keys.keys() - keys.every_name().keys()):
             self.notify(
                 _("The settings name keys that do not exist: {names}", names=", ".join(unknown)),
@@ -122,6 +135,7 @@ class Browser(KeyboardApp[None]):
         )
 
     def before_key(self, key: str) -> None:
+        self.history.make_way()
         if (
             isinstance(self.screen, MainScreen)
             and key not in _MOVING_KEYS

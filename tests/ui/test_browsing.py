@@ -9,6 +9,7 @@ from ida_tui.config.account import Account
 from ida_tui.config.pace import Pace
 from ida_tui.config.settings import load_settings
 from ida_tui.demo import Fault, session, task
+from tests.history.doing import session_ids
 from tests.ui.driver import browsing
 
 SAMPLES = Path(__file__).parents[3] / "shared" / "vendor" / "samples"
@@ -264,3 +265,21 @@ async def test_the_vendors_three_replies_display(serve, connect):
         report = json.loads(replies["sessionHistory"])["tasks"][0]["events"][2]["message"]["parts"][0]["text"]
         await ui.sees("15582 · completed · 5.7s · 2 steps", report.splitlines()[0])
         assert "**" not in ui.text
+
+
+async def test_the_end_of_a_long_cached_list_is_reached_without_the_rows_between(serve, connect):
+    server = serve([session(n, f"会话{n}号") for n in range(1, 1501)])
+    history = connect(server)
+    await session_ids(history)
+    async with browsing(history) as ui:
+        await ui.sees("会话1500号")
+        await ui.press("G")
+        await ui.sees("#1 ·", "cached")
+        rows = ui.screen.sessions.rows
+        assert len(rows.items) <= 300
+        for page in range(1, 12):
+            await ui.press("pageup")
+            await ui.until(
+                lambda: int(rows.items[rows.cursor - rows.page].id) == int(rows.current.id) + rows.page
+            )
+            assert rows.current.id == str(1 + page * rows.page)

@@ -52,8 +52,7 @@ class Lines(Inked):
 
     def redraw(self) -> None:
         """Repaints only if something changed, and lays the screen out again only if the height did."""
-        if self._drawn is None:
-            self.refresh(layout=True)
+        if self._drawn is None:  # not on screen yet
             return
         width, before = self._drawn
         self._drawn = width, self._draw(width)

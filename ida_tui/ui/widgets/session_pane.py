@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 
 from ida_tui.history.feed import SessionFeed, SessionList
-from ida_tui.history.sessions import ALL, cached_session, known_tags
+from ida_tui.history.sessions import cached_session, known_tags
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
 from ida_tui.model.matching import match_name
@@ -21,8 +21,6 @@ from ida_tui.ui.widgets.inked import Lines
 from ida_tui.ui.widgets.pane import Pane, freshness, painted
 from ida_tui.ui.widgets.search_box import SearchBox
 from ida_tui.ui.widgets.virtual_list import VirtualList
-
-_ROWS_AHEAD = 50
 
 
 class SessionPane(Pane):
@@ -121,23 +119,30 @@ class SessionPane(Pane):
         self.set_error(listing.error)
         if version.fresh and not listing.error:
             self.browser.note_success()
-        count = f"{len(self.rows.items):,}" + ("+" if version.partial or listing.doubtful else "")
-        status = _("may be incomplete") if listing.doubtful else _("loading…") if listing.loading else ""
-        stale = (
-            freshness(self.history, fresh=version.fresh, checking=listing.loading) if self.rows.items else ""
-        )
-        self.label(_("Sessions {count}", count=count), stale or status)
-        self._facts.redraw()
-        self._selection_changed()
+        self._describe()
 
     def _moved(self) -> None:
         self._cursor_placed = True
+        self._describe()
+
+    def _describe(self) -> None:
+        if (version := self._version) and self._feed:
+            listing, current = version.value, self.rows.current
+            count = f"{len(self.rows.items):,}" + ("+" if version.partial or listing.doubtful else "")
+            status = _("may be incomplete") if listing.doubtful else _("loading…") if listing.loading else ""
+            fresh = (
+                current is None
+                or self._feed.is_checked(current.id)
+                or (version.fresh and not version.partial)
+            )
+            stale = freshness(self.history, fresh=fresh, checking=listing.loading)
+            self.label(_("Sessions {count}", count=count), stale or status)
         self._facts.redraw()
         self._selection_changed()
 
     def _read_ahead(self) -> None:
         if self._feed:
-            self._feed.want(ALL if self.rows.at_end_by_request else self.rows.on_screen.stop + _ROWS_AHEAD)
+            self._feed.want_around(self.rows.on_screen, to_the_end=self.rows.at_end_by_request)
 
     def _draw(self, session: Session, width: int) -> list[Row]:
         match = match_name(session.name[:200], self.session_query.words) if self.session_query.words else None
