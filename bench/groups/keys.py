@@ -55,6 +55,7 @@ def _syncing(bench: Bench) -> Figures:
     with bench.serving(UNSYNCED) as site, site.browser() as browser:
         browser.wait_for("L0001")
         browser.step("S", "syncing")
+        browser.watch(2.5)  # until the questions are cached: a row is told by its question
         for pane, figure in _each_pane(browser, UNSYNCED):
             browser.press("", r"syncing [▰▱]")  # it must have lasted
             yield pane, figure

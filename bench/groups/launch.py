@@ -53,7 +53,8 @@ def rows(bench: Bench) -> Iterator[Row]:
             *(partial(peers.launch, peer, bench.scratch) for peer in others),
         )
     for words, result in zip(ours, results, strict=False):
-        yield Row(f"launch, {words}", result["launch"], EMPTY_APP, empty["launch"], within(2.2))
+        target = None if words == "--demo" else within(2.2)  # it starts a server, and has nothing cached
+        yield Row(f"launch, {words}", result["launch"], EMPTY_APP, empty["launch"], target)
     for peer, result in zip(others, results[len(ours) :], strict=True):
         work, name = f"launch, {next(iter(ours))}", f"{peer.name} {peer.version}"
         yield Row(work, results[0]["launch"], name, result["launch"], faster(2))

@@ -4,6 +4,8 @@ import sqlite3
 import sys
 import time
 
+import pydantic_core  # noqa: F401  (the product loads it on first use, which is not the query's time)
+
 from ida_tui.history.searching import PAGE
 from ida_tui.model.query import Query
 from ida_tui.model.triage import DEFAULT_STALL_MS

@@ -71,7 +71,9 @@ class SessionFeed:
     async def versions(self) -> AsyncGenerator[Version[SessionList], None]:
         pace = self._history.options.pace
         async with aclosing(
-            changes(self._changed, pace.redraw / 4, self._read_cache(), self._read_server(), self._read_end())
+            changes(
+                self._changed, pace.redraw / 20, self._read_cache(), self._read_server(), self._read_end()
+            )
         ) as ticks:
             async for _tick in ticks:
                 ordered = [row[2] for row in sorted(self._rows.values())]

@@ -55,6 +55,10 @@ class Trace:
     def step_index(self) -> dict[str, int]:
         return {step.key: index for index, step in enumerate(self.steps)}
 
+    @cached_property
+    def undisplayed(self) -> int:
+        return sum(not step.displayed for step in self.steps)
+
     @property
     def requests(self) -> list[str]:
         """What the agent last said, which is what it asks for while the task waits."""

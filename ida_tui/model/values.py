@@ -25,20 +25,22 @@ def as_flag(value: object) -> bool | None:
 
 def as_id(value: object) -> str:
     """Ids come as integers or strings, differently from call to call."""
+    if type(value) is int:
+        return str(value)
     if isinstance(value, str):
         return "".join(value.split())
     if isinstance(value, float) and value.is_integer():  # from a tool that writes 7 as 7.0
         return str(int(value))
-    return str(value) if type(value) is int else ""
+    return ""
 
 
 def as_ms(value: object) -> int | None:
     """A time or a duration in milliseconds."""
-    if isinstance(value, str) and is_number(value):
-        value = int(value)
-    if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < _YEAR_3000_MS:
-        return int(value)
-    return None
+    if type(value) is not int:
+        if not (isinstance(value, float) or (isinstance(value, str) and is_number(value))):
+            return None
+        value = float(value)
+    return int(value) if 0 <= value < _YEAR_3000_MS else None
 
 
 def is_number(text: str) -> bool:

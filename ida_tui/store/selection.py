@@ -18,6 +18,7 @@ from ida_tui.store.tasks import TASK_COLUMNS, TASK_WIDTH, task_of
 from ida_tui.store.traces import PASSAGE_BREAK, unpack
 
 _BEFORE_HIT, _SNIPPET = 24, 160
+_SCANNED_FIRST = 300
 _KIND = """CASE t.kind WHEN 'running'
     THEN CASE WHEN coalesce(t.started_ms, t.created_ms) BETWEEN 1 AND :stalled_before THEN 'stalled' ELSE '' END
     ELSE t.kind END"""
@@ -31,7 +32,7 @@ class Where(NamedTuple):
     values: dict[str, Any]
 
 
-def _where(db: Connection, query: Query, stall_ms: int) -> Where:
+def _where(db: Connection, query: Query, stall_ms: int, *, indexed: bool = True) -> Where:
     values: dict[str, Any] = {"stalled_before": now_ms() - stall_ms - 1}
     conditions = ["t.traced = 1", "t.gone > 0" if query.wants_gone else "t.gone = 0"]
     if query.since_ms is not None or query.until_ms is not None:
@@ -45,7 +46,7 @@ def _where(db: Connection, query: Query, stall_ms: int) -> Where:
             f"+t.session_id IN (SELECT id FROM sessions WHERE {sessions.accept_traits(db, query)})"
         )
     words = [fold(word) for word in query.words]
-    if expression := match_expression(words):
+    if indexed and (expression := match_expression(words)):
         conditions.append("+t.key IN (SELECT rowid FROM grams WHERE grams MATCH :grams)")
         values["grams"] = expression
     if words:  # the index only narrows; this decides
@@ -59,14 +60,22 @@ def search(
     db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None
 ) -> tuple[list[Hit], Cursor | None]:
     """Newest first. Returns where to go on, if there is more."""
-    where = _where(db, query, stall_ms)
     created, key = after or (2**62, 0)
-    rows = db.execute(
-        f"""SELECT {TASK_COLUMNS}, t.key, {_SESSION_NAME} FROM tasks t INDEXED BY tasks_by_time
-        WHERE (t.created_ms, t.key) < (:created, :key) AND {where.sql}
-        ORDER BY t.created_ms DESC, t.key DESC LIMIT :limit""",
-        where.values | {"created": created, "key": key, "limit": min(limit, 2**62) + 1},
-    ).fetchall()
+
+    def newest(where: Where, since: int) -> list[Any]:
+        return db.execute(
+            f"""SELECT {TASK_COLUMNS}, t.key, {_SESSION_NAME} FROM tasks t INDEXED BY tasks_by_time
+            WHERE (t.created_ms, t.key) < (:created, :key) AND t.created_ms > :after AND {where.sql}
+            ORDER BY t.created_ms DESC, t.key DESC LIMIT :limit""",
+            where.values | {"created": created, "key": key, "after": since, "limit": min(limit, 2**62) + 1},
+        ).fetchall()
+
+    # A common word fills a page from the newest few tasks sooner than the index can list all that hold it.
+    sql = "SELECT created_ms FROM tasks WHERE created_ms <= ? ORDER BY created_ms DESC LIMIT 1 OFFSET ?"
+    edge = db.execute(sql, (created, _SCANNED_FIRST)).fetchone() if query.words else None
+    rows = newest(_where(db, query, stall_ms, indexed=False), edge[0]) if edge else []
+    if len(rows) <= limit:
+        rows = newest(_where(db, query, stall_ms), -1)
     word = fold(query.words[0]) if query.words else ""
     hits = [Hit(task_of(row), row[-1], *_snippet(db, row[TASK_WIDTH], word)) for row in rows[:limit]]
     return hits, (rows[limit - 1][3], rows[limit - 1][TASK_WIDTH]) if len(rows) > limit else None

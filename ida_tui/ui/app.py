@@ -4,6 +4,7 @@ import asyncio
 import gc
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -33,10 +34,10 @@ from ida_tui.ui.screens.base import MainScreen
 from ida_tui.ui.screens.browse import BrowseScreen
 from ida_tui.ui.spans import Span
 from ida_tui.ui.themed import STYLES
-from ida_tui.ui.widgets.pane import painted
 from ida_tui.ui.widgets.search_box import SearchBox
 
 _LATER_SCREENS = ("search", "failures", "stats")
+_LONGEST_FRAME_SECONDS = 0.03
 _MOVING_KEYS = frozenset({"j", "k", "up", "down", "pageup", "pagedown"})
 
 
@@ -91,6 +92,7 @@ class Browser(KeyboardApp[None]):
         self.changes = 0  # counts changes to the cache, so that a screen at the back can catch up
         self._settings_folders, self._prepare = settings_folders, prepare
         self._trouble: IdaError | None = None
+        self._frame_drawn = asyncio.Event()
         self._asked_for_token = False
         self._local_data_of: str | None = None
         self.add_mode("browse", partial(BrowseScreen, place))
@@ -109,15 +111,26 @@ class Browser(KeyboardApp[None]):
         finally:
             self.prepared.set()
         await self.history.ready()
-        await painted(self.screen)
+        await self.painted()
         await self.load_local_data()
         await asyncio.sleep(self.history.options.pace.settle)
         await asyncio.to_thread(_warm_up)
+        if not self.is_headless:
+            gc.freeze()  # what is loaded by now stays, and the collector need not walk it under a key
         if unknown := self.settings.keys and sorted(self.settings.keys.keys() - keys.every_name().keys()):
             self.notify(
                 _("The settings name keys that do not exist: {names}", names=", ".join(unknown)),
                 severity="warning",
             )
+
+    async def painted(self) -> None:
+        """Wait for the next frame, so that what has changed is seen before slower work begins."""
+        self._frame_drawn.clear()
+        with suppress(TimeoutError):  # nothing may have changed
+            await asyncio.wait_for(self._frame_drawn.wait(), _LONGEST_FRAME_SECONDS)
+
+    def post_display_hook(self) -> None:
+        self._frame_drawn.set()
 
     async def on_unmount(self) -> None:
         self.workers.cancel_all()
@@ -232,7 +245,12 @@ class Browser(KeyboardApp[None]):
         await self.switch_mode(name)
 
     async def action_quit(self) -> None:
-        if not self.hides.hold_up_quitting():
+        if self.hides.hold_up_quitting():
+            return
+        if self.hides.any_hidden:  # which takes seconds in a large cache
+            self.notify(_("Scrubbing hidden text from the cache…"))
+            self.set_timer(_LONGEST_FRAME_SECONDS, self.exit)
+        else:
             self.exit()
 
     def action_refresh(self) -> None:
@@ -280,9 +298,8 @@ def run_browser(
     place: Place | None = None,
     prepare: Callable[[], Awaitable[None]] | None = None,
 ) -> int:
-    # Keys wait for the interpreter's lock while a thread parses or indexes, and for each full collection.
+    # Keys wait for the interpreter's lock while a thread parses or indexes.
     sys.setswitchinterval(0.001)
-    gc.freeze()
     app = Browser(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
     app.run_or_raise()
     for words, _failed in app.hides.parting_words:

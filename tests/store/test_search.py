@@ -51,7 +51,9 @@ async def test_a_hit_says_where_it_is(serve, connect):
         assert ((hit.where, hit.step_key), word in hit.snippet) == (place, True)
 
 
-async def test_search_finds_what_a_plain_scan_finds(cache):
+@pytest.mark.parametrize("scanned_first", [20, 1000])
+async def test_search_finds_what_a_plain_scan_finds(cache, monkeypatch, scanned_first):
+    monkeypatch.setattr("ida_tui.store.selection._SCANNED_FIRST", scanned_first)
     luck = random.Random(0)
 
     def text(most):

@@ -12,12 +12,14 @@ if TYPE_CHECKING:
 class Hides:
     def __init__(self, app: "Browser") -> None:
         self.under_way: set[TaskRef] = set()
+        self.any_hidden = False
         self._app = app
         self._quitting = False
         self._unseen: list[tuple[str, bool]] = []
 
     def ended(self, ref: TaskRef, outcome: str, *, failed: bool) -> None:
         self.under_way.discard(ref)
+        self.any_hidden = self.any_hidden or not failed
         self._app.cache_changed()
         if self._quitting:
             self._unseen.append((outcome, failed))

@@ -21,14 +21,14 @@ class StepTree:
     def kept(self, trace: Trace) -> list[Step]:
         """What the filter lets through, folded or not, with its ancestors."""
         steps, text = trace.steps, fold(self.text)
+        if not self.filtered and (self.undisplayed or not trace.undisplayed):
+            return steps
         keep = [
             (self.undisplayed or step.displayed)
             and (not self.types or step.type in self.types)
             and (not text or text in fold(_searchable(step)))
             for step in steps
         ]
-        if all(keep):
-            return steps
         for index in reversed(range(len(steps))):
             if keep[index] and (parent := steps[index].parent) is not None:
                 keep[parent] = True

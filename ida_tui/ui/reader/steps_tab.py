@@ -46,7 +46,7 @@ class StepsTab(ListTab[Step]):
     def show(self) -> None:
         trace = self.reader.trace
         self._spent = time_spent(trace) if trace else _NO_TIME
-        self._undisplayed = sum(not step.displayed for step in trace.steps) if trace else 0
+        self._undisplayed = trace.undisplayed if trace else 0
         super().show()
 
     def items(self) -> Sequence[Step]:

@@ -151,12 +151,13 @@ class ListTab(Tab, Generic[T]):
         return self._match, self._before[-1] if self._before else None
 
     def find(self, *, jump: bool) -> None:
-        needle, items = self.reader.needle, self.searched()
+        needle = self.reader.needle
+        items = self.searched() if needle else ()
         self.reader.document.find(needle)
         self.reader.rows.redraw()
         self.reader.workers.cancel_group(self.reader, "find")
-        if not needle or len(items) <= _ITEMS_WORTH_A_THREAD:
-            self._found(self._count(items, needle) if needle else [], jump)
+        if len(items) <= _ITEMS_WORTH_A_THREAD:
+            self._found(self._count(items, needle), jump)
             return
 
         async def count_aside() -> None:

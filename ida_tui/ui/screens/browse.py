@@ -18,7 +18,7 @@ from ida_tui.model.task import RUNNING, Task
 from ida_tui.ui.keys import bind
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.screens.reading import ViewerScreen
-from ida_tui.ui.widgets.pane import Pane, painted
+from ida_tui.ui.widgets.pane import Pane
 from ida_tui.ui.widgets.session_pane import SessionPane
 from ida_tui.ui.widgets.task_pane import TaskPane
 
@@ -63,6 +63,7 @@ class BrowseScreen(ViewerScreen):
 
     def cache_changed(self) -> None:
         self.tasks.drop_hidden()
+        self.tasks.work("synced", self.tasks.read_cached_questions)
         self._tasks_listed(fresh=True)
         super().cache_changed()
 
@@ -99,7 +100,7 @@ class BrowseScreen(ViewerScreen):
         self.redraw_bars()
 
     async def _follow_cursor(self) -> None:
-        await painted(self)
+        await self.browser.painted()
         session, task, known = self.sessions.rows.current, self.tasks.rows.current, list[Task]()
         with suppress(TimeoutError, IdaError):
             async with asyncio.timeout(_WARM_UP_SECONDS):

@@ -1,6 +1,5 @@
 """A titled part of a screen, with a line for what went wrong."""
 
-import asyncio
 from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
@@ -136,10 +135,3 @@ def freshness(history: History, *, fresh: bool, checking: bool) -> str:
     if fresh or history.account is None:
         return ""
     return _("cached, checking…") if checking else _("cached")
-
-
-async def painted(widget: Widget) -> None:
-    """Wait until what has changed is on screen."""
-    done = asyncio.Event()
-    if widget.screen.is_current and widget.call_after_refresh(done.set):
-        await done.wait()

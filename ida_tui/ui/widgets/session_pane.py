@@ -18,7 +18,7 @@ from ida_tui.model.version import Version
 from ida_tui.render.labels import short_moment, state_look
 from ida_tui.ui.spans import Row, Span, age_cell, fit, glyph, highlighted, width_of, wrapped
 from ida_tui.ui.widgets.inked import Lines
-from ida_tui.ui.widgets.pane import Pane, freshness, painted
+from ida_tui.ui.widgets.pane import Pane, freshness
 from ida_tui.ui.widgets.search_box import SearchBox
 from ida_tui.ui.widgets.virtual_list import VirtualList
 
@@ -95,7 +95,7 @@ class SessionPane(Pane):
             async for version in versions:
                 self.session_query = query
                 self._apply(version, keep_rows)
-                await painted(self)  # what follows, such as connecting, would hold the frame up
+                await self.browser.painted()  # what follows, such as connecting, would hold the frame up
                 if not (self.tags and version.value.loading):
                     self.tags = await known_tags(self.history)
 

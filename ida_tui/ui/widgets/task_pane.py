@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 
 from ida_tui.history.prefetch import read_questions
-from ida_tui.history.tasks import read_tasks
+from ida_tui.history.tasks import cached_tasks, read_tasks
 from ida_tui.i18n import _, plural
 from ida_tui.model.errors import IdaError
 from ida_tui.model.folding import fold
@@ -105,6 +105,15 @@ class TaskPane(Pane):
             self._learnt[task.id] = task
             self.rows.set_items([self._merged(row) if row.id == task.id else row for row in self.rows.items])
             self._label()
+
+    async def read_cached_questions(self) -> None:
+        """Those that a sync has brought since the list was read."""
+        if any(task.question is None for task in self.rows.items):
+            cached = await cached_tasks(self.history, self.session_id)
+            self._learnt = {task.id: task for task in cached if task.question is not None} | self._learnt
+            self.rows.set_items(
+                [self._merged(row) if row.question is None else row for row in self.rows.items]
+            )
 
     def forget_learnt(self) -> None:
         self._learnt = {
