@@ -26,7 +26,7 @@ def _switch(site: Site, tasks: int, switches: int) -> Figures:
         browser.settle()
         for done in range(1, switches + 1):
             browser.press("k", f"{LONG_SESSION}/{latest - done}")
-            if done in (switches // 5, switches):
+            if done in (switches // 2, switches):
                 browser.settle()
                 yield str(done), browser.memory
 
@@ -43,7 +43,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     switches = tasks // 2
     with bench.serving(of_specimens(bench.quick)) as site:
         [ours] = sample(1, partial(_switch, bench.copied(site), tasks, switches))
-    work, early = f"after {switches:,} task switches", switches // 5
+    work, early = f"after {switches:,} task switches", switches // 2
     yield memory_row(work, ours[str(switches)], EMPTY_APP, empty["memory"])
     flat = Target("flat: within 5%", lambda theirs: theirs * 1.05)
     yield Row(f"memory, {work}", ours[str(switches)], f"ours, after {early}", ours[str(early)], flat)

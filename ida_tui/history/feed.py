@@ -58,7 +58,7 @@ class SessionFeed:
         self._to_the_end = to_the_end
         if self._from_end and shown.stop > len(self._rows) - self._from_end:
             self._wanted_from_end = len(self._rows) - shown.start + _ROWS_AHEAD
-        else:
+        elif not to_the_end:
             self.want(shown.stop + _ROWS_AHEAD)
         self._demands[2].set()
 

@@ -22,7 +22,7 @@ async def follow(history: History, trace: Trace) -> AsyncGenerator[Version[Trace
     pace, ref = history.options.pace, trace.task.ref
     live, streaming, failures = LiveTrace(trace.record), True, 0
     while trace.task.state in RUNNING:
-        heard = live.size
+        heard, grown = live.size, live.growth
         if streaming and _CALL not in history.missing_calls:
             changed = asyncio.Event()
             async with aclosing(
@@ -32,7 +32,7 @@ async def follow(history: History, trace: Trace) -> AsyncGenerator[Version[Trace
                     await _settle_doubts(history, ref.task_id, live)
                     trace = live.trace()
                     yield Version(trace, fresh=True, partial=True)
-        if trace.task.state in RUNNING and live.size > heard + 1:  # more than the snapshot came
+        if trace.task.state in RUNNING and live.growth > grown:  # cut in mid-flow
             await asyncio.sleep(pace.backoff)
             continue
         streamed = trace

@@ -19,7 +19,7 @@ from ida_tui.model.errors import (
     Transient,
     Unreachable,
 )
-from ida_tui.model.task import TaskRef
+from ida_tui.model.task import Task, TaskRef
 from ida_tui.model.trace import Trace
 from ida_tui.store import traces
 
@@ -45,7 +45,7 @@ class HideOutcome(NamedTuple):
 async def hide_task(history: History, ref: TaskRef) -> HideOutcome:
     """Sends one DELETE. Raises unless the server shows that the task is gone."""
     history.require_writable()
-    if ref.task_id.startswith("?"):
+    if not Task(*ref).identified:
         raise NotAllowed(_("This entry has no task id, so it cannot be hidden."))
 
     async def hide() -> HideOutcome:
@@ -53,8 +53,9 @@ async def hide_task(history: History, ref: TaskRef) -> HideOutcome:
         try:
             reply = await (await history.client()).hide(ref)
         except (Unreachable, RateLimited, SignInError) as error:
-            message = _("Task {task} was not hidden. {cause}", task=ref, cause=error.message)
-            raise type(error)(message, error.advice, request_id=error.request_id) from None
+            raise error.reworded(
+                _("Task {task} was not hidden. {cause}", task=ref, cause=error.message)
+            ) from None
         except (Transient, BadData) as unclear:
             await _confirm_gone(history, ref, unclear, seen)
         else:
@@ -110,4 +111,12 @@ async def cancel_task(history: History, ref: TaskRef) -> Trace:
     """The server only accepts the request, so the task is read again for its state."""
     history.require_writable()
     await (await history.client()).cancel_task(ref.task_id)
-    return await get_trace(history, ref, refresh=True)
+    try:
+        return await get_trace(history, ref, refresh=True)
+    except IdaError as error:
+        raise error.reworded(
+            _(
+                "The cancellation was accepted, but the task's state could not be read. {cause}",
+                cause=error.message,
+            )
+        ) from None

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
+from contextlib import suppress
 
 from ida_tui.history.core import History
 from ida_tui.history.enriching import Enricher, carried_over, trace_of
@@ -64,11 +65,11 @@ async def read_trace(
     yield Version(known, fresh=False, partial=True)
 
     try:
-        record = carried_over(await fetch_record(history, ref), known.record if known else None)
+        record = await fetch_record(history, ref)
     except NotInHistory:
         await history.cached(tasks.mark_gone, [ref], tasks.Gone.HISTORY)
         raise
-    trace = known if known and known.record == record else await trace_of(record)
+    trace = await _renewed(known, record)
     await _keep(history, trace, known)
     yield Version(trace, fresh=True, partial=True)
 
@@ -78,6 +79,12 @@ async def read_trace(
     if thorough and enricher.settled:
         history.keeper.checked.add(ref)
     yield Version(enriched, fresh=True)
+
+
+async def _renewed(known: Trace | None, record: Record) -> Trace:
+    """The known trace itself, if the server says nothing new."""
+    record = carried_over(record, known.record if known else None)
+    return known if known and known.record == record else await trace_of(record)
 
 
 async def _keep(history: History, trace: Trace, earlier: Trace | None) -> None:
@@ -119,8 +126,11 @@ async def read_conversation(
 
     listed = await (cached_tasks if history.online else list_tasks)(history, session_id)
     for task in listed:
-        if trace := await cached_trace(history, task.ref):
-            found[task.id] = trace
+        with suppress(NotInHistory):  # hidden meanwhile
+            if trace := await cached_trace(history, task.ref):
+                found[task.id] = trace
+                if len(found) == HISTORY_PAGE:  # enough to start reading
+                    yield Version(so_far(), fresh=False, partial=True)
     yield Version(so_far(), fresh=False, partial=history.online or len(found) < len(listed))
     if not history.online:
         return
@@ -129,8 +139,7 @@ async def read_conversation(
 
     async def take(record: Record) -> None:
         known = found.get(record.task_id)
-        record = carried_over(record, known.record if known else None)
-        trace = known if known and known.record == record else await trace_of(record)
+        trace = await _renewed(known, record)
         found[record.task_id] = trace = await enricher.enrich(
             trace, thorough=thorough and len(served) <= _MOST_ASKED_SINGLY
         )

@@ -1,5 +1,7 @@
 """Every failure that the user is told about. Each says what happened and what to do."""
 
+from typing import Self
+
 from ida_tui.i18n import _
 from ida_tui.model.cleaning import clean
 
@@ -10,6 +12,9 @@ class IdaError(Exception):
         self.advice = clean(advice)
         self.request_id = request_id
         super().__init__(self.message)
+
+    def reworded(self, message: str) -> Self:
+        return type(self)(message, self.advice, request_id=self.request_id)
 
     def __str__(self) -> str:
         request = _("Request id: {id}", id=self.request_id) if self.request_id else ""

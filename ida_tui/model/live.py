@@ -20,6 +20,8 @@ class LiveTrace:
         self._task: Json = as_dict(dig(record.history, "task"))
         self._held: dict[str, tuple[int, int]] = {}  # by artifact: where the known text has what is held
         self._as_sent: dict[str, list[str]] = {}  # the text, if no chunk since joining was a replay
+        self._last_snapshot: object = None  # while nothing has been added to it
+        self.growth = 0  # events that added something
         self._doubted: set[str] = set()
         self.rejoin()
 
@@ -56,8 +58,11 @@ class LiveTrace:
             return
         if event is None:
             return
-        if not (wire.get("task") and self._events[-1:] == [event]):
+        if not (wire.get("task") and event == self._last_snapshot):
             self._keep(event)
+        if "statusUpdate" not in wire:
+            self._last_snapshot = event if wire.get("task") else None
+        self.growth += "artifactUpdate" in wire or "message" in wire
         if snapshot := as_dict(wire.get("task")):
             self._task = {key: value for key, value in snapshot.items() if key != "artifacts"}
             self.rejoin()

@@ -85,6 +85,10 @@ class Step:
         return SHORT_TYPES.get(self.type, self.type)
 
     @property
+    def tool(self) -> str:
+        return self.timing.tool or self.short_type
+
+    @property
     def displayed(self) -> bool:
         return self.metadata.get("displayProcess") is not False
 

@@ -25,7 +25,7 @@ def time_spent(trace: Trace) -> TimeSpent:
     for index, step in enumerate(trace.steps):
         if not step.timing_wire or (duration := step.timing.duration) is None:
             continue
-        tool = step.timing.tool or step.short_type
+        tool = step.tool
         calls, total = totals.get(tool, (0, 0))
         totals[tool] = calls + 1, total + duration
         if start := step.timing.start:

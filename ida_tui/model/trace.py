@@ -13,6 +13,8 @@ from ida_tui.model.steps import Step, in_tree_order
 from ida_tui.model.task import Task, Timing
 from ida_tui.model.values import Json, as_dict, as_id, as_list, as_text, dig
 
+_LONG_TEXT = 200_000
+
 
 @dataclass(eq=False)
 class Trace:
@@ -54,6 +56,10 @@ class Trace:
     @cached_property
     def step_index(self) -> dict[str, int]:
         return {step.key: index for index, step in enumerate(self.steps)}
+
+    @cached_property
+    def is_long(self) -> bool:
+        return sum(map(len, [*self.answer.reports, *(step.raw_text for step in self.steps)])) > _LONG_TEXT
 
     @cached_property
     def undisplayed(self) -> int:

@@ -52,6 +52,11 @@ def state_look(state: str | None) -> StateLook:
     return StateLook(glyph, _(word), tone)
 
 
+def agent_label(agent_id: str, name: str) -> str:
+    """An agent that is gone has only its id."""
+    return name or (agent_id and _("agent {id}", id=agent_id))
+
+
 def hit_place(where: str) -> str:
     return _(_PLACES[where])
 

@@ -1,8 +1,6 @@
 """The browser: its screens, and the little that they share."""
 
 import asyncio
-import gc
-import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
@@ -20,23 +18,21 @@ from ida_tui.history.core import History
 from ida_tui.history.sessions import agent_names
 from ida_tui.i18n import _
 from ida_tui.model.cleaning import clean
-from ida_tui.model.errors import IdaError, SignInError, TimedOut, TokenRejected, Unreachable
-from ida_tui.model.matching import readings
+from ida_tui.model.errors import IdaError
 from ida_tui.model.task import Task
-from ida_tui.render.layout.highlighting import syntax_marks
 from ida_tui.ui import keys
 from ida_tui.ui.actions.hides import Hides
 from ida_tui.ui.actions.notebook import Notebook
+from ida_tui.ui.actions.service import Service
 from ida_tui.ui.actions.syncing import Syncing
 from ida_tui.ui.keyboard import KeyboardApp
 from ida_tui.ui.keys import Command, bind
 from ida_tui.ui.screens.base import MainScreen
 from ida_tui.ui.screens.browse import BrowseScreen
-from ida_tui.ui.spans import Span
 from ida_tui.ui.themed import STYLES
 from ida_tui.ui.widgets.search_box import SearchBox
 
-_LATER_SCREENS = ("search", "failures", "stats")
+LATER_SCREENS = ("search", "failures", "stats")
 _LONGEST_FRAME_SECONDS = 0.03
 _MOVING_KEYS = frozenset({"j", "k", "up", "down", "pageup", "pagedown"})
 
@@ -44,15 +40,6 @@ _MOVING_KEYS = frozenset({"j", "k", "up", "down", "pageup", "pagedown"})
 def _load_screen(name: str) -> Screen[Any]:
     screen: Screen[Any] = getattr(import_module(f"ida_tui.ui.screens.{name}"), f"{name.title()}Screen")()
     return screen
-
-
-def _warm_up() -> None:
-    """Load, once the first frame is drawn, what a key would otherwise wait for."""
-    for name in _LATER_SCREENS:
-        import_module(f"ida_tui.ui.screens.{name}")
-    for language in ("sql", "python", "json"):
-        syntax_marks("1", language)
-    readings("字")
 
 
 class Browser(KeyboardApp[None]):
@@ -89,14 +76,12 @@ class Browser(KeyboardApp[None]):
         self.prepared = asyncio.Event()
         self.agents: dict[str, str] = {}
         self.to_compare: Task | None = None
-        self.changes = 0  # counts changes to the cache, so that a screen at the back can catch up
+        self.changes = self.news = 0  # counted, so that a screen at the back can catch up
         self._settings_folders, self._prepare = settings_folders, prepare
-        self._trouble: IdaError | None = None
         self._frame_drawn = asyncio.Event()
-        self._asked_for_token = False
-        self._local_data_of: str | None = None
+        self.service = Service(self)
         self.add_mode("browse", partial(BrowseScreen, place))
-        for name in _LATER_SCREENS:
+        for name in LATER_SCREENS:
             self.add_mode(name, partial(_load_screen, name))
 
     def on_mount(self) -> None:
@@ -114,14 +99,15 @@ class Browser(KeyboardApp[None]):
         await self.painted()
         await self.load_local_data()
         await asyncio.sleep(self.history.options.pace.settle)
-        await asyncio.to_thread(_warm_up)
-        if not self.is_headless:
-            gc.freeze()  # what is loaded by now stays, and the collector need not walk it under a key
+        await self.warm_up()
         if unknown := self.settings.keys and sorted(self.settings.keys.keys() - keys.every_name().keys()):
             self.notify(
                 _("The settings name keys that do not exist: {names}", names=", ".join(unknown)),
                 severity="warning",
             )
+
+    async def warm_up(self) -> None:
+        """Once the first frame is drawn."""
 
     async def painted(self) -> None:
         """Wait for the next frame, so that what has changed is seen before slower work begins."""
@@ -137,7 +123,7 @@ class Browser(KeyboardApp[None]):
         await self.history.close()
 
     async def load_local_data(self) -> None:
-        self._local_data_of = self.history.user
+        self.service.user = self.history.user
         self.agents |= await agent_names(self.history)
         await self.notebook.load()
 
@@ -171,15 +157,9 @@ class Browser(KeyboardApp[None]):
             try:
                 await work
             except IdaError as error:
-                self.report(error)
+                self.service.report(error)
 
         return self.run_worker(guarded(), description="")
-
-    def report(self, error: IdaError) -> None:
-        asked = self._asked_for_token
-        self.note_failure(error)
-        if asked == self._asked_for_token:  # otherwise the dialog says it
-            self.notify(str(error), severity="error", timeout=12)
 
     def notify(
         self,
@@ -196,45 +176,13 @@ class Browser(KeyboardApp[None]):
                 self._unnotify(earlier)
         super().notify(clean(message)[:1000], title=title, severity=severity, timeout=timeout, markup=False)
 
-    def note_failure(self, error: IdaError) -> None:
-        if isinstance(error, Unreachable | TimedOut | SignInError):
-            self._trouble = error
-            self.redraw_bars()
-        account = self.history.account
-        if (
-            isinstance(error, TokenRejected)
-            and account
-            and not account.client_id
-            and not self._asked_for_token
-        ):
-            from ida_tui.ui.actions.upkeep import ask_for_token
-
-            self._asked_for_token = True
-            self.call_later(ask_for_token, self, error)
-
-    def note_success(self) -> None:
-        if self._local_data_of not in (None, self.history.user):  # the server has just named the user
-            self._local_data_of = self.history.user
-            self.attempt(self.load_local_data())
-        self._trouble = None
-        self.redraw_bars()
-
-    @property
-    def status(self) -> Span:
-        if self.syncing.running:
-            return self.syncing.status
-        if self._trouble:
-            return Span(
-                _("not signed in") if isinstance(self._trouble, SignInError) else _("service unreachable"),
-                "error",
-            )
-        return Span(_("cache not on disk") if self.history.cache.problem else "", "warning")
-
     def redraw_bars(self) -> None:
         if self.is_running and (screen := self.main_screen):
             screen.redraw_bars()
 
-    def cache_changed(self) -> None:
+    def cache_changed(self, *, news: bool = False) -> None:
+        """With `news`, the server's lists have changed too."""
+        self.news += news
         self.changes += 1
         if self.is_running and (screen := self.main_screen):
             screen.catch_up()
@@ -254,7 +202,7 @@ class Browser(KeyboardApp[None]):
             self.exit()
 
     def action_refresh(self) -> None:
-        self._asked_for_token = False
+        self.service.may_ask_for_token = True
         if screen := self.main_screen:
             screen.refresh_data()
 
@@ -288,20 +236,3 @@ class Browser(KeyboardApp[None]):
 
         assert self.main_screen
         await self.push_screen(help_page(self.main_screen))
-
-
-def run_browser(
-    history: History,
-    settings: Settings,
-    *,
-    settings_folders: Folders,
-    place: Place | None = None,
-    prepare: Callable[[], Awaitable[None]] | None = None,
-) -> int:
-    # Keys wait for the interpreter's lock while a thread parses or indexes.
-    sys.setswitchinterval(0.001)
-    app = Browser(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
-    app.run_or_raise()
-    for words, _failed in app.hides.parting_words:
-        print(words, file=sys.stderr)
-    return app.return_code or int(any(failed for _words, failed in app.hides.parting_words))

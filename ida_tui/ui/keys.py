@@ -84,3 +84,13 @@ def every_name() -> dict[str, str]:
 def _display(key: str) -> str:
     parts = [_KEY_NAMES.get(part) or format_key(part) for part in key.split("+")] if key != "+" else [key]
     return "+".join([*parts[:-1], parts[-1].upper() if len(parts) > 1 and len(parts[-1]) == 1 else parts[-1]])
+
+
+MOVING = [
+    bind("down,j", "cursor_down", "Down"),
+    bind("up,k", "cursor_up", "Up"),
+    bind("pagedown", "page_down", "Page down"),
+    bind("pageup", "page_up", "Page up"),
+    bind("home,g", "first", "First"),
+    bind("end,G", "last", "Last"),
+]

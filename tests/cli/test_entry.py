@@ -124,7 +124,7 @@ def browser(monkeypatch):
         asyncio.run(read(history, prepare))
         return 7
 
-    monkeypatch.setitem(sys.modules, "ida_tui.ui.app", SimpleNamespace(run_browser=run_browser))
+    monkeypatch.setitem(sys.modules, "ida_tui.ui.launch", SimpleNamespace(run_browser=run_browser))
     monkeypatch.setitem(sys.modules, "ida_tui.ui.welcome", SimpleNamespace(run_welcome=lambda _: seen.choice))
     monkeypatch.setattr(output, "can_ask", lambda: True)
     monkeypatch.setattr(output, "on_terminal", lambda: True)

@@ -3,10 +3,14 @@ import random
 
 import pytest
 
+from ida_tui.render.export.html import sections_html
 from ida_tui.render.layout.printing import print_lines
-from ida_tui.render.markdown.html import to_html
 from ida_tui.render.markdown.links import is_web_link
 from ida_tui.render.sections import Code, Label, Markdown, Plain
+
+
+def to_html(source):
+    return sections_html([Markdown(source)])
 
 
 def printed(section, width=80):
@@ -29,7 +33,7 @@ def cells(text):
         ("增长**12%**以上", "增长<strong>12%</strong>以上"),
         ("**结论：**销量**（华东）**下滑", "<strong>结论：</strong>销量<strong>（华东）</strong>下滑"),
         ("**注意： **口径", "<strong>注意： </strong>口径"),
-        ("已~~“作废”~~了", "已<del>“作废”</del>了"),
+        ("已~~“作废”~~了", "已<s>“作废”</s>了"),
         ("`**结论：**销量 3*4 ~`", "<code>**结论：**销量 3*4 ~</code>"),
     ],
 )
@@ -170,9 +174,9 @@ def test_html_runs_and_loads_nothing():
     assert '<a href="https://x.cn/&quot;b.png" rel="noopener noreferrer">▣ b</a>' in html
 
 
-def test_html_keeps_nesting_and_prefixes_footnotes():
-    html = to_html("3. a[^1]\n   > b\n4. c\n\n[^1]: d", "t7-").replace("\n", "")
+def test_html_keeps_nesting_and_footnotes():
+    html = to_html("3. a[^1]\n   > b\n4. c\n\n[^1]: d").replace("\n", "")
     assert html == (
-        '<ol><li value="3">a<sup><a href="#t7-note-1">[1]</a></sup><blockquote><p>b</p></blockquote></li>'
-        '<li value="4">c</li></ol><div class="footnote" id="t7-note-1"><sup>[1]</sup> d</div>'
+        '<ol><li value="3"><p>a<sup>[1]</sup></p><blockquote><p>b</p></blockquote></li>'
+        '<li value="4"><p>c</p></li></ol><div class="footnote"><sup>[1]</sup><p>d</p></div>'
     )

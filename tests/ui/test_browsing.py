@@ -283,3 +283,26 @@ async def test_the_end_of_a_long_cached_list_is_reached_without_the_rows_between
                 lambda: int(rows.items[rows.cursor - rows.page].id) == int(rows.current.id) + rows.page
             )
             assert rows.current.id == str(1 + page * rows.page)
+
+
+async def test_a_later_match_does_not_take_the_session_that_is_being_read(serve, connect):
+    server = serve(numbered(2))
+    async with browsing(connect(server)) as ui:
+        await ui.sees("答案2。")
+        server.history.add_session(session(9, "会话9号"))
+        slow = server.hold("sessionList", when=lambda params: "fuzzySearch" in params)
+        await ui.press("/", *"会话", "enter", "enter")
+        await ui.until(slow.arrived.is_set)
+        slow.release()
+        await ui.sees("会话9号", "答案2。")
+        assert ui.screen.sessions.rows.current.id == "2"
+
+
+async def test_the_lists_show_what_a_sync_brought(serve, connect):
+    server = serve(numbered(1))
+    async with browsing(connect(server)) as ui:
+        await ui.sees("答案1。")
+        server.history.add_session(session(9, "新来的"))
+        server.history.add_task(1, task(11, "追问", report="好"))
+        await ui.press("S")
+        await ui.sees("新来的", "追问")

@@ -139,6 +139,7 @@ async def test_a_large_copy_claims_no_receipt_and_points_to_saving(reading):
 
 async def test_o_opens_an_html_reports_page(reading, monkeypatch):
     opened = []
+    monkeypatch.setenv("DISPLAY", ":0")
     monkeypatch.setattr("webbrowser.open", lambda url: opened.append(url) or True)
     async with reading(task(1, events=[html_report("k1")])) as ui:
         await ui.sees("HTML report")
@@ -260,3 +261,14 @@ async def test_letters_narrow_a_picker_and_find_reaches_undisplayed_steps(readin
         await ui.sees("Filter: sql")
         await ui.press("escape", "/", *"内部")
         await ui.sees("悄悄想", "match 1 of 1")
+
+
+async def test_find_in_a_long_trace_counts_aside_and_then_jumps(reading):
+    async with reading(
+        task(1, events=[step(n, 0, text="针" * (n % 100 == 50)) for n in range(1, 601)])
+    ) as ui:
+        await ui.sees("600 steps")
+        await ui.press("g", "/", "针")
+        await ui.sees("match 1 of 6", "#50")
+        await ui.press("enter", "N")
+        await ui.sees("match 6 of 6", "#550")

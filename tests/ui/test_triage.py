@@ -106,3 +106,18 @@ async def test_stats_lead_to_the_slowest_trace_and_the_cache_can_be_cleared(serv
         await ui.sees("Clear the cache?", "KB")
         await ui.press("y")
         await ui.sees("No tasks to count.")
+
+
+async def test_a_trace_that_was_hidden_behind_a_dialog_does_not_come_back(server, connect):
+    slow = server.hold("hide")
+    async with browsing(connect(server)) as ui:
+        await ui.press("S", "4")
+        await ui.sees("all 3 sessions")
+        await ui.press("tab", "enter")
+        await ui.sees("好答")
+        await ui.press("x", "y", "?")
+        slow.release()
+        await ui.sees("is hidden")
+        await ui.press("escape")
+        await ui.sees("Slowest tasks", "3 tasks")
+        assert "好问" not in ui.text

@@ -56,7 +56,7 @@ def start_browser(
             _("The browser needs a terminal."),
             _("In a script or a pipe, use a command such as “ida-tui sessions” or “ida-tui show”."),
         )
-    from ida_tui.ui.app import run_browser
+    from ida_tui.ui.launch import run_browser
 
     code = run_browser(history, run.settings, settings_folders=run.user_folders, place=place, prepare=prepare)
     click.get_current_context().exit(code)

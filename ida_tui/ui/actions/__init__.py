@@ -1,1 +1,1 @@
-"""What keys do to a task, on whichever screen it is selected."""
+"""What the user sets going from any screen: hides, notes, sharing, sync, sign-in and the cache."""

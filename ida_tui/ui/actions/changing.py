@@ -32,7 +32,7 @@ async def _confirm(
     try:
         app.history.require_writable()
     except NotAllowed as error:
-        app.report(error)
+        app.service.report(error)
         return
     lines = [
         (f"{state_look(task.state).glyph} {task.ref}  {task_title(task)}", "bold")
@@ -96,6 +96,7 @@ async def _hide_several(app: "Browser", tasks: Sequence[Task]) -> None:
             except IdaError as error:
                 outcomes.append(Plain(f"✗ {task.ref}: {error}", "error"))
                 hopeless = isinstance(error, SignInError | Unreachable)
+                app.service.failed(error)
         page.update(
             _("{done} of {total} done, {hidden} hidden", done=done, total=len(tasks), hidden=hidden), outcomes
         )

@@ -20,7 +20,7 @@ class Hides:
     def ended(self, ref: TaskRef, outcome: str, *, failed: bool) -> None:
         self.under_way.discard(ref)
         self.any_hidden = self.any_hidden or not failed
-        self._app.cache_changed()
+        self._app.cache_changed(news=not self.under_way)
         if self._quitting:
             self._unseen.append((outcome, failed))
             if not self.under_way:

@@ -1,6 +1,8 @@
 """Take something out of the browser: to the clipboard, or to the web."""
 
 import asyncio
+import os
+import sys
 import webbrowser
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -49,9 +51,16 @@ async def copy_bug_report(app: "Browser", tasks: Sequence[Task]) -> None:
     copy(app, Clip(_("bug report"), lambda: "\n\n".join(reports)))
 
 
+def _has_desktop() -> bool:
+    """Without one, a text browser would be started on our own terminal."""
+    return sys.platform in ("darwin", "win32") or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+    )
+
+
 def open_link(app: "Browser", url: str) -> None:
     async def open_it() -> None:
-        if await asyncio.to_thread(webbrowser.open, url):
+        if _has_desktop() and await asyncio.to_thread(webbrowser.open, url):
             app.notify(_("Opened in your web browser: {url}", url=url))
         else:
             app.copy_to_clipboard(url)

@@ -73,7 +73,7 @@ class Syncing:
         try:
             async with aclosing(sync(app.history, since_ms=self._since_ms)) as versions:
                 async for self._progress in versions:
-                    app.note_success()
+                    app.service.answered()
                     app.redraw_bars()
                     if time.monotonic() - shown > _RELOAD_SECONDS:
                         shown = time.monotonic()
@@ -81,7 +81,7 @@ class Syncing:
         finally:
             if self._worker is worker:
                 self._worker = None
-                app.cache_changed()
+                app.cache_changed(news=bool(self._progress and self._progress.due))
         app.attempt(app.load_local_data())
         if self._progress:
             self._report(self._progress)

@@ -12,7 +12,7 @@ from ida_tui.ui.keys import bind
 
 
 class Confirm(Dialog):
-    """The focus starts on Cancel, so Enter alone does nothing."""
+    """The focus starts on Cancel, so Enter alone only closes it."""
 
     BINDINGS = [
         bind("y", "confirm", "Confirm"),

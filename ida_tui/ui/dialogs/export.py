@@ -64,6 +64,7 @@ class ExportDialog(Form):
             path = await asyncio.to_thread(_destination, typed, file_name(bundle, form))
         except IdaError as error:
             self.complain(error)
+            self.browser.service.failed(error)
         else:
             self._caveat = bundle.caveat
             await self._write(path, content, overwrite=False)

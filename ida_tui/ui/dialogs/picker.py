@@ -45,7 +45,7 @@ class Picker(Dialog):
         super().__init__(title)
         self.choices, self._typed = choices, typed
         self.rows = VirtualList[Choice](self.draw, lambda choice: choice.text)
-        self.box = self.takes_stray_letters = SearchBox(_("type to narrow the list"), self._narrow, self.rows)
+        self.box = self.takes_stray_letters = SearchBox(_("narrow the list"), self._narrow, self.rows)
         self.rows.set_items(choices, cursor=cursor)
         self.rows.when_chosen = self.action_enter
         self.rows.placeholder = lambda width: wrapped(
@@ -61,7 +61,7 @@ class Picker(Dialog):
         return [self.cancel, Choose(_("OK"), self.accept, "primary")]
 
     def first_focus(self) -> Widget:
-        return self.rows
+        return self.box if self._typed else self.rows
 
     def draw(self, choice: Choice, width: int) -> list[Row]:
         lead = [padded(f"{choice.lead} ", 8, "tag")] if choice.lead else []
@@ -69,6 +69,7 @@ class Picker(Dialog):
         return [Row([*lead, Span(choice.text[:300], choice.style), detail], [Span(choice.note, "muted")])]
 
     def _narrow(self, text: str) -> None:
+        text = text.removeprefix("/")  # pressed out of habit
         words = text.split()
         kept = [
             c

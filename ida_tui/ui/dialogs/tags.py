@@ -6,6 +6,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.content import Content
+from textual.widget import Widget
 
 from ida_tui.i18n import _
 from ida_tui.model.query import Query
@@ -34,6 +35,9 @@ class TagPicker(Picker):
     def content(self) -> ComposeResult:
         self.frame.border_subtitle = Content(_("Space ticks · Enter applies · a session must have all"))
         yield from super().content()
+
+    def first_focus(self) -> Widget:
+        return self.rows
 
     def _choice(self, tag: str, count: int = 0) -> Choice:
         return Choice(tag, partial(self._toggle, tag), note=f"{count:,}" if count else "")

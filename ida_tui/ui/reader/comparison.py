@@ -137,6 +137,10 @@ class Compared(Reader):
             *(SlowDocumentTab(self, name, name, partial(self._diff, text)) for name, text in texts.items()),
         ]
 
+    @property
+    def heavy(self) -> bool:
+        return self.comparison is not None and (self.comparison.left.is_long or self.comparison.right.is_long)
+
     def load(self) -> None:
         self.set_error(None)
         self.show_tab(self.tab)

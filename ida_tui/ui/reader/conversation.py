@@ -22,6 +22,7 @@ class Conversation(Reader):
         self.session_id = self.subject = self._session_name = session_id
         self.tab = DocumentTab(self, "conversation", "", self._sections)
         self.tabs = [self.tab]
+        self._turns: dict[Trace, list[Section]] = {}
         self._version: Version[list[Trace]] = Version([], fresh=False, partial=True)
 
     @property
@@ -51,16 +52,21 @@ class Conversation(Reader):
             return title, _("loading…") if self.history.online else _("some turns are not in the cache")
         return title, freshness(self.history, fresh=version.fresh, checking=False)
 
+    def _turn(self, trace: Trace) -> list[Section]:
+        task = trace.task
+        question = (
+            [Plain(trace.question)] if trace.question and task_title(task) != trace.question.strip() else []
+        )
+        facts = [f"{state_look(task.state).glyph} {task.id}", *task_facts(trace), moment(task.began_ms)]
+        outcome = [*diagnosis_sections(trace), *answer_sections(trace, self.history.account)]
+        return [*question, Plain(" · ".join(filter(None, facts)), "muted"), *outcome]
+
     def _sections(self) -> list[Section]:
+        known, self._turns = self._turns, {}
         sections: list[Section] = []
         for number, trace in enumerate(self.traces, 1):
-            task, title = trace.task, task_title(trace.task)
-            sections.append(Label(f"❯ {number}. {title}", level=1))
-            if trace.question and title != trace.question.strip():
-                sections.append(Plain(trace.question))
-            facts = [f"{state_look(task.state).glyph} {task.id}", *task_facts(trace), moment(task.began_ms)]
-            sections.append(Plain(" · ".join(filter(None, facts)), "muted"))
-            sections += [*diagnosis_sections(trace), *answer_sections(trace, self.history.account)]
+            turn = self._turns[trace] = known.get(trace) or self._turn(trace)
+            sections += [Label(f"❯ {number}. {task_title(trace.task)}", level=1), *turn]
         loading = self._version.partial and not self.error
         return sections or [
             Plain(

@@ -53,7 +53,7 @@ def show_time(viewer: Viewer) -> None:
         key=lambda step: -(step.timing.duration or 0),
     )
     for tool in spent.tools:
-        steps = [step for step in timed if (step.timing.tool or step.short_type) == tool.tool]
+        steps = [step for step in timed if step.tool == tool.tool]
         calls = plural("{n} call", "{n} calls", tool.calls)
         choices.append(
             Choice(

@@ -1,6 +1,6 @@
 """A pane with tabs, find and an outline."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
@@ -25,6 +25,7 @@ class Reader(Pane):
     def __init__(self) -> None:
         super().__init__(id="reader")
         self.subject: Hashable = None  # what is being read; each keeps its own places
+        self._jobs: dict[str, tuple[Hashable, Callable[[], Awaitable[None]]]] = {}
         self.rows_owner: Hashable = None
         self.rows = VirtualList[Any](lambda _item, _width: (), lambda item: item)
         self.document = DocumentView()
@@ -60,8 +61,7 @@ class Reader(Pane):
     def show_tab(self, tab: Tab) -> None:
         """Also to show the same tab's new content."""
         if tab is not self.tab:
-            self.workers.cancel_group(self, "find")
-        self.workers.cancel_group(self, "tab")
+            self.stop_working()
         refocus = tab is not self.tab and self.screen.focused in (self.rows, self.document)
         self.tab = tab
         self.rows.display = self._caption.display = tab.has_list
@@ -71,6 +71,33 @@ class Reader(Pane):
         tab.find(jump=False)
         self.relabel()
         self.browser.redraw_bars()
+
+    def keep_up(self, group: str, key: Hashable, job: Callable[[], Awaitable[None]]) -> None:
+        """Run a slow job. A live task asks again sooner than it ends, so for the same key it is not restarted but repeated."""
+        running = group in self._jobs and self._jobs[group][0] == key
+        self._jobs[group] = key, job
+
+        async def repeat() -> None:
+            while True:
+                latest = self._jobs[group]
+                await latest[1]()
+                self.relabel()
+                if self._jobs[group] is latest:
+                    del self._jobs[group]
+                    return
+
+        if not running:
+            self.work(group, repeat)
+
+    def stop_working(self, *groups: str) -> None:
+        for group in groups or list(self._jobs):
+            self._jobs.pop(group, None)
+            self.workers.cancel_group(self, group)
+
+    @property
+    def heavy(self) -> bool:
+        """Whether there is too much text to search between two frames."""
+        return False
 
     def find(self, *, jump: bool) -> None:
         self.tab.find(jump=jump)

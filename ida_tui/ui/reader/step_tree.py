@@ -1,6 +1,7 @@
 """Which steps of a trace show: folds, a filter, and the steps that the service does not display."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ida_tui.model.folding import fold
 from ida_tui.model.steps import Step
@@ -20,13 +21,14 @@ class StepTree:
 
     def kept(self, trace: Trace) -> list[Step]:
         """What the filter lets through, folded or not, with its ancestors."""
-        steps, text = trace.steps, fold(self.text)
+        steps = trace.steps
         if not self.filtered and (self.undisplayed or not trace.undisplayed):
             return steps
+        holding = _holding(trace, self.text) if self.text else ()
         keep = [
             (self.undisplayed or step.displayed)
             and (not self.types or step.type in self.types)
-            and (not text or text in fold(_searchable(step)))
+            and (not self.text or step.key in holding)
             for step in steps
         ]
         for index in reversed(range(len(steps))):
@@ -57,6 +59,12 @@ class StepTree:
         while step.parent is not None:
             step = trace.steps[step.parent]
             self.folded.discard(step.key)
+
+
+@lru_cache(maxsize=1)
+def _holding(trace: Trace, text: str) -> frozenset[str]:
+    wanted = fold(text)
+    return frozenset(step.key for step in trace.steps if wanted in fold(_searchable(step)))
 
 
 def _searchable(step: Step) -> str:

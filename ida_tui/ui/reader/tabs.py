@@ -73,9 +73,8 @@ class SlowDocumentTab(DocumentTab):
 
         async def make() -> None:
             document.show(await asyncio.to_thread(self._sections), key)
-            self.reader.relabel()
 
-        self.reader.work("tab", make)
+        self.reader.keep_up("tab", key, make)
 
 
 class ListTab(Tab, Generic[T]):
@@ -86,6 +85,8 @@ class ListTab(Tab, Generic[T]):
         self._hits: list[tuple[T, int]] = []  # each item that matches, and how often its title does
         self._before: list[int] | None = [0]  # how many matches come before each of them
         self._match: int | None = None
+        self._sought: Hashable = None
+        self._must_jump = False
         self._cursors: dict[Hashable, Hashable] = {}
 
     def items(self) -> Sequence[T]:
@@ -155,20 +156,22 @@ class ListTab(Tab, Generic[T]):
         items = self.searched() if needle else ()
         self.reader.document.find(needle)
         self.reader.rows.redraw()
-        self.reader.workers.cancel_group(self.reader, "find")
-        if len(items) <= _ITEMS_WORTH_A_THREAD:
-            self._found(self._count(items, needle), jump)
+        self._must_jump = jump or (self._must_jump and self._sought == (self.reader.subject, needle))
+        sought, self._sought = self._sought, (self.reader.subject, needle)
+        if not needle or (len(items) <= _ITEMS_WORTH_A_THREAD and not self.reader.heavy):
+            self.reader.stop_working("find")
+            self._found(self._count(items, needle))
             return
 
         async def count_aside() -> None:
             counts = []
             for start in range(0, len(items), _ITEMS_A_BATCH):
                 counts += await asyncio.to_thread(self._count, items[start : start + _ITEMS_A_BATCH], needle)
-            self._found(counts, jump)
-            self.reader.relabel()
+            self._found(counts)
 
-        self._before = None
-        self.reader.work("find", count_aside)
+        if sought != self._sought:
+            self._before = None
+        self.reader.keep_up("find", self._sought, count_aside)
 
     def _count(self, items: Sequence[T], needle: str) -> list[tuple[T, int, int]]:
         counts = (
@@ -181,7 +184,8 @@ class ListTab(Tab, Generic[T]):
         )
         return [count for count in counts if count[1] or count[2]]
 
-    def _found(self, counts: list[tuple[T, int, int]], jump: bool) -> None:
+    def _found(self, counts: list[tuple[T, int, int]]) -> None:
+        jump, self._must_jump = self._must_jump, False
         self._hits = [(item, in_title) for item, in_title, _in_details in counts]
         self._before = [0, *accumulate(in_title + in_details for _item, in_title, in_details in counts)]
         if jump or (self._match or 0) >= self._before[-1]:

@@ -6,6 +6,8 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from ida_tui.history.following import follow
 from ida_tui.history.traces import read_trace
 from ida_tui.i18n import _
@@ -15,7 +17,7 @@ from ida_tui.model.jsontext import pretty
 from ida_tui.model.task import RUNNING, WAITING, Task
 from ida_tui.model.trace import Trace
 from ida_tui.model.version import Version
-from ida_tui.render.labels import moment, state_look, task_title
+from ida_tui.render.labels import agent_label, moment, state_look, task_title
 from ida_tui.render.sections import Code, Label, Plain, Section
 from ida_tui.render.task_detail import answer_sections, diagnosis_sections, is_stalled, task_facts
 from ida_tui.ui.actions.notebook import annotation_rows
@@ -27,7 +29,7 @@ from ida_tui.ui.spans import Row, Span, wrapped
 from ida_tui.ui.widgets.pane import freshness
 
 _STEP_ACTIONS = ("fold", "fold_all", "unfold_all", "fold_more", "fold_less", "undisplayed")
-_QUESTION_ROWS = 2
+_QUESTION_ROWS, _QUESTION_CELLS = 2, 100
 
 
 class Landing(NamedTuple):
@@ -60,7 +62,12 @@ class Viewer(Reader):
     def shown_task(self) -> Task | None:
         return self.trace.task if self.trace else self.listed
 
+    @property
+    def heavy(self) -> bool:
+        return self.trace is not None and self.trace.is_long
+
     def open(self, task: Task | None, landing: Landing | None = None, *, wait: bool = True) -> None:
+        self.stop_working()
         self.workers.cancel_node(self)
         self.listed, self.subject, self._landing = task, task and task.ref, landing
         self.trace, self._diagnosis, self._fresh, self._reading = None, [], False, task is not None
@@ -100,7 +107,8 @@ class Viewer(Reader):
         before, self._fresh, self._reading = self.trace, version.fresh, version.partial
         if version.fresh:
             self.set_error(None)
-            self.browser.note_success()
+        if version.fresh and version.partial:  # a lone fresh version is from memory
+            self.browser.service.answered()
         if (trace := version.value) is None or trace is before:
             self.relabel()
             return
@@ -155,9 +163,7 @@ class Viewer(Reader):
         if task is None:
             return ()
         rows = wrapped(task_title(task), width, "bold", most=_QUESTION_ROWS)
-        agent = self.browser.agents.get(task.agent_id) or (
-            task.agent_id and _("agent {id}", id=task.agent_id)
-        )
+        agent = agent_label(task.agent_id, self.browser.agents.get(task.agent_id, ""))
         facts = [Span(" · ".join(filter(None, (moment(task.began_ms), agent, str(task.ref)))), "muted")]
         if is_stalled(task, self.history.options.stall_ms):
             facts.insert(0, Span(f"{state_look('stalled').glyph} {state_look('stalled').word} · ", "warning"))
@@ -191,7 +197,9 @@ class Viewer(Reader):
             return [Plain(self.waiting_text(), "muted")] if self.waiting_text() else []
         sections = [*self._diagnosis, *answer_sections(trace, self.history.account)]
         if (
-            self._question_first or len(trace.question) > 70 or "\n" in trace.question.strip()
+            self._question_first
+            or cell_len(trace.question[:200]) > _QUESTION_CELLS
+            or "\n" in trace.question.strip()
         ):  # more than the heading holds
             return [
                 Label(_("Question"), "muted"),

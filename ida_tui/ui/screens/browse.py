@@ -40,6 +40,7 @@ class BrowseScreen(ViewerScreen):
         self.panes = [self.sessions, self.tasks, self.reader]
         self.sessions.rows.when_chosen = self.tasks.rows.when_chosen = self.go_in
         self._place = place
+        self._seen_news = 0
 
     def body(self) -> ComposeResult:
         yield Horizontal(Vertical(self.sessions, self.tasks, id="lists"), self.reader, classes="body")
@@ -56,20 +57,27 @@ class BrowseScreen(ViewerScreen):
         self.sessions.load()
 
     def reload(self) -> None:
+        self._load_lists()
+        self.reader.load(refresh=True)
+
+    def _load_lists(self) -> None:
         self.sessions.load()
         self.tasks.forget_learnt()
         self.tasks.load(gone=self.sessions.session_query.wants_gone)
-        self.reader.load(refresh=True)
 
     def cache_changed(self) -> None:
         self.tasks.drop_hidden()
         self.tasks.work("synced", self.tasks.read_cached_questions)
+        if self._seen_news != self.browser.news:
+            self._seen_news = self.browser.news
+            self._load_lists()
         self._tasks_listed(fresh=True)
         super().cache_changed()
 
     def entered(self, pane: Pane) -> None:
         self.set_class(pane is self.reader, "-reading")
         if pane is not self.sessions:
+            self.sessions.keep_cursor()
             self.tasks.keep_cursor()
 
     def crumbs(self) -> list[tuple[str, Pane]]:

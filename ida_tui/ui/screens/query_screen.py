@@ -11,7 +11,7 @@ from ida_tui.model.query import Query
 from ida_tui.model.task import Task
 from ida_tui.render.labels import coverage_line
 from ida_tui.ui.reader.viewer import Landing
-from ida_tui.ui.screens.reading import TraceScreen
+from ida_tui.ui.screens.single_reader import TraceScreen
 from ida_tui.ui.screens.task_screen import TaskScreen
 from ida_tui.ui.spans import Row, Span
 from ida_tui.ui.widgets.bars import whose
@@ -25,6 +25,7 @@ class QueryScreen(TaskScreen):
     def __init__(self) -> None:
         super().__init__()
         self.applied = Query()
+        self._answered, self._entering = "", False
         self.coverage: Coverage | None = None
         self._extent = Lines(self._draw_extent, classes="extent")
 
@@ -50,8 +51,9 @@ class QueryScreen(TaskScreen):
             self.reload()
 
     async def _read(self) -> None:
+        typed = self.box.value
         try:
-            query = Query.parse(self.box.value)
+            query = Query.parse(typed)
             await self.answer(query, changed=query != self.applied)
             self.applied = query
             self.panes[0].set_error(None)
@@ -59,6 +61,11 @@ class QueryScreen(TaskScreen):
         except IdaError as error:
             self.panes[0].set_error(error)
             self.clear_answer()
+        self._answered = typed
+        if self._entering:
+            self._entering = False
+            if self.app.screen is self:
+                self.go_in()
         self._extent.redraw()
         self.redraw_bars()
 
@@ -86,6 +93,10 @@ class QueryScreen(TaskScreen):
             Row([Span(coverage_line(self.coverage), tone)]),
         ]
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        outdated = self._answered != self.box.value and action in ("mark", "note", "hide", "cancel")
+        return not outdated and super().check_action(action, parameters)
+
     def offers(self, name: str) -> bool:
         return self.selected is not None if name == "enter" else super().offers(name)
 
@@ -100,8 +111,10 @@ class QueryScreen(TaskScreen):
         if self.focused is self.box:
             self.box.tell()
             self.go_to(self.panes[0])
-        else:
+        elif self._answered == self.box.value:
             self.go_in()
+        else:  # typed ahead of the results
+            self._entering = True
 
     def action_back(self) -> None:
         if self.task_list and self.task_list.clear_marks():

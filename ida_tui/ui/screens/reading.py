@@ -1,5 +1,6 @@
-"""Screens that hold a reader."""
+"""What screens with a reader share: its keys, and what `y` copies from it."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from ida_tui.i18n import _
@@ -10,7 +11,7 @@ from ida_tui.render.sections import Code
 from ida_tui.ui.keys import bind
 from ida_tui.ui.reader.reader import Reader
 from ida_tui.ui.reader.tabs import ListTab
-from ida_tui.ui.reader.viewer import Landing, Viewer
+from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.screens.task_screen import Clip, TaskScreen
 from ida_tui.ui.widgets.document_view import DocumentView
 
@@ -64,6 +65,15 @@ class ReaderScreen(TaskScreen):
             about_steps = name in ("next_error", "filter_steps")
             return self.pane is self.reader and (not about_steps or self.reader.tab.name == "steps")
         return super().offers(name)
+
+    def shows(self) -> Sequence[Task]:
+        """The tasks without which this screen has nothing to show."""
+        return ()
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        if self.app.screen is self and any(task.ref in self.history.hidden for task in self.shows()):
+            self.app.pop_screen()
 
     def action_reader(self, name: str) -> None:
         if self.pane is not self.reader and (name not in _KEEP_THE_FOCUS or self.has_class("-single")):
@@ -137,67 +147,3 @@ class ViewerScreen(ReaderScreen):
 
     def cache_changed(self) -> None:
         self.reader.relabel()
-
-
-class TraceScreen(ViewerScreen):
-    """One task, reached from a search hit, a failure or the stats."""
-
-    def __init__(self, task: Task, landing: Landing | None = None) -> None:
-        super().__init__()
-        self.reader = Viewer()
-        self.panes = [self.reader]
-        self._opened, self._landing = task, landing
-
-    def begin(self) -> None:
-        self.reader.open(self._opened, self._landing, wait=False)
-
-    def reload(self) -> None:
-        self.reader.load(refresh=True)
-
-    def cache_changed(self) -> None:
-        super().cache_changed()
-        if self._opened.ref in self.history.hidden and self.app.screen is self:
-            self.app.pop_screen()
-
-
-class ConversationScreen(ReaderScreen):
-    def __init__(self, session_id: str) -> None:
-        from ida_tui.ui.reader.conversation import Conversation
-
-        super().__init__()
-        self.reader = self._conversation = Conversation(session_id)
-        self.panes = [self.reader]
-
-    @property
-    def session_id(self) -> str:
-        return self._conversation.session_id
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("conversation", "undo") and super().check_action(action, parameters)
-
-    def reload(self) -> None:
-        self._conversation.load()
-
-    def cache_changed(self) -> None:
-        self.reader.show_tab(self.reader.tab)
-
-
-class CompareScreen(ReaderScreen):
-    def __init__(self, left: Task, right: Task) -> None:
-        from ida_tui.ui.reader.comparison import Compared
-
-        super().__init__()
-        self.reader = self._compared = Compared(left, right)
-        self.panes = [self.reader]
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action in ("copy", "copy_menu") or (
-            action != "undo" and super().check_action(action, parameters)
-        )
-
-    def reload(self) -> None:
-        self._compared.load()
-
-    def cache_changed(self) -> None:
-        if any(task.ref in self.history.hidden for task in self._compared.pair) and self.app.screen is self:
-            self.app.pop_screen()

@@ -8,7 +8,7 @@ from ida_tui.history.searching import stats
 from ida_tui.i18n import _
 from ida_tui.model.query import Query
 from ida_tui.model.stats import AgentStats, Stats, Tally
-from ida_tui.render.labels import duration, rate
+from ida_tui.render.labels import agent_label, duration, rate
 from ida_tui.ui.keys import bind
 from ida_tui.ui.screens.query_screen import QueryScreen
 from ida_tui.ui.spans import Row, Span, padded
@@ -72,7 +72,7 @@ class StatsScreen(QueryScreen):
             self.open_task(self.slowest.current)
 
     def _draw_agent(self, agent: AgentStats, width: int) -> list[Row]:
-        name = agent.name or (_("agent {id}", id=agent.id) if agent.id else _("unknown agent"))
+        name = agent_label(agent.id, agent.name) or _("unknown agent")
         figures = (
             f"{agent.tally.tasks:,}",
             rate(agent.tally.failure_rate),

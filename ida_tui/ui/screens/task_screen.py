@@ -126,7 +126,7 @@ class TaskScreen(MainScreen):
         await self.app.push_screen(ExportDialog(self.session_id, self.selected.id if self.selected else ""))
 
     async def action_conversation(self) -> None:
-        from ida_tui.ui.screens.reading import ConversationScreen
+        from ida_tui.ui.screens.single_reader import ConversationScreen
 
         await self.app.push_screen(ConversationScreen(self.session_id))
 
@@ -136,7 +136,7 @@ class TaskScreen(MainScreen):
 
     async def action_compare(self) -> None:
         """Two selected tasks, or this one and the one on which the key was last pressed."""
-        from ida_tui.ui.screens.reading import CompareScreen
+        from ida_tui.ui.screens.single_reader import CompareScreen
 
         assert self.selected
         app = self.browser

@@ -53,7 +53,9 @@ def key_bar(app: "Browser", commands: list[Command], width: int) -> Row:
         run = partial(app.call_later, app.run_command, command)
         return [Span(f" {command.keys[0]}", "key", run), Span(f" {command.binding.tooltip} ", "muted", run)]
 
-    status = [Span(f"{app.status.text} ", app.status.style)] if app.status.text else []
+    status = (
+        [Span(f"{app.service.status.text} ", app.service.status.style)] if app.service.status.text else []
+    )
     always = [span for command in commands if command.node is app for span in hint(command)]
     hints: list[Span] = []
     for command in commands:

@@ -19,7 +19,7 @@ from ida_tui.render.layout.painting import Palette
 from ida_tui.render.layout.reading import Reading
 from ida_tui.render.layout.viewport import Frame
 from ida_tui.render.sections import Section
-from ida_tui.ui.keys import bind
+from ida_tui.ui.keys import MOVING, bind
 from ida_tui.ui.widgets.document_painter import BAR_WIDTH, Painter, bar_extent, thumb_rows
 from ida_tui.ui.widgets.document_selection import selected_range
 from ida_tui.ui.widgets.role_styles import role_styles
@@ -30,12 +30,7 @@ _WHEEL_LINES = 3
 class DocumentView(Widget, can_focus=True):
     DEFAULT_CSS = "DocumentView { height: 1fr; }"
     BINDINGS = [
-        bind("down,j", "cursor_down", "Down"),
-        bind("up,k", "cursor_up", "Up"),
-        bind("pagedown", "page_down", "Page down"),
-        bind("pageup", "page_up", "Page up"),
-        bind("home,g", "first", "First"),
-        bind("end,G", "last", "Last"),
+        *MOVING,
         bind("left", "pan_left", "Scroll a table left"),
         bind("right", "pan_right", "Scroll a table right"),
     ]
@@ -111,9 +106,6 @@ class DocumentView(Widget, can_focus=True):
     def go_to(self, place: Place) -> None:
         self._fitted().go_to(place)
         self._changed()
-
-    def go_to_section(self, index: int) -> None:
-        self.go_to(Place(max(0, index), offset=0))
 
     @property
     def position(self) -> str:

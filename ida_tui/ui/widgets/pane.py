@@ -72,7 +72,7 @@ class Pane(InBrowser):
             self.error = error
             self.notice.redraw()
             if error:
-                self.browser.note_failure(error)
+                self.browser.service.failed(error)
 
     def _draw_error(self, width: int) -> list[Row]:
         if self.error is None:

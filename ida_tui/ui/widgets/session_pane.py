@@ -15,7 +15,7 @@ from ida_tui.model.matching import match_name
 from ida_tui.model.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.version import Version
-from ida_tui.render.labels import short_moment, state_look
+from ida_tui.render.labels import agent_label, short_moment, state_look
 from ida_tui.ui.spans import Row, Span, age_cell, fit, glyph, highlighted, width_of, wrapped
 from ida_tui.ui.widgets.inked import Lines
 from ida_tui.ui.widgets.pane import Pane, freshness
@@ -51,10 +51,6 @@ class SessionPane(Pane):
     def target(self) -> Widget:
         return self.rows
 
-    @property
-    def crumb(self) -> str:
-        return _("Sessions")
-
     def pin(self, session_id: str) -> None:
         self._pinned, self._cursor_placed = Session(session_id), True
         self.rows.set_items([self._pinned])
@@ -71,6 +67,10 @@ class SessionPane(Pane):
                 [known if row.id == known.id and not row.name else row for row in self.rows.items]
             )
             self._facts.redraw()
+
+    def keep_cursor(self) -> None:
+        self._cursor_placed = self._cursor_placed or bool(self.rows.items)
+        self.rows.at_end_by_request = False
 
     def _typed(self, text: str) -> None:
         self._pinned, self._cursor_placed, self.rows.at_end_by_request = None, False, False
@@ -118,7 +118,7 @@ class SessionPane(Pane):
             self.rows.set_items(sessions, cursor=cursor)
         self.set_error(listing.error)
         if version.fresh and not listing.error:
-            self.browser.note_success()
+            self.browser.service.answered()
         self._describe()
 
     def _moved(self) -> None:
@@ -159,7 +159,7 @@ class SessionPane(Pane):
         session = self.rows.current
         if session is None:
             return []
-        agent = session.agent_name or (session.agent_id and _("agent {id}", id=session.agent_id))
+        agent = agent_label(session.agent_id, session.agent_name)
         facts = " · ".join(filter(None, (f"#{session.id}", agent, state_look(session.state).word)))
         times = " → ".join(filter(None, map(short_moment, (session.created_ms, session.active_ms))))
         expiry = Span(_("expired"), "warning") if session.expired else Span("")

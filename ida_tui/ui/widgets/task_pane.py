@@ -98,6 +98,8 @@ class TaskPane(Pane):
     def _merged(self, listed: Task) -> Task:
         if (learnt := self._learnt.get(listed.id)) is None:
             return listed
+        if listed.state in ENDED and learnt.state not in ENDED:  # the trace is older than the listing
+            return replace(listed, question=learnt.question)
         return replace(learnt, created_ms=learnt.created_ms or listed.created_ms)
 
     def learn(self, task: Task) -> None:

@@ -7,7 +7,7 @@ from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 
-from ida_tui.ui.keys import bind
+from ida_tui.ui.keys import MOVING
 from ida_tui.ui.spans import Row, Span, lay_out
 from ida_tui.ui.widgets.inked import Draw, Inked
 
@@ -18,14 +18,7 @@ _WHEEL_ROWS = 3
 class VirtualList(Inked, Generic[T], can_focus=True):
     """It calls back rather than post messages, so that no key can overtake what the last one did."""
 
-    BINDINGS = [
-        bind("down,j", "cursor_down", "Down"),
-        bind("up,k", "cursor_up", "Up"),
-        bind("pagedown", "page_down", "Page down"),
-        bind("pageup", "page_up", "Page up"),
-        bind("home,g", "first", "First"),
-        bind("end,G", "last", "Last"),
-    ]
+    BINDINGS = [*MOVING]
 
     def __init__(
         self,
@@ -80,10 +73,10 @@ class VirtualList(Inked, Generic[T], can_focus=True):
             return self.cursor
         return next((n for n, item in enumerate(items) if self.key(item) == key), None)
 
-    def move_to(self, index: int, *, centre: bool = False) -> None:
+    def move_to(self, index: int, *, centre: bool = False, to_the_end: bool = False) -> None:
         before, top = self.cursor, self._top
         self.cursor = max(0, min(index, len(self.items) - 1))
-        self.at_end_by_request = False
+        self.at_end_by_request = to_the_end
         if centre and self.cursor not in self.on_screen:
             self._top = self.cursor - self.page // 2
         self._reveal_cursor()
@@ -194,6 +187,5 @@ class VirtualList(Inked, Generic[T], can_focus=True):
         self.move_to(0)
 
     def action_last(self) -> None:
-        self.move_to(len(self.items) - 1)
-        self.at_end_by_request = True
+        self.move_to(len(self.items) - 1, to_the_end=True)
         self.when_scrolled()

@@ -1,0 +1,47 @@
+"""The browser as a whole process: its start, its tuning and its last words."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import Awaitable, Callable
+from importlib import import_module
+
+from ida_tui.config.address import Place
+from ida_tui.config.folders import Folders
+from ida_tui.config.settings import Settings
+from ida_tui.history.core import History
+from ida_tui.model.matching import readings
+from ida_tui.render.layout.highlighting import syntax_marks
+from ida_tui.ui.app import LATER_SCREENS, Browser
+
+
+def _warm_up() -> None:
+    """Load, once the first frame is drawn, what a key would otherwise wait for."""
+    for name in LATER_SCREENS:
+        import_module(f"ida_tui.ui.screens.{name}")
+    for language in ("sql", "python", "json"):
+        syntax_marks("1", language)
+    readings("字")
+
+
+class _Process(Browser):
+    async def warm_up(self) -> None:
+        await asyncio.to_thread(_warm_up)
+        gc.freeze()  # what is loaded by now stays, and the collector need not walk it under a key
+
+
+def run_browser(
+    history: History,
+    settings: Settings,
+    *,
+    settings_folders: Folders,
+    place: Place | None = None,
+    prepare: Callable[[], Awaitable[None]] | None = None,
+) -> int:
+    # Keys wait for the interpreter's lock while a thread parses or indexes.
+    sys.setswitchinterval(0.001)
+    app = _Process(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
+    app.run_or_raise()
+    for words, _failed in app.hides.parting_words:
+        print(words, file=sys.stderr)
+    return app.return_code or int(any(failed for _words, failed in app.hides.parting_words))
