@@ -171,10 +171,13 @@ class Browser(KeyboardApp[None]):
         markup: bool = False,
     ) -> None:
         """A new message takes the place of earlier good news, and of its own twin."""
-        for earlier in list(self._notifications):
-            if earlier.severity == "information" or earlier.message == message:
-                self._unnotify(earlier)
+        self.drop_good_news(twin=message)
         super().notify(clean(message)[:1000], title=title, severity=severity, timeout=timeout, markup=False)
+
+    def drop_good_news(self, twin: str = "") -> None:
+        for earlier in list(self._notifications):
+            if earlier.severity == "information" or earlier.message == twin:
+                self._unnotify(earlier)
 
     def redraw_bars(self) -> None:
         if self.is_running and (screen := self.main_screen):

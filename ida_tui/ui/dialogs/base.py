@@ -69,6 +69,7 @@ class Dialog(InBrowser, ModalScreen[None]):
             yield Horizontal(*self.buttons(), classes="buttons")
 
     def on_mount(self) -> None:
+        self.browser.drop_good_news()  # it would cover the buttons
         self.set_focus(self.first_focus())
 
     def complain(self, problem: object) -> None:

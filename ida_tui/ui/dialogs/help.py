@@ -21,7 +21,8 @@ _TITLES = {
 _TERMS = {
     '销售  "group by"': later("Words and phrases; all must match"),
     'tag:周报  tag:"Q3 复盘"': later("Has every one of these tags"),
-    "status:failed": later("Also completed, canceled, working, stalled, no_answer, gone"),
+    "status:failed": later("Or completed, canceled, working…"),
+    "status:stalled,no_answer": later("Either one; in Search, Failures, Stats"),
     "since:2h  until:2026-08-31": later("An age or a date"),
     "agent:430  type:normal": later("Agent by id or name; session type"),
     "mixed:  qa:  new-agent:": later("yes or no"),
@@ -43,6 +44,12 @@ def help_page(screen: MainScreen) -> Page:
         sections += [Label(title), _lines((("  ".join(c.keys), c.binding.description) for c in commands), 14)]
     sections += [Label(_("Queries")), _lines(((term, _(meaning)) for term, meaning in _TERMS.items()), 28)]
     sections.append(
-        Plain(_("If an input method swallows letters, every action is also in the palette: Ctrl+P."), "muted")
+        Plain(
+            _(
+                "If an input method swallows letters, every action is also in the palette: {key}.",
+                key=screen.browser.key_for("palette"),
+            ),
+            "muted",
+        )
     )
     return Page(_("Help"), sections)

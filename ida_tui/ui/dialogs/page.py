@@ -29,8 +29,8 @@ class Page(Dialog):
     def first_focus(self) -> Widget:
         return self.document
 
-    def update(self, subtitle: str, sections: Sequence[Section]) -> None:
-        self.frame.border_subtitle = Content(subtitle)
+    def update(self, title: str, sections: Sequence[Section]) -> None:
+        self.frame.border_title = Content(title)
         self.document.show(list(sections), "page")
 
     def action_leave(self) -> None:

@@ -156,7 +156,7 @@ class TaskScreen(MainScreen):
             app.notify(_("Select just two tasks to compare."), severity="warning")
         else:
             app.to_compare = None
-            app.clear_notifications()
+            app.drop_good_news()
             await app.push_screen(CompareScreen(*tasks))
 
     def action_mark(self) -> None:

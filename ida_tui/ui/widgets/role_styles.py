@@ -12,7 +12,7 @@ _WITHOUT_COLOUR = {
     for role, style in ANSI_STYLES.items()
 } | {"heading3": "bold underline", "code": "bold", "keyword": "bold"}
 _ROWS_WITHOUT_BLENDS = {
-    "cursor": "reverse",
+    "cursor": "bold underline",
     "resting_cursor": "bold",
     "key": "bold",
     "tag": "none",

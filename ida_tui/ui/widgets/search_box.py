@@ -55,6 +55,8 @@ class SearchBox(TextField):
         """A slash in the left padding marks the line as a search, also when it has text."""
         lines = super().render_lines(Region(0, crop.y, self.outer_size.width, crop.height))
         slash = Strip([Segment(" /", self.rich_style + Style(dim=True))])
+        for line_filter in self.get_line_filters():
+            slash = slash.apply_filter(line_filter, self.background_colors[1])
         return [Strip.join([slash, line.crop(2)]).crop(crop.x, crop.right) for line in lines]
 
     def set_text(self, text: str) -> None:
