@@ -9,12 +9,14 @@ import sys
 
 import pytest
 
+from ida_tui.demo import session
+
 
 class Terminal:
-    def __init__(self, *arguments, **environment):
+    def __init__(self, *arguments, first="pass", **environment):
         self.keyboard, tty = pty.openpty()
         # Opening the terminal by name makes it the new session's own, so that closing it hangs up.
-        start = f"import os, runpy; os.close(os.open({os.ttyname(tty)!r}, os.O_RDWR)); runpy.run_module('ida_tui', run_name='__main__')"
+        start = f"import os, runpy; os.close(os.open({os.ttyname(tty)!r}, os.O_RDWR)); {first}; runpy.run_module('ida_tui', run_name='__main__')"
         environment = {**os.environ, "TERM": "xterm-256color", "COLUMNS": "160", "LINES": "45", **environment}
         self.process = subprocess.Popen(
             [sys.executable, "-c", start, *arguments],
@@ -73,3 +75,17 @@ def test_it_ends_and_leaves_nothing_behind(start, tmp_path, how):
         os.close(terminal.keyboard)
         terminal.process.wait(60)
     assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("broken", ["action_tags", "_follow_cursor"])  # in a key's handler, and in a worker
+def test_a_crash_restores_the_terminal_and_prints_no_token(start, serve, broken):
+    server = serve([session(1, "会话")])
+    fault = "lambda self: (lambda token: int(token))(self.history.account.secret)"
+    first = f"from ida_tui.ui.screens.browse import BrowseScreen as s; f = {fault}; exec('async def g(self): f(self)'); s.{broken} = g"
+    terminal = start(first=first, IDA_DOMAIN=server.url, JWT_TOKEN=server.token)
+    terminal.sees("会话")
+    terminal.type("t")
+    assert terminal.ends() == 1
+    terminal.sees("Please report it")
+    assert b"\x1b[?1049l" in terminal.output and b"ValueError" in terminal.output
+    assert not any(part.encode() in terminal.output for part in server.token.split(".")[1:])

@@ -52,6 +52,9 @@ class StepsTab(ListTab[Step]):
     def items(self) -> Sequence[Step]:
         return self.tree.rows(self.reader.trace) if self.reader.trace else ()
 
+    def most_rows(self) -> int:
+        return len(self.reader.trace.steps) if self.reader.trace else 0
+
     def searched(self) -> Sequence[Step]:
         return replace(self.tree, undisplayed=True).kept(self.reader.trace) if self.reader.trace else ()
 

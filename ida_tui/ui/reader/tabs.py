@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _ITEMS_WORTH_A_THREAD = 200
 _ITEMS_A_BATCH = 500
+_FEWEST_ROWS = 3
 
 
 class Tab:
@@ -111,6 +112,9 @@ class ListTab(Tab, Generic[T]):
     def empty_text(self) -> str:
         return ""
 
+    def most_rows(self) -> int:
+        return len(self.items())
+
     def first_key(self) -> Hashable:
         return None
 
@@ -123,6 +127,9 @@ class ListTab(Tab, Generic[T]):
 
     def show(self) -> None:
         rows, items, owner = self.reader.rows, self.items(), (self.reader.subject, self.name)
+        rows.styles.max_height = max(
+            _FEWEST_ROWS, self.most_rows()
+        )  # the details take what a short list leaves
         if self.reader.rows_owner == owner and rows.items:
             rows.set_items(items)
         else:
