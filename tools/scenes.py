@@ -18,6 +18,7 @@ from ida_tui.history.core import History, Options
 from ida_tui.i18n import _
 from ida_tui.ui.app import Browser
 from tests.ui.driver import Driver
+from tools.svg import to_svg
 
 NOW = datetime.fromisoformat("2026-09-17T16:30:00+08:00").timestamp()
 VIEWER = ("enter", "enter")
@@ -56,6 +57,13 @@ SCENES = {
 }
 
 
+class _Pictured(Browser):
+    def export_screenshot(self, **_options: object) -> str:
+        """Textual's own squeezes Chinese to half its width."""
+        theme, lines = self.current_theme, self.screen._compositor.render_strips()
+        return to_svg(lines, self.size.width, theme.foreground, theme.background)
+
+
 @contextmanager
 def staged(scene: Scene, scratch: Path, sessions: int) -> Iterator[Browser]:
     """With the clock stopped, and without the port, which differs from run to run."""
@@ -67,4 +75,4 @@ def staged(scene: Scene, scratch: Path, sessions: int) -> Iterator[Browser]:
         folders = Folders.under(scratch)
         options = Options(label=_("example data"), pace=Pace(settle=0, redraw=0))
         history = History(Account(server.url, lambda: server.token), folders, options)
-        yield Browser(history, Settings(theme=scene.theme), settings_folders=folders)
+        yield _Pictured(history, Settings(theme=scene.theme), settings_folders=folders)

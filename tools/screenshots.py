@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ida_tui.i18n import language
 from tools.scenes import SCENES, staged
-from tools.svg import to_svg
 
 _SIZE = (140, 40)
 _NAMES = ("browse", "steps", "search", "failures", "stats", "compare")
@@ -16,8 +15,7 @@ async def picture(name: str, size: tuple[int, int] = _SIZE) -> str:
     with tempfile.TemporaryDirectory() as scratch, staged(SCENES[name], Path(scratch), sessions=300) as app:
         async with app.run_test(size=size) as pilot:
             await SCENES[name].play(pilot)
-            theme = app.current_theme
-            return to_svg(app.screen._compositor.render_strips(), size[0], theme.foreground, theme.background)
+            return app.export_screenshot()
 
 
 def main() -> None:

@@ -26,7 +26,8 @@ def _hex(color: Color | None, default: str) -> str:
 
 def _rect(x: float, y: float, width: float, height: float, fill: str) -> str:
     place = f'x="{x * _WIDTH:g}" y="{y * _HEIGHT:g}" width="{width * _WIDTH:g}" height="{height * _HEIGHT:g}"'
-    return f'<rect {place} fill="{fill}"/>'
+    edges = ' shape-rendering="crispEdges"' if min(width, height) > 0.12 else ""  # a hairline could vanish
+    return f'<rect {place} fill="{fill}"{edges}/>'
 
 
 def _segment(text: str, style: Style, x: int, y: int, ink: str, paper: str) -> Iterator[str]:
@@ -69,7 +70,7 @@ def to_svg(lines: Sequence[Iterable[Segment]], columns: int, ink: str, paper: st
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">\n'
         f'<rect width="100%" height="100%" rx="8" fill="{paper}"/>\n'
-        f'<g transform="translate({_MARGIN} {_MARGIN})" font-family="{_FONTS}" font-size="15" shape-rendering="crispEdges">\n'
+        f'<g transform="translate({_MARGIN} {_MARGIN})" font-family="{_FONTS}" font-size="15">\n'
         + "\n".join(shapes)
         + "\n</g></svg>\n"
     )

@@ -22,6 +22,10 @@ _MOST_MESSAGES = 1000
 LARGEST_PAGE = 100
 
 
+class Unstated(list[Any]):
+    """A list that a reply leaves out. It may be empty, but that is no proof that anything is gone."""
+
+
 class Page(NamedTuple):
     entries: list[Any]
     next_token: str
@@ -144,7 +148,7 @@ def _listed(reply: Reply, *path: str) -> list[Any]:
     renamed = path[-1] not in as_dict(holder) and any(map(as_list, as_dict(holder).values()))
     if not (expected and readable) or renamed:
         raise _unexpected(reply, ".".join(path))
-    return listed or []
+    return (listed or []) if path[-1] in as_dict(holder) else Unstated()
 
 
 def _unexpected(reply: Reply, field: str) -> BadData:

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 
 MOST_IN_FLIGHT = 8
 _MAKE_WAY_SECONDS = 0.75  # for which background requests go one at a time
-_RECOVERY = 0.95  # of the spacing remains after each success
+_RECOVERY = 0.88  # of the spacing remains after each success
 
 # Set by work that nobody is waiting for. It queues behind the user, and leaves one place free.
 in_background: ContextVar[bool] = ContextVar("in_background", default=False)
@@ -53,7 +53,7 @@ class Gate:
     def rate_limited(self, pause: float) -> None:
         now = asyncio.get_running_loop().time()
         if now >= self._closed_until:  # requests that were in flight together count once
-            self._spacing = min(2.0, max(self._spacing * 2, min(pause, 0.25) / 4))
+            self._spacing = min(1.0, max(self._spacing * 2, min(pause, 0.25) / 4))
         self._background_limit = 1
         self._closed_until = max(self._closed_until, now + pause)
 

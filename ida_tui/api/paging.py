@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sized
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ida_tui.api.client import LARGEST_PAGE, Client, Page
+from ida_tui.api.client import LARGEST_PAGE, Client, Page, Unstated
 from ida_tui.model.clock import now_ms
 from ida_tui.model.errors import Invalid
 from ida_tui.model.query import Query
@@ -20,6 +20,7 @@ class SessionPage(NamedTuple):
     sessions: list[Session]
     last: bool = False
     complete: bool = False  # on the last page: nothing can have been left out
+    vague: bool = False  # but for that page itself, which proves little
 
 
 def server_filters(query: Query) -> dict[str, str]:
@@ -58,7 +59,9 @@ async def session_pages(client: Client, filters: dict[str, str]) -> AsyncIterato
         orderly = orderly and len(sessions) == len(rows) and all(a >= b > 0 for a, b in pairwise(ranks))
         new = list({session.id: session for session in sessions if session.id not in seen}.values())
         if not new:
-            yield SessionPage([], last=True, complete=orderly)
+            # With pages of one row and a cursor that includes its own id, the list would seem to end at once.
+            vague = isinstance(rows, Unstated) or (len(seen) == 1 and bool(rows))
+            yield SessionPage([], last=True, complete=orderly, vague=vague)
             return
         seen.update(session.id for session in new)
         before = sessions[-1]
@@ -75,6 +78,7 @@ class TokenPages:
         self._identify = identify
         self._hidden = hidden
         self.complete = False
+        self.vague = False  # a page left its list out
 
     async def __aiter__(self) -> AsyncIterator[Page]:
         seen: set[str] = set()
@@ -83,6 +87,7 @@ class TokenPages:
         while token not in tokens and barren < _MOST_BARREN_PAGES:
             tokens.add(token)
             page = await self._fetch(token)
+            self.vague = self.vague or isinstance(page.entries, Unstated)
             keyed = {self._identify(entry) or repr(entry): entry for entry in page.entries}
             new = [entry for key, entry in keyed.items() if key not in seen]
             seen.update(keyed)

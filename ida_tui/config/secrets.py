@@ -5,6 +5,9 @@ keyring is imported on use: it is slow to load, and its backends raise errors of
 
 from contextlib import suppress
 
+from ida_tui.i18n import _
+from ida_tui.model.errors import StorageError
+
 _SERVICE = "ida-tui"
 
 
@@ -34,9 +37,16 @@ def store_secret(profile: str, base: str, secret: str) -> bool:
 
 
 def remove_secret(profile: str, base: str) -> bool:
-    """True if the keyring no longer holds one."""
-    import keyring
+    """Whether there was one. Raises if there may still be."""
+    import keyring.errors
 
-    with suppress(Exception):
-        keyring.delete_password(_SERVICE, _entry(profile, base))
-    return not read_secret(profile, base)
+    try:
+        if stored := keyring.get_password(_SERVICE, _entry(profile, base)):
+            keyring.delete_password(_SERVICE, _entry(profile, base))
+    except keyring.errors.NoKeyringError:
+        return False
+    except Exception:
+        raise StorageError(
+            _("The keyring would not remove the secret."), _("Unlock it, then try again.")
+        ) from None
+    return bool(stored)

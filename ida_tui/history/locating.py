@@ -52,7 +52,7 @@ async def read_index(history: History, session_id: str, *, until: str = "") -> I
     offsets = offsets_of(history, session_id)
     offsets.clear()
     offsets.update((task_id, offset) for offset, task_id in enumerate(entries))
-    return Index(entries, pages.complete)
+    return Index(entries, pages.complete and not pages.vague)
 
 
 async def fetch_record(history: History, ref: TaskRef) -> Record:
@@ -75,7 +75,7 @@ async def fetch_record(history: History, ref: TaskRef) -> Record:
         if key.startswith("?") and (record := await _at(history, ref, offset, or_nameless=True)):
             return record
     if not index.complete and ref.task_id not in order:
-        raise BadData(_("The server's history of this session repeats itself before it reaches this task."))
+        raise BadData(_("The server's history of this session breaks off before it reaches this task."))
     raise NotInHistory(_("Task {task} is not in history; perhaps hidden.", task=ref))
 
 

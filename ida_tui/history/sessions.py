@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import AsyncGenerator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ida_tui.history.core import History
 from ida_tui.model.clock import now_ms
@@ -12,6 +12,9 @@ from ida_tui.model.matching import Closeness, could_be_pinyin, match_name
 from ida_tui.model.query import Query
 from ida_tui.model.session import Session
 from ida_tui.store import coverage, sessions
+
+if TYPE_CHECKING:
+    from ida_tui.api.paging import SessionPage
 
 ALL = sys.maxsize
 _LONG_LIST = 1000
@@ -43,9 +46,25 @@ async def listed_pages(history: History, query: Query) -> AsyncGenerator[Listed,
         await history.check_owner(page.sessions, filtered=bool(filters))
         synced = await history.cached(sessions.save, page.sessions)
         seen.update(session.id for session in page.sessions)
-        if page.complete and not filters:
-            await history.cached(sessions.finish_listing, seen, began)
-        yield Listed(page.sessions, synced, page.last, page.complete)
+        complete = page.complete
+        if page.last and not filters:
+            complete = await _conclude(history, page, seen, began)
+        yield Listed(page.sessions, synced, page.last, complete)
+
+
+async def _conclude(history: History, last: "SessionPage", seen: set[str], began_ms: int) -> bool:
+    """Whether an unfiltered listing was whole. Sessions are marked gone only if a second one lacks them too."""
+    from ida_tui.api.paging import session_pages
+
+    complete = last.complete
+    if complete and (missing := await history.cached(sessions.lacking, seen, began_ms)):
+        async for page in session_pages(await history.client(), {}):
+            complete = page.complete and not (page.vague or last.vague)
+            if not missing.isdisjoint(session.id for session in page.sessions):
+                complete = False  # the first was cut short
+                break
+    await history.cached(sessions.finish_listing, seen if complete else None, began_ms)
+    return complete
 
 
 async def served_matches(history: History, query: Query, loosest: Closeness) -> AsyncGenerator[Matches, None]:

@@ -143,7 +143,9 @@ class _Run:
         else:
             listed, complete = await self._fetch_all(session.id, known, enricher)
         if not complete:
-            raise BadData(_("The server's history of this session repeats itself, so it may be incomplete."))
+            raise BadData(
+                _("The server's history of this session did not end properly, so it may be incomplete.")
+            )
         if nameless := sum(key.startswith("?") for key in listed):
             raise BadData(
                 plural(
@@ -173,7 +175,7 @@ class _Run:
                 listed.add(key := entry_key(entry, len(listed)))
                 records.append(Record(session_id, key, entry, session=page.session))
             await self._store(records, known, enricher)
-        return listed, pages.complete
+        return listed, pages.complete and not (pages.vague and known)
 
     async def _fetch_changed(
         self, session_id: str, known: dict[str, Task], enricher: Enricher

@@ -54,7 +54,9 @@ async def read_tasks(
         await mark_missing(history, session_id, listed, Gone.LIST_TASKS, began, list_again)
     else:
         listed = {task.id: task for task in known} | listed
-    yield Version(_in_turn_order(history, listed.values()), fresh=True)
+    yield Version(
+        _in_turn_order(history, listed.values()), fresh=True, doubtful=bool(listed) and not complete
+    )
 
 
 async def list_tasks(history: History, session_id: str) -> list[Task]:
@@ -83,7 +85,10 @@ async def _listed_pages(
         saved = await history.cached(
             tasks.save_listed, session_id, [task for task in listed if task.identified]
         )
-        yield saved + [task for task in listed if not task.identified], True if pages.complete else None
+        yield (
+            saved + [task for task in listed if not task.identified],
+            not pages.vague if pages.complete else None,
+        )
     if not pages.complete:
         yield [], False
 

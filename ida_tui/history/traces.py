@@ -157,8 +157,10 @@ async def read_conversation(
         await asyncio.gather(*map(take, records))
         await history.cached(tasks.mark_present, [TaskRef(session_id, key) for key in keys])
         yield Version(so_far(), fresh=True, partial=True)
-    if not pages.complete:
-        raise BadData(_("The server's history of this session repeats itself, so it may be incomplete."))
+    if not pages.complete or (pages.vague and found):
+        raise BadData(
+            _("The server's history of this session did not end properly, so it may be incomplete.")
+        )
     found = {key: trace for key, trace in found.items() if key in served}
     yield Version(so_far(), fresh=True)
 

@@ -1,5 +1,6 @@
 """Why a task went wrong, in the service's own words."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +15,11 @@ _REASON_FIELDS = (
     *("failReason", "failureReason", "failedReason", "fail_reason", "failure_reason", "errorReason"),
     *("cancelReason", "reason", "message", "msg"),
 )
+_FAILURE_WORDS = re.compile(
+    r"(?i)失败|错误|出错|报错|超时|不存在|无权|没有权限|无法|抱歉"
+    r"|\b(?:error|exception|failed|timed out|timeout|denied|unable to|not found|does(?: not|n't) exist)\b"
+)
+_LONGEST_GUESS = 300
 
 
 class Diagnosis(NamedTuple):
@@ -70,10 +76,22 @@ def _stated_reasons(trace: Trace) -> Iterator[tuple[str, str]]:
 def _reasons(trace: Trace, step: Step | None) -> Iterator[tuple[str, str]]:
     yield from _stated_reasons(trace)
     last = trace.agent_messages[-1] if trace.agent_messages else None
-    is_report = dig(last, "metadata", "kind") == "report"
-    if not is_report:
-        yield "message", message_text(last)
+    said, is_report = message_text(last).strip(), dig(last, "metadata", "kind") == "report"
+    # A message from before the last step may be a mere greeting.
+    if not is_report and (trace.ends_in_message or _sounds_like_failure(said)):
+        yield "message", said
     if step and step.error:
         yield "step_text" if step.error.suspected else "step", step.error.text
-    if is_report and "\n" not in message_text(last).strip():  # a whole report is not a reason
-        yield "message", message_text(last)
+    if is_report and "\n" not in said:  # a whole report is not a reason
+        yield "message", said
+    for final in sorted(trace.steps, key=lambda step: step.arrival)[-1:]:
+        texts = (*(asset.result for asset in final.contents.assets if asset.language), final.prose)
+        yield from (("step_text", text) for text in texts if _sounds_like_failure(text))
+
+
+def _sounds_like_failure(text: str) -> bool:
+    return (
+        len(text) <= _LONGEST_GUESS
+        and not text.lstrip().startswith("|")
+        and bool(_FAILURE_WORDS.search(text))
+    )

@@ -72,6 +72,7 @@ class Reducer:
         self.artifacts: dict[str, Artifact] = {}
         self.messages: list[Json] = []
         self.status: Json = {}  # the latest status event
+        self.messages_before_last_step = 0
         for event in events:
             self.apply(event)
 
@@ -98,6 +99,7 @@ class Reducer:
         artifact = self.artifacts.get(key)
         if artifact is None:
             artifact = self.artifacts[key] = Artifact(key)
+            self.messages_before_last_step = len(self.messages)
         artifact.update(wire, append=append)
 
 

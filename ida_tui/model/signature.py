@@ -22,6 +22,8 @@ _RULES = [
         (r"(?<![\w>])/(?:[\w.-]+/)+(?:[^\s,:/]{1,60}?\.[a-z]{2,7}\b|[\w.-]+)", "<name>"),
         (r"((?:文件|(?i:file)):? )[^\s,:]{1,60}?\.[a-z]{2,7}\b", r"\1<name>"),
         (rf"(?i)\b((?:{_KINDS}):? )(?=[\w$]*[_.]\w){_NAME}", r"\1<name>"),
+        (rf"(?i)\b((?:{_KINDS}) ){_NAME}(?= (?:does not exist|doesn't exist|not found))", r"\1<name>"),
+        (r"\b(?:\d+[hm])+[\d.]+s\b", "<n>"),
         (rf"((?:{_ZH_KINDS}):? ?){_NAME}", r"\1<name>"),
         (r"(?i)(?<![\w.])\d[\d,]*+(?:\.\d+)?\s?(?:ms|s|sec|seconds?|min|minutes?|[kmgt]i?b|bytes)\b", "<n>"),
         (r"(?<![\w.])\d[\d,]*+(?:\.\d+)?\s?(?:毫秒|秒|分钟|小时)", "<n>"),
@@ -40,13 +42,15 @@ _QUOTED = re.compile(
 )
 # A status or an error code names the fault, so it is not masked as other numbers are.
 _CODE = re.compile(
-    r"((?:(?<![\w?&/-])(?:HTTP|status|(?:error_?|status_?)?code|errno)|错误码|状态码)[ :=]{0,3}-?\d{1,6}(?![\w-]))",
+    r"((?:(?<![\w?&/-])(?:HTTP|status|(?:error_?|status_?)?code|errno|error)|错误码|状态码)[ :=\"]{0,3}-?\d{1,6}(?![\w-])"
+    r"|(?:returned|responded with|返回) ?[45]\d\d(?![\w,.-]| ?(?:rows|bytes|[行条个])))",
     re.ASCII | re.IGNORECASE,
 )
 _TRACEBACK_FRAMES = re.compile(r"Traceback \(most recent call last\):\n(?:[ \t][^\n]*\n)+")
 _ECHOED_QUERY = re.compile(
     r"(?is)\b(?:in query|while processing(?: query)?|in scope):? ['\"]?(?:select|with)\b.*"
 )
+_INTRODUCES_THE_FAULT = re.compile(r"(?i)(?:失败|错误|异常|原因|\b(?:error|failed|desc|reason)) ?[:=] ?$")
 _MESSAGE_FIELD = re.compile(r"""(?i)["'](?:error|message|msg|reason|code|type|detail)["']\s?:\s?$""")
 
 
@@ -55,7 +59,7 @@ def _mask_quoted(found: re.Match[str]) -> str:
     before, after = found.string[max(0, found.start() - 14) : found.start()], found.string[found.end() :]
     is_json_key = after.startswith(":") and before.rstrip().endswith(("{", ","))
     is_sentence = len(found[0].split()) > 4 and not re.search(r"(?i)\b(?:select|from|where)\b", found[0])
-    whole = found[0] == found.string
+    whole = found[0] == found.string or (not after.strip(".。 ") and _INTRODUCES_THE_FAULT.search(before))
     return found[0] if whole or is_json_key or is_sentence or _MESSAGE_FIELD.search(before) else "<name>"
 
 

@@ -25,6 +25,7 @@ class Trace:
     answer: Answer
     final_status: Json
     agent_messages: list[Json]
+    ends_in_message: bool
 
     @classmethod
     def of(cls, record: Record, state: Reducer | None = None) -> "Trace":
@@ -43,7 +44,16 @@ class Trace:
             answer = answer or find_answer(merged, products, record, completed=task.state == "completed")
         if record.snapshot:
             _borrow_timing(steps, record.snapshot)
-        return cls(record, task, question, in_tree_order(steps), answer, state.status, agent_messages(state))
+        return cls(
+            record,
+            task,
+            question,
+            in_tree_order(steps),
+            answer,
+            state.status,
+            agent_messages(state),
+            len(state.messages) > state.messages_before_last_step,
+        )
 
     @property
     def settings(self) -> Json:

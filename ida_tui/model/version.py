@@ -11,3 +11,4 @@ class Version(Generic[T]):
     value: T
     fresh: bool  # the server has said so in this run
     partial: bool = False  # more is to come
+    doubtful: bool = False  # the server ended the listing in a way that may have left some out

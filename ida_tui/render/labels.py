@@ -141,6 +141,10 @@ def coverage_line(coverage: Coverage) -> str:
     if coverage.unreadable_sessions:
         parts.append(_("{n} unreadable", n=coverage.unreadable_sessions))
     parts.append(
-        _("checked {when}", when=ago(coverage.listed_ms)) if coverage.listed_ms else _("never synced")
+        _("checked {when}", when=ago(coverage.listed_ms))
+        if coverage.listed_ms
+        else _("the list is incomplete")
+        if coverage.synced_sessions
+        else _("never synced")
     )
     return " · ".join(parts)

@@ -90,11 +90,18 @@ def save(db: Connection, sessions: Sequence[Session], *, listed: bool = True) ->
     return states
 
 
-def finish_listing(db: Connection, listed: set[str], began_ms: int) -> None:
-    """Only after a complete, unfiltered listing."""
+def lacking(db: Connection, listed: set[str], began_ms: int) -> set[str]:
+    older = db.execute("SELECT id FROM sessions WHERE NOT gone AND seen_ms <= ?", (began_ms,))
+    return {session_id for (session_id,) in older} - listed
+
+
+def finish_listing(db: Connection, listed: set[str] | None, began_ms: int) -> None:
+    """After an unfiltered listing. None means that it was not whole, so we no longer know what there is."""
+    if listed is None:
+        set_fact(db, "listed_ms", None)
+        return
     with transaction(db):
-        older = db.execute("SELECT id FROM sessions WHERE NOT gone AND seen_ms <= ?", (began_ms,)).fetchall()
-        missing = [row for row in older if row[0] not in listed]
+        missing = [(session_id,) for session_id in lacking(db, listed, began_ms)]
         db.executemany("UPDATE sessions SET gone = 1 WHERE id = ?", missing)
         db.executemany(f"UPDATE tasks SET gone = gone | {Gone.SESSION} WHERE session_id = ?", missing)
         # A cache that was rebuilt on the way lacks the first pages.

@@ -1,9 +1,11 @@
 import pytest
+from keyring.errors import KeyringLocked
 
 from ida_tui.config.address import Address, Place
 from ida_tui.config.choosing import choose_account
+from ida_tui.config.secrets import remove_secret
 from ida_tui.config.settings import Profile, Settings
-from ida_tui.model.errors import ConfigError, NotConfigured, UsageError
+from ida_tui.model.errors import ConfigError, NotConfigured, StorageError, UsageError
 
 SETTINGS = Settings(
     default_profile="work",
@@ -70,3 +72,13 @@ def test_a_link_selects_its_profile_or_is_refused():
     for link in ("other.example", "work.example/x?region=cn-shanghai"):
         with pytest.raises(ConfigError):
             choose_account(SETTINGS, EXPORTED, link=Address.parse(link))
+
+
+def test_a_locked_keyring_is_not_taken_for_an_empty_one(monkeypatch):
+    def locked(*_entry):
+        raise KeyringLocked
+
+    assert remove_secret("work", "https://a.example") is False  # there is no keyring at all
+    monkeypatch.setattr("keyring.get_password", locked)
+    with pytest.raises(StorageError, match="Unlock it"):
+        remove_secret("work", "https://a.example")

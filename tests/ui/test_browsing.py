@@ -220,7 +220,7 @@ async def test_a_narrow_terminal_shows_one_pane_with_a_breadcrumb(serve, connect
 async def test_keys_from_an_input_method_and_keys_typed_ahead(serve, connect):
     async with browsing(connect(serve(numbered(1)))) as ui:
         await ui.sees("答案1。")
-        await ui.press("】", "】")
+        await ui.press("】", "】", "】", "【")
         await ui.sees("statusUpdate")
         await ui.press("？")
         await ui.sees("Hide the task")

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import select
 import signal
 import subprocess
@@ -59,6 +60,9 @@ def test_the_first_start_explains_and_offers_the_demo(start):
     terminal.sees("核心结论")
     terminal.type("q")
     assert terminal.ends() == 0
+    assert not re.search(
+        rb"\x1b\[>\d+u", terminal.output
+    )  # the Kitty keyboard mode loses an input method's text
 
 
 @pytest.mark.parametrize("how", ["window closed", "terminated"])

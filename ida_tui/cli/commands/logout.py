@@ -5,10 +5,9 @@ import click
 from ida_tui.cli import output, working
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
-from ida_tui.config.secrets import read_secret, remove_secret
+from ida_tui.config.secrets import remove_secret
 from ida_tui.history.upkeep import clear_cache
 from ida_tui.i18n import _
-from ida_tui.model.errors import StorageError
 
 
 @click.command(
@@ -26,9 +25,7 @@ def command(run: Run) -> None:
     try:
         working.perform(history, clear_cache(history, forget_user=True))  # the secret may name the cache
     finally:
-        stored = account.profile and read_secret(account.profile, account.base)
-        if stored and not remove_secret(account.profile, account.base):
-            raise StorageError(_("The keyring would not remove the secret."), _("Unlock it, then try again."))
+        stored = account.profile and remove_secret(account.profile, account.base)
     if history.user:
         output.write(_("Cleared the cache of {account}.", account=working.whose(history)))
     else:

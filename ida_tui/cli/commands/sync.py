@@ -35,7 +35,7 @@ async def _sync(history: History, full: bool, prune: bool, as_json: bool) -> int
     coverage, unread = await read_coverage(history), [session.id for session, _error in progress.unreadable]
     if as_json:
         counts = {"sessions": progress.listed, "fetched_tasks": progress.tasks, "pruned": progress.pruned}
-        output.write_json(counts | {"unreadable": unread, "complete": coverage.complete})
+        output.write_json(counts | {"unreadable": unread, "complete": coverage.complete and not unread})
     else:
         output.write(
             plural("Fetched {n} new or changed task.", "Fetched {n} new or changed tasks.", progress.tasks)

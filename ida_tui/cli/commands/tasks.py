@@ -9,7 +9,7 @@ from ida_tui.cli.run import Run
 from ida_tui.cli.table import Column, Row, Table, state_cell
 from ida_tui.config.address import Place
 from ida_tui.history.core import History
-from ida_tui.history.tasks import list_tasks
+from ida_tui.history.tasks import read_tasks
 from ida_tui.history.traces import HISTORY_PAGE, read_conversation
 from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, ServiceError, UsageError
@@ -57,7 +57,10 @@ def _unread(task: Task) -> bool:
 
 
 async def _read(history: History, session_id: str, questions: bool, for_reading: bool) -> list[Task]:
-    tasks = await list_tasks(history, session_id)
+    listing = [version async for version in read_tasks(history, session_id)][-1]
+    if listing.doubtful:
+        output.warn(_("The server's list of tasks did not end properly, so it may be incomplete."))
+    tasks = listing.value
     cheap = for_reading and len(tasks) <= HISTORY_PAGE
     if not ((questions or cheap) and any(map(_unread, tasks))):
         return tasks

@@ -195,7 +195,7 @@ class FailuresScreen(QueryScreen):
         facts = " · ".join(filter(None, (seen, agents, task_title(group.failures[0].task))))
         return [
             Row([*head, Span(" " + group.signature[:400], "muted" if quiet else "")], [*flags, trend]),
-            Row([Span(" " * 8 + facts, "muted")]),
+            Row([Span(" " * 8 + facts, "muted")], [Span(" " * len(trend.text))]),
         ]
 
     def _draw_task(self, task: Task, width: int) -> list[Row]:

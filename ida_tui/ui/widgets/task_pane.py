@@ -179,6 +179,8 @@ class TaskPane(Pane):
             if version and tasks
             else ""
         )
+        if version and version.doubtful:
+            status = _("may be incomplete")
         if self.box.value:
             status = plural("{n} match", "{n} matches", len(self._matches()))
             if unread := sum(task.question is None for task in tasks):
