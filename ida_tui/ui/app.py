@@ -1,15 +1,16 @@
 """The browser: its screens, and the little that they share."""
 
 import asyncio
+import weakref
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
-from textual.worker import Worker
+from textual.worker import Worker, WorkType
 
 from ida_tui.config.address import Place
 from ida_tui.config.folders import Folders
@@ -159,7 +160,8 @@ class Browser(KeyboardApp[None]):
             except IdaError as error:
                 self.service.report(error)
 
-        return self.run_worker(guarded(), description="")
+        weakref.finalize(guarded, work.close)  # it may be cancelled before it starts
+        return self.run_worker(cast("WorkType[None]", guarded), description="")
 
     def notify(
         self,

@@ -21,21 +21,24 @@ class KeyboardApp(ThemedApp[T]):
         """Whatever must be up to date before a key acts."""
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            self.before_key(event.key)
+        if not isinstance(event, events.Key):
+            await super().on_event(event)
+        elif self.screen_stack and not self._exit:  # keys can follow the one that quits
             self.app_focus = True
-            focused, key = self.focused, event.key
-            if isinstance(focused, Input) and event.is_printable and event.character:
-                focused.replace(event.character, *focused.selection)
-                return
-            if event.character and not event.character.isascii():
-                typed = FULL_WIDTH.get(event.character) or normalize("NFKC", event.character)
-                key = "space" if typed == " " else _character_to_key(typed) if len(typed) == 1 else key
-            if await self._check_bindings(key, priority=True) or await self._check_bindings(key):
-                return
-            field = getattr(self.screen, "takes_stray_letters", None)
-            if isinstance(field, Input) and event.is_printable and event.character:
-                self.screen.set_focus(field)
-                field.insert_text_at_cursor(event.character)
-                return
-        await super().on_event(event)
+            self.before_key(event.key)
+            await self._press(event.key, event.character or "")
+
+    async def _press(self, key: str, character: str) -> None:
+        """A key that nothing wants ends here: passed on, it would come back to whatever had the focus by then."""
+        is_text = bool(character) and (character.isprintable() or character in FULL_WIDTH)
+        if is_text and isinstance(focused := self.focused, Input):
+            focused.replace(character, *focused.selection)
+            return
+        if not character.isascii():
+            typed = FULL_WIDTH.get(character) or normalize("NFKC", character)
+            key = "space" if typed == " " else _character_to_key(typed) if len(typed) == 1 else key
+        if await self._check_bindings(key, priority=True) or await self._check_bindings(key):
+            return
+        if is_text and isinstance(field := getattr(self.screen, "takes_stray_letters", None), Input):
+            self.screen.set_focus(field)
+            field.insert_text_at_cursor(character)

@@ -224,8 +224,8 @@ async def test_keys_from_an_input_method_and_keys_typed_ahead(serve, connect):
         await ui.sees("statusUpdate")
         await ui.press("？")
         await ui.sees("Hide the task")
-        await ui.press("escape", "/", *"xq？")
-        assert ui.screen.sessions.box.value == "xq？"
+        await ui.press("escape", "/", *"xq\u3000？")
+        assert ui.screen.sessions.box.value == "xq\u3000？"
 
 
 async def test_the_mouse_and_the_palette_reach_actions(serve, connect):

@@ -58,7 +58,7 @@ def test_the_first_start_explains_and_offers_the_demo(start):
     terminal.sees("export JWT_TOKEN")
     terminal.type("d")
     terminal.sees("核心结论")
-    terminal.type("q")
+    terminal.type("q" + "wx" * 50)
     assert terminal.ends() == 0
     assert not re.search(
         rb"\x1b\[>\d+u", terminal.output

@@ -119,5 +119,5 @@ async def test_a_trace_that_was_hidden_behind_a_dialog_does_not_come_back(server
         slow.release()
         await ui.sees("is hidden")
         await ui.press("escape")
-        await ui.sees("Slowest tasks", "3 tasks")
+        await ui.sees("Slowest tasks", "3 tasks · 3 failed")
         assert "好问" not in ui.text

@@ -91,6 +91,10 @@ class FailuresScreen(QueryScreen):
         )
         self._show_group(keep=not changed)
 
+    def drop_hidden(self) -> None:
+        self.tasks.drop(lambda task: task.ref in self.history.hidden)
+        self._show_details()
+
     def clear_answer(self) -> None:
         self.groups.set_items([])
         self.panes[0].label(_("Causes"))

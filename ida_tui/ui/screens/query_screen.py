@@ -43,7 +43,13 @@ class QueryScreen(TaskScreen):
     def reload(self) -> None:
         self.work("query", self._read)
 
+    def drop_hidden(self) -> None:
+        """At once, without waiting for the cache's new answer."""
+        raise NotImplementedError
+
     def cache_changed(self) -> None:
+        if self.history.hidden:
+            self.drop_hidden()
         self.reload()
 
     def on_screen_resume(self) -> None:

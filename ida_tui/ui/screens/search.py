@@ -50,6 +50,10 @@ class SearchScreen(QueryScreen):
         self.applied = query
         self._show(page, cursor=0 if changed else None)
 
+    def drop_hidden(self) -> None:
+        if self._page:
+            self._show(self._page)
+
     def clear_answer(self) -> None:
         self._show(HitPage([], None), cursor=0)
 

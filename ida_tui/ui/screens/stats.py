@@ -56,6 +56,9 @@ class StatsScreen(QueryScreen):
     async def answer(self, query: Query, *, changed: bool) -> None:
         self._show(await stats(self.history, query), 0 if changed else None)
 
+    def drop_hidden(self) -> None:
+        self.slowest.drop(lambda task: task.ref in self.history.hidden)
+
     def clear_answer(self) -> None:
         self._show(Stats(Tally(0, 0, 0), [], [], []), 0)
 
