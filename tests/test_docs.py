@@ -8,7 +8,7 @@ import pytest
 from ida_tui.cli.group import SUMMARIES
 from ida_tui.config.folders import Folders
 from ida_tui.config.settings import load_settings
-from ida_tui.model.query import KEYS
+from ida_tui.model.queries.query import KEYS
 from ida_tui.ui.keys import every_name
 
 ROOT = Path(__file__).parents[1]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ida_tui.api.client import LARGEST_PAGE, Client, Page, Unstated
 from ida_tui.model.clock import now_ms
 from ida_tui.model.errors import Invalid
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.values import as_dict
 

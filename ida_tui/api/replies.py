@@ -11,9 +11,10 @@ import httpx
 from ida_tui.api.connection import proxy_for
 from ida_tui.config.address import host_of
 from ida_tui.i18n import _, later
-from ida_tui.model import errors, jsontext
-from ida_tui.model.cleaning import one_line
+from ida_tui.model import errors
 from ida_tui.model.clock import now_ms
+from ida_tui.model.text import jsontext
+from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.values import Json, as_dict, as_id, as_text, dig
 
 _OK_CODES = ("llm/ok", "aeolus/ok")

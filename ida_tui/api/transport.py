@@ -15,9 +15,9 @@ from ida_tui.api.replies import check_reply, network_error, read_reply
 from ida_tui.config.account import Account
 from ida_tui.config.pace import Pace
 from ida_tui.i18n import _
-from ida_tui.model import jsontext
 from ida_tui.model.errors import BadData, IdaError, RateLimited, TimedOut, Transient
 from ida_tui.model.sse import EventStream
+from ida_tui.model.text import jsontext
 from ida_tui.model.values import Json, as_dict
 
 READ_ATTEMPTS = 4

@@ -7,8 +7,8 @@ import sys
 from typing import TextIO
 
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import clean
 from ida_tui.model.errors import IdaError
+from ida_tui.model.text.cleaning import clean
 
 _CODES = {"strong": 1, "muted": 2, "match": "1;33", "error": 31, "success": 32, "warning": 33, "accent": 36}
 

@@ -14,7 +14,7 @@ from ida_tui.history.core import History
 from ida_tui.history.searching import read_coverage
 from ida_tui.history.sync import SyncProgress, sync
 from ida_tui.i18n import _
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from ida_tui.render.labels import coverage_line
 
 _BAR = 24

@@ -6,8 +6,8 @@ from ida_tui.cli import output
 from ida_tui.cli.table import cell_width, padded, shortened
 from ida_tui.history.exporting import Bundle
 from ida_tui.i18n import _
-from ida_tui.model.steps import Step
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.steps import Step
+from ida_tui.model.traces.trace import Trace
 from ida_tui.render.export import contents
 from ida_tui.render.labels import state_look
 from ida_tui.render.sections import Label, Plain, Section

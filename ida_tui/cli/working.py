@@ -11,7 +11,7 @@ from ida_tui.cli import output
 from ida_tui.history.core import History
 from ida_tui.i18n import _
 from ida_tui.model.errors import UsageError
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])

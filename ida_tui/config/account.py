@@ -10,8 +10,8 @@ from urllib.parse import urlencode
 
 from ida_tui.config.address import host_of, is_loopback
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import clean, remember_secret
 from ida_tui.model.errors import ConfigError, SignInError
+from ida_tui.model.text.cleaning import clean, remember_secret
 from ida_tui.model.values import as_dict, as_id
 
 _PAGES = "/data-agent/analytics-agent/pages/agent"

@@ -7,8 +7,8 @@ from unicodedata import normalize
 from urllib.parse import parse_qs, urlsplit
 
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import remember_secret
 from ida_tui.model.errors import ConfigError, UsageError
+from ida_tui.model.text.cleaning import remember_secret
 
 _SAAS_PATHS = {"console.volcengine.com": "/bi/datawind"}
 _BELOW_THE_BASE = re.compile(r"/(?:data-agent|dataAgent|aeolus/api)(?:/.*)?$")

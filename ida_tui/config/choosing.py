@@ -8,8 +8,8 @@ from ida_tui.config.address import Address, host_of
 from ida_tui.config.secrets import read_secret
 from ida_tui.config.settings import Profile, Settings
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import remember_secret
 from ida_tui.model.errors import ConfigError, NotConfigured
+from ida_tui.model.text.cleaning import remember_secret
 
 Environment = Mapping[str, str]
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from ida_tui.history.core import History
-from ida_tui.model.cleaning import clean
 from ida_tui.model.task import Task
-from ida_tui.model.triage import Annotation
+from ida_tui.model.text.cleaning import clean
+from ida_tui.model.triage.groups import Annotation
 
 
 async def annotations(history: History) -> list[Annotation]:

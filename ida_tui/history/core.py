@@ -16,8 +16,8 @@ from ida_tui.i18n import _
 from ida_tui.model.errors import NotAllowed, Refused, StorageError
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
-from ida_tui.model.trace import Trace
-from ida_tui.model.triage import DEFAULT_STALL_MS, Annotation
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.groups import DEFAULT_STALL_MS, Annotation
 from ida_tui.model.values import as_dict
 from ida_tui.store import owners, traces
 from ida_tui.store.cache import Cache, fact, set_fact

@@ -10,10 +10,10 @@ from ida_tui.history.core import History
 from ida_tui.history.enriching import trace_of
 from ida_tui.i18n import _, plural
 from ida_tui.model.errors import Refused
-from ida_tui.model.record import Record, entry_task_id
 from ida_tui.model.session import Session
 from ida_tui.model.survey import Survey, order_of
 from ida_tui.model.task import RUNNING, Task
+from ida_tui.model.traces.record import Record, entry_task_id
 from ida_tui.model.values import as_dict, dig
 
 _RECENT_SESSIONS = 5

@@ -6,10 +6,10 @@ from dataclasses import replace
 from ida_tui.history.core import History
 from ida_tui.model.clock import MINUTE_MS, now_ms
 from ida_tui.model.errors import BadData, ServiceError, SignInError, Transient, Unsupported
-from ida_tui.model.record import Record
-from ida_tui.model.reducer import Reducer, artifact_key, split_parts
 from ida_tui.model.task import ENDED, RUNNING
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.record import Record
+from ida_tui.model.traces.reducer import Reducer, artifact_key, split_parts
+from ida_tui.model.traces.trace import Trace
 from ida_tui.model.values import Json, as_dict, as_list
 
 _LATE_ANSWER_MS = 2 * MINUTE_MS

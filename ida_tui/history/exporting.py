@@ -15,8 +15,8 @@ from ida_tui.i18n import _, later, plural
 from ida_tui.model.errors import NotAllowed, StorageError
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
-from ida_tui.model.trace import Trace
-from ida_tui.model.triage import Annotation
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.groups import Annotation
 from ida_tui.store import sessions
 
 FROM_FILES = later("Made from saved files, which may hold only part of the session.")

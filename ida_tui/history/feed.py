@@ -17,8 +17,8 @@ from ida_tui.history.sessions import (
     server_would_list,
 )
 from ida_tui.model.errors import IdaError
-from ida_tui.model.matching import Closeness
-from ida_tui.model.query import Query
+from ida_tui.model.queries.matching import Closeness
+from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.version import Version
 

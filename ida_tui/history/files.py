@@ -9,12 +9,12 @@ from ida_tui.config.textfile import decode
 from ida_tui.history.core import History
 from ida_tui.history.exporting import FROM_FILES, Bundle, notes_on
 from ida_tui.i18n import _
-from ida_tui.model import jsontext
 from ida_tui.model.errors import BadData, StorageError
-from ida_tui.model.saved import Saved
+from ida_tui.model.saved.contents import Saved
 from ida_tui.model.session import Session
-from ida_tui.model.trace import Trace
-from ida_tui.model.triage import Annotation
+from ida_tui.model.text import jsontext
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.groups import Annotation
 from ida_tui.store import sessions, tasks
 
 STANDARD_INPUT = "-"

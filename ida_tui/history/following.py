@@ -8,9 +8,9 @@ from ida_tui.history.changing import changes
 from ida_tui.history.core import History
 from ida_tui.history.traces import get_trace
 from ida_tui.model.errors import BadData, Refused, ServiceError, TokenRejected, Transient, Unsupported
-from ida_tui.model.live import LiveTrace
 from ida_tui.model.task import RUNNING, WAITING
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.live import LiveTrace
+from ida_tui.model.traces.trace import Trace
 from ida_tui.model.version import Version
 
 _CALL = "SubscribeToTask"

@@ -20,7 +20,7 @@ from ida_tui.model.errors import (
     Unreachable,
 )
 from ida_tui.model.task import Task, TaskRef
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.trace import Trace
 from ida_tui.store import traces
 
 

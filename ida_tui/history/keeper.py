@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ida_tui.config.pace import Pace
 from ida_tui.model.task import TaskRef
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.trace import Trace
 from ida_tui.store import traces
 from ida_tui.store.cache import Cache
 

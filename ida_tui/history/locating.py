@@ -6,8 +6,8 @@ from ida_tui.history.core import History
 from ida_tui.history.tasks import offsets_of
 from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, NotInHistory
-from ida_tui.model.record import Record, entry_task_id
 from ida_tui.model.task import TaskRef
+from ida_tui.model.traces.record import Record, entry_task_id
 
 if TYPE_CHECKING:
     from ida_tui.api.paging import TokenPages

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from ida_tui.history.annotating import annotations
 from ida_tui.history.core import History
 from ida_tui.model.clock import DAY_MS
-from ida_tui.model.coverage import Coverage
-from ida_tui.model.passages import Hit
-from ida_tui.model.query import Query
-from ida_tui.model.stats import Stats
-from ida_tui.model.triage import Group, group_failures
+from ida_tui.model.queries.coverage import Coverage
+from ida_tui.model.queries.passages import Hit
+from ida_tui.model.queries.query import Query
+from ida_tui.model.triage.groups import Group, group_failures
+from ida_tui.model.triage.stats import Stats
 from ida_tui.store import coverage, selection
 
 RECENT_MS = 7 * DAY_MS

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ida_tui.history.core import History
 from ida_tui.model.clock import now_ms
-from ida_tui.model.matching import Closeness, could_be_pinyin, match_name
-from ida_tui.model.query import Query
+from ida_tui.model.queries.matching import Closeness, could_be_pinyin, match_name
+from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.store import coverage, sessions
 

@@ -25,11 +25,11 @@ from ida_tui.model.errors import (
     Unreachable,
     Untrusted,
 )
-from ida_tui.model.query import Query
-from ida_tui.model.record import Record
+from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.task import ENDED, Task, TaskRef
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.record import Record
+from ida_tui.model.traces.trace import Trace
 from ida_tui.store import sessions, tasks, traces
 from ida_tui.store.sessions import Synced
 

@@ -11,10 +11,10 @@ from ida_tui.history.tasks import cached_tasks, list_tasks
 from ida_tui.i18n import _
 from ida_tui.model.clock import now_ms
 from ida_tui.model.errors import BadData, NotAllowed, NotInHistory
-from ida_tui.model.record import Record
 from ida_tui.model.session import Session
 from ida_tui.model.task import ENDED, TaskRef
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.record import Record
+from ida_tui.model.traces.trace import Trace
 from ida_tui.model.version import Version
 from ida_tui.store import sessions, tasks, traces
 

@@ -3,7 +3,7 @@
 from typing import Self
 
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import clean
+from ida_tui.model.text.cleaning import clean
 
 
 class IdaError(Exception):

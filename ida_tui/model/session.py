@@ -4,9 +4,9 @@ import json
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ida_tui.model.cleaning import one_line
 from ida_tui.model.clock import HOUR_MS, QUARTER_HOUR_MS
 from ida_tui.model.task import state_name
+from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.values import Json, as_dict, as_flag, as_id, as_list, as_ms, as_text, rank
 
 _WIDEST_OFFSET_MS = 14 * HOUR_MS

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ida_tui.model import jsontext
 from ida_tui.model.errors import BadData
+from ida_tui.model.text import jsontext
 
 
 class EventStream:

@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import Any
 
 from ida_tui.i18n import _, later
-from ida_tui.model.assets import KNOWN_ASSET_TYPES
-from ida_tui.model.diagnosis import diagnose
-from ida_tui.model.reducer import EVENT_KINDS
-from ida_tui.model.steps import SHORT_TYPES
 from ida_tui.model.task import KNOWN_STATES, state_name
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.assets import KNOWN_ASSET_TYPES
+from ida_tui.model.traces.reducer import EVENT_KINDS
+from ida_tui.model.traces.steps import SHORT_TYPES
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.diagnosis import diagnose
 from ida_tui.model.values import as_dict, as_id, as_list, dig
 
 _PROGRESS = "version sequence phase planStatus plan_status messageId relativeMessageId timing"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ida_tui.i18n import _, later, plural
 from ida_tui.model import clock
-from ida_tui.model.cleaning import one_line
-from ida_tui.model.coverage import Coverage
+from ida_tui.model.queries.coverage import Coverage
 from ida_tui.model.task import Task
+from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.sections import Tone
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ida_tui.i18n import _, plural
-from ida_tui.model import jsontext
-from ida_tui.model.assets import Asset
-from ida_tui.model.cleaning import one_line
 from ida_tui.model.errors import BadData
-from ida_tui.model.steps import SHORT_TYPES, Step
+from ida_tui.model.text import jsontext
+from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.traces.assets import Asset
+from ida_tui.model.traces.steps import SHORT_TYPES, Step
 from ida_tui.render.labels import duration
 from ida_tui.render.sections import Code, Label, Markdown, Plain, Section
 

@@ -3,11 +3,11 @@
 from ida_tui.config.account import Account
 from ida_tui.i18n import _, later, plural
 from ida_tui.model import clock
-from ida_tui.model.diagnosis import Diagnosis, diagnose
-from ida_tui.model.steps import SHORT_TYPES
 from ida_tui.model.task import RUNNING, WAITING, Task
-from ida_tui.model.time_spent import TimeSpent
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.steps import SHORT_TYPES
+from ida_tui.model.traces.time_spent import TimeSpent
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.diagnosis import Diagnosis, diagnose
 from ida_tui.render.labels import duration, state_look
 from ida_tui.render.sections import Label, Markdown, Plain, Section
 

@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from ida_tui.model.coverage import Coverage
+from ida_tui.model.queries.coverage import Coverage
 from ida_tui.model.values import as_ms
 from ida_tui.store.cache import fact
 from ida_tui.store.sessions import Synced

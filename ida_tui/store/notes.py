@@ -9,7 +9,7 @@ from ida_tui.i18n import _
 from ida_tui.model.clock import now_ms
 from ida_tui.model.errors import StorageError
 from ida_tui.model.task import Task, TaskRef
-from ida_tui.model.triage import Annotation
+from ida_tui.model.triage.groups import Annotation
 from ida_tui.store.database import Database, ensure_schema
 
 T = TypeVar("T")

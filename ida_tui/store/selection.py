@@ -5,12 +5,12 @@ from sqlite3 import Connection, DatabaseError
 from typing import Any, NamedTuple
 
 from ida_tui.model.clock import now_ms
-from ida_tui.model.diagnosis import Diagnosis
-from ida_tui.model.folding import fold
-from ida_tui.model.passages import Hit
-from ida_tui.model.query import Query
-from ida_tui.model.stats import SLOWEST, Bucket, Stats, summarise
-from ida_tui.model.triage import Failure
+from ida_tui.model.queries.passages import Hit
+from ida_tui.model.queries.query import Query
+from ida_tui.model.text.folding import fold
+from ida_tui.model.triage.diagnosis import Diagnosis
+from ida_tui.model.triage.groups import Failure
+from ida_tui.model.triage.stats import SLOWEST, Bucket, Stats, summarise
 from ida_tui.store import sessions
 from ida_tui.store.cache import check_seal
 from ida_tui.store.grams import match_expression

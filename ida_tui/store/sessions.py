@@ -10,10 +10,10 @@ from sqlite3 import Connection
 from typing import Any
 
 from ida_tui.model.clock import now_ms
-from ida_tui.model.folding import fold
-from ida_tui.model.matching import Closeness, could_be_pinyin, match_name, spelling, spelling_pattern
-from ida_tui.model.query import Query
+from ida_tui.model.queries.matching import Closeness, could_be_pinyin, match_name, spelling, spelling_pattern
+from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
+from ida_tui.model.text.folding import fold
 from ida_tui.store.cache import check_seal, fact, seal, set_fact
 from ida_tui.store.database import transaction
 from ida_tui.store.tasks import Gone

@@ -6,15 +6,15 @@ from collections.abc import Collection, Sequence
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from ida_tui.model import jsontext
-from ida_tui.model.diagnosis import diagnose
-from ida_tui.model.folding import fold
-from ida_tui.model.passages import passages
-from ida_tui.model.record import Record
-from ida_tui.model.signature import signature
+from ida_tui.model.queries.passages import passages
 from ida_tui.model.task import Task, TaskRef
-from ida_tui.model.trace import Trace
-from ida_tui.model.triage import failure_kind
+from ida_tui.model.text import jsontext
+from ida_tui.model.text.folding import fold
+from ida_tui.model.traces.record import Record
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.diagnosis import diagnose
+from ida_tui.model.triage.groups import failure_kind
+from ida_tui.model.triage.signature import signature
 from ida_tui.store.cache import fact, seal, set_fact
 from ida_tui.store.database import transaction
 from ida_tui.store.grams import tokens

@@ -18,9 +18,9 @@ from ida_tui.config.settings import Settings, save_theme
 from ida_tui.history.core import History
 from ida_tui.history.sessions import agent_names
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import clean
 from ida_tui.model.errors import IdaError
 from ida_tui.model.task import Task
+from ida_tui.model.text.cleaning import clean
 from ida_tui.ui import keys
 from ida_tui.ui.actions.hides import Hides
 from ida_tui.ui.actions.notebook import Notebook

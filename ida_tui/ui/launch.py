@@ -10,7 +10,7 @@ from ida_tui.config.address import Place
 from ida_tui.config.folders import Folders
 from ida_tui.config.settings import Settings
 from ida_tui.history.core import History
-from ida_tui.model.matching import readings
+from ida_tui.model.queries.matching import readings
 from ida_tui.render.layout.highlighting import syntax_marks
 from ida_tui.ui.app import LATER_SCREENS, Browser
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from ida_tui.i18n import _
-from ida_tui.model.folding import find_all
+from ida_tui.model.text.folding import find_all
 from ida_tui.render.labels import age, state_look
 from ida_tui.render.layout.wrapping import wrap
 

@@ -17,7 +17,7 @@ from ida_tui.cli.group import SUMMARIES
 from ida_tui.history.searching import search
 from ida_tui.history.sessions import stream_sessions
 from ida_tui.history.tasks import list_tasks
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 
 
 @pytest.mark.parametrize("command", ["", *SUMMARIES])

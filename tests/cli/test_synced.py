@@ -6,7 +6,7 @@ import pytest
 
 from ida_tui.history.annotating import mark
 from ida_tui.history.searching import failures
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 
 
 def test_sync_then_each_answer(process):

@@ -8,7 +8,7 @@ from ida_tui.history.searching import search
 from ida_tui.history.sessions import stream_sessions
 from ida_tui.history.sync import sync
 from ida_tui.history.tasks import list_tasks
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from ida_tui.model.task import TaskRef
 
 

@@ -12,7 +12,7 @@ from ida_tui.history.sessions import cached_session
 from ida_tui.history.tasks import list_tasks
 from ida_tui.history.traces import get_trace, read_conversation
 from ida_tui.model.errors import NotAllowed, NotInHistory, UsageError
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from tests.history.doing import arrival, found, ref, session_ids, several, synced, task_ids, turns
 
 READINGS = [

@@ -5,7 +5,7 @@ import pytest
 from ida_tui.demo import Fault, asset, message, session, step, task
 from ida_tui.history.searching import failures, read_coverage
 from ida_tui.history.tasks import read_tasks
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from tests.history.doing import found, several, synced, turns
 
 

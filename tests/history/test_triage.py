@@ -7,7 +7,7 @@ from ida_tui.demo import example_history, session, task
 from ida_tui.history.annotating import add_note, annotations, mark, undo
 from ida_tui.history.searching import failures, stats
 from ida_tui.history.upkeep import clear_cache
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from ida_tui.store import owners
 from tests.history.doing import ref, synced
 

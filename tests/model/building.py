@@ -4,9 +4,9 @@ import json
 
 from hypothesis import HealthCheck, settings
 
-from ida_tui.model import jsontext
-from ida_tui.model.record import Record
-from ida_tui.model.trace import Trace
+from ida_tui.model.text import jsontext
+from ida_tui.model.traces.record import Record
+from ida_tui.model.traces.trace import Trace
 
 
 def seeded(examples=150):

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ida_tui.demo import asset, message, status, step
-from ida_tui.model.comparison import compare, diff
-from ida_tui.model.diagnosis import diagnose
-from ida_tui.model.evidence import evidence
-from ida_tui.model.figures import appearances, figures_in
-from ida_tui.model.time_spent import time_spent
+from ida_tui.model.results.figures import appearances, figures_in
+from ida_tui.model.traces.comparison import compare, diff
+from ida_tui.model.traces.evidence import evidence
+from ida_tui.model.traces.time_spent import time_spent
+from ida_tui.model.triage.diagnosis import diagnose
 from tests.model.building import seeded, trace
 
 START = 1_780_000_000_000

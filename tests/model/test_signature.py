@@ -2,7 +2,7 @@
 
 import pytest
 
-from ida_tui.model.signature import signature
+from ida_tui.model.triage.signature import signature
 
 FAULTS = [
     ("查询超时，已执行30秒", "查询超时，已执行 125 秒", "查询超时，已执行1.5分钟"),

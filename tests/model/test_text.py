@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ida_tui.model import jsontext
-from ida_tui.model.cleaning import clean, clean_json, remember_secret
 from ida_tui.model.errors import BadData, UsageError
-from ida_tui.model.query import KEYS, Query
+from ida_tui.model.queries.query import KEYS, Query
 from ida_tui.model.sse import EventStream
+from ida_tui.model.text import jsontext
+from ida_tui.model.text.cleaning import clean, clean_json, remember_secret
 from tests.model.building import seeded
 
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJ1c2VyIjoiYSJ9.c2lnbmF0dXJl"

@@ -16,13 +16,13 @@ from ida_tui.demo import (
     status,
     step,
 )
-from ida_tui.model.diagnosis import diagnose
-from ida_tui.model.evidence import evidence
-from ida_tui.model.live import LiveTrace
-from ida_tui.model.record import Record
 from ida_tui.model.session import Session
-from ida_tui.model.time_spent import time_spent
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.evidence import evidence
+from ida_tui.model.traces.live import LiveTrace
+from ida_tui.model.traces.record import Record
+from ida_tui.model.traces.time_spent import time_spent
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.diagnosis import diagnose
 from ida_tui.store.traces import Packed
 from tests.model.building import record, seeded, trace
 

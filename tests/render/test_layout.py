@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
-from ida_tui.model.folding import find_all
+from ida_tui.model.text.folding import find_all
 from ida_tui.render.layout.copying import copyables, visible_text
 from ida_tui.render.layout.document import Document, Place
 from ida_tui.render.layout.finding import Finder, count_matches

@@ -6,8 +6,8 @@ import pytest
 
 from ida_tui.demo import asset, message, session, step, task
 from ida_tui.history.searching import search
-from ida_tui.model.matching import Closeness, match_name, readings
-from ida_tui.model.query import Query
+from ida_tui.model.queries.matching import Closeness, match_name, readings
+from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.store import selection, sessions, traces
 from ida_tui.store.cache import Cache

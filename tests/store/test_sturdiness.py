@@ -13,8 +13,8 @@ from ida_tui.history.tasks import cached_tasks
 from ida_tui.history.traces import cached_trace, get_trace
 from ida_tui.history.upkeep import clear_cache
 from ida_tui.model.errors import StorageError
-from ida_tui.model.matching import Closeness
-from ida_tui.model.query import Query
+from ida_tui.model.queries.matching import Closeness
+from ida_tui.model.queries.query import Query
 from tests.history.doing import arrival, found, on_disk, ref, session_ids, several, synced, task_ids, turns
 
 NOTE_THEN_SYNC = """

@@ -9,7 +9,7 @@ from ida_tui.history.core import History
 from ida_tui.history.searching import read_coverage
 from ida_tui.history.upkeep import cache_info, clear_cache
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import clean
+from ida_tui.model.text.cleaning import clean
 from ida_tui.render.labels import coverage_line, size
 
 

@@ -12,10 +12,10 @@ from ida_tui.cli.table import cell_width, shortened
 from ida_tui.history.core import History
 from ida_tui.history.searching import failures
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import one_line
 from ida_tui.model.clock import now_ms
-from ida_tui.model.query import Query
-from ida_tui.model.triage import Group
+from ida_tui.model.queries.query import Query
+from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.triage.groups import Group
 from ida_tui.model.values import Json
 from ida_tui.render.labels import moment, short_moment, sparkline, state_look, task_title
 from ida_tui.render.task_detail import reason_origin

@@ -10,9 +10,9 @@ from ida_tui.history.core import History
 from ida_tui.history.hiding import hide_task
 from ida_tui.history.traces import get_trace
 from ida_tui.i18n import _, plural
-from ida_tui.model.cleaning import one_line
 from ida_tui.model.errors import IdaError, SignInError, Unreachable, Untrusted, UsageError
 from ida_tui.model.task import TaskRef
+from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.labels import state_look, task_title
 
 

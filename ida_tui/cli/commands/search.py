@@ -11,9 +11,9 @@ from ida_tui.history.core import History
 from ida_tui.history.searching import search
 from ida_tui.i18n import _
 from ida_tui.model.errors import UsageError
-from ida_tui.model.folding import find_all
-from ida_tui.model.passages import Hit
-from ida_tui.model.query import Query
+from ida_tui.model.queries.passages import Hit
+from ida_tui.model.queries.query import Query
+from ida_tui.model.text.folding import find_all
 from ida_tui.model.values import Json
 from ida_tui.render.labels import hit_place, short_moment, state_look, task_title
 

@@ -12,7 +12,7 @@ from ida_tui.cli.table import Column, Row, Table, state_cell
 from ida_tui.history.core import History
 from ida_tui.history.sessions import stream_sessions, with_default_agent
 from ida_tui.i18n import _
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.values import Json
 from ida_tui.render.labels import moment, short_moment

@@ -8,9 +8,9 @@ from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.subject import read_subject
 from ida_tui.i18n import _
-from ida_tui.model.diagnosis import diagnose
-from ida_tui.model.steps import Step
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.steps import Step
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.diagnosis import diagnose
 from ida_tui.model.values import Json
 
 

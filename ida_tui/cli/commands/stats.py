@@ -12,9 +12,9 @@ from ida_tui.cli.table import Cell, Column, Table, state_cell
 from ida_tui.history.core import History
 from ida_tui.history.searching import stats
 from ida_tui.i18n import _, plural
-from ida_tui.model.query import Query
-from ida_tui.model.stats import AgentStats, Stats, Tally
+from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task
+from ida_tui.model.triage.stats import AgentStats, Stats, Tally
 from ida_tui.model.values import Json
 from ida_tui.render.labels import duration, rate, task_title
 

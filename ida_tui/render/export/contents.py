@@ -2,8 +2,8 @@
 
 from ida_tui.history.exporting import Bundle
 from ida_tui.i18n import _, plural
-from ida_tui.model.steps import Step
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.steps import Step
+from ida_tui.model.traces.trace import Trace
 from ida_tui.render.labels import duration, moment
 from ida_tui.render.sections import Label, Plain, Section
 from ida_tui.render.step_detail import step_summary

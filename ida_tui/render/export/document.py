@@ -10,7 +10,7 @@ Format = Literal["md", "html", "json"]
 def export_document(format: Format, bundle: Bundle, *, steps: bool = True) -> bytes:
     """JSON loses nothing, so it holds the steps whatever `steps` says. Only the writer in use is loaded."""
     if format == "json":
-        from ida_tui.model.exportfile import Export, dump_export
+        from ida_tui.model.saved.export_file import Export, dump_export
 
         records = [trace.record for trace in bundle.traces]
         return dump_export(Export(bundle.session, records, bundle.notes, bundle.caveat))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ida_tui.history.exporting import Bundle
 from ida_tui.i18n import _
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.trace import Trace
 from ida_tui.render.export import contents
 from ida_tui.render.markdown.links import web_link
 from ida_tui.render.sections import Code, Label, Markdown, Plain, Section

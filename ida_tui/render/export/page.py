@@ -8,9 +8,9 @@ from ida_tui import __version__
 from ida_tui.history.exporting import Bundle
 from ida_tui.i18n import _, language
 from ida_tui.model.clock import local, now_ms
-from ida_tui.model.steps import Step
-from ida_tui.model.time_spent import time_spent
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.steps import Step
+from ida_tui.model.traces.time_spent import time_spent
+from ida_tui.model.traces.trace import Trace
 from ida_tui.render.export import contents
 from ida_tui.render.export.html import element, link, sections_html, text
 from ida_tui.render.labels import state_look, task_title

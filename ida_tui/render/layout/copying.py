@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Literal
 
 from ida_tui.i18n import _, plural
-from ida_tui.model.cleaning import one_line
+from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.layout.document import Document
 from ida_tui.render.layout.viewport import Row, stretches
 from ida_tui.render.markdown.blocks import Listing, plain

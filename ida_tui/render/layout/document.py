@@ -8,7 +8,7 @@ from itertools import accumulate
 from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
-from ida_tui.model.cleaning import one_line
+from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.markdown.blocks import Block, Prose
 from ida_tui.render.markdown.parts import Part
 from ida_tui.render.markdown.splitting import Piece

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from weakref import WeakKeyDictionary
 
-from ida_tui.model.folding import find_all, fold
+from ida_tui.model.text.folding import find_all, fold
 from ida_tui.render.layout.document import Document, Place, Ref
 from ida_tui.render.markdown.blobs import may_hold_blob
 from ida_tui.render.markdown.splitting import Piece

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import clean
+from ida_tui.model.text.cleaning import clean
 from ida_tui.render.markdown.blobs import shortened
 from ida_tui.render.markdown.blocks import Span, Spans
 from ida_tui.render.markdown.leniency import restore

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ida_tui.i18n import _, later
-from ida_tui.model.cleaning import strip_controls
+from ida_tui.model.text.cleaning import strip_controls
 from ida_tui.render.markdown.blobs import shortened
 from ida_tui.render.markdown.blocks import Block, Box, Listing, Prose, Rule, Span
 from ida_tui.render.markdown.events import Definitions, Event, read_events

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from ida_tui.history import annotating
 from ida_tui.i18n import _, plural
-from ida_tui.model.cleaning import one_line
 from ida_tui.model.task import Task, TaskRef
-from ida_tui.model.triage import Annotation
+from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.triage.groups import Annotation
 from ida_tui.render.labels import task_title
 from ida_tui.ui.spans import Row, Span
 

@@ -10,7 +10,7 @@ from textual.widgets import Button
 
 from ida_tui.i18n import _, later
 from ida_tui.model.errors import UsageError
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from ida_tui.ui.dialogs.base import Choose, Form, labelled
 from ida_tui.ui.widgets.search_box import TextField
 

@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Button
 
 from ida_tui.i18n import _
-from ida_tui.model.matching import Closeness, match_name
+from ida_tui.model.queries.matching import Closeness, match_name
 from ida_tui.ui.dialogs.base import Choose, Dialog
 from ida_tui.ui.keys import bind
 from ida_tui.ui.spans import Row, Span, padded, wrapped

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from ida_tui.i18n import _
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.keys import bind
 from ida_tui.ui.spans import Row, Span

@@ -7,11 +7,11 @@ from itertools import groupby
 
 from ida_tui.history.traces import cached_trace, get_trace
 from ida_tui.i18n import _
-from ida_tui.model.comparison import Comparison, StepPair, compare, diff, settings_text
 from ida_tui.model.errors import IdaError, ServiceError
-from ida_tui.model.steps import Step
 from ida_tui.model.task import Task
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.comparison import Comparison, StepPair, compare, diff, settings_text
+from ida_tui.model.traces.steps import Step
+from ida_tui.model.traces.trace import Trace
 from ida_tui.render.labels import duration, state_look, task_title
 from ida_tui.render.sections import Code, Label, Plain, Section
 from ida_tui.render.step_detail import step_sections, step_title

@@ -6,7 +6,7 @@ from ida_tui.history.sessions import cached_session
 from ida_tui.history.traces import read_conversation
 from ida_tui.i18n import _, plural
 from ida_tui.model.errors import IdaError
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.trace import Trace
 from ida_tui.model.version import Version
 from ida_tui.render.labels import moment, state_look, task_title
 from ida_tui.render.sections import Label, Plain, Section

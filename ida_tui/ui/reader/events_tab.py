@@ -4,9 +4,9 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import one_line
-from ida_tui.model.jsontext import pretty, readable
-from ida_tui.model.reducer import message_text
+from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.text.jsontext import pretty, readable
+from ida_tui.model.traces.reducer import message_text
 from ida_tui.model.values import as_dict, as_id, as_text, dig
 from ida_tui.render.sections import Code, Section
 from ida_tui.ui.reader.tabs import ListTab

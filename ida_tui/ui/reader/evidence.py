@@ -6,10 +6,10 @@ from functools import partial
 from rich.cells import cell_len, set_cell_size
 
 from ida_tui.i18n import _, later, plural
-from ida_tui.model.cleaning import one_line
-from ida_tui.model.evidence import evidence
-from ida_tui.model.figures import Appearance, Figure, appearances, figures_in
-from ida_tui.model.time_spent import time_spent
+from ida_tui.model.results.figures import Appearance, Figure, appearances, figures_in
+from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.traces.evidence import evidence
+from ida_tui.model.traces.time_spent import time_spent
 from ida_tui.render.labels import duration
 from ida_tui.render.step_detail import step_title
 from ida_tui.ui.dialogs.picker import Choice, Picker

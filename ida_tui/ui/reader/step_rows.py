@@ -1,8 +1,8 @@
 """How a step is drawn in the tree."""
 
 from ida_tui.i18n import _
-from ida_tui.model.steps import THINKING, Step
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.steps import THINKING, Step
+from ida_tui.model.traces.trace import Trace
 from ida_tui.render.labels import duration, without_markup
 from ida_tui.render.step_detail import step_summary, step_title
 from ida_tui.ui.spans import Row, Span, fit, padded, with_matches

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ida_tui.model.folding import fold
-from ida_tui.model.steps import Step
-from ida_tui.model.trace import Trace
+from ida_tui.model.text.folding import fold
+from ida_tui.model.traces.steps import Step
+from ida_tui.model.traces.trace import Trace
 
 
 @dataclass

@@ -7,10 +7,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ida_tui.i18n import _
-from ida_tui.model.diagnosis import diagnose
-from ida_tui.model.steps import SHORT_TYPES, Step
-from ida_tui.model.time_spent import TimeSpent, time_spent
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.steps import SHORT_TYPES, Step
+from ida_tui.model.traces.time_spent import TimeSpent, time_spent
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.diagnosis import diagnose
 from ida_tui.render.sections import Section
 from ida_tui.render.step_detail import step_facts, step_sections, step_title
 from ida_tui.render.task_detail import time_words

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from ida_tui.model.folding import find_all
+from ida_tui.model.text.folding import find_all
 from ida_tui.render.layout.finding import count_matches
 from ida_tui.render.sections import Section
 from ida_tui.ui.spans import Row

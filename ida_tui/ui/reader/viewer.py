@@ -12,10 +12,10 @@ from ida_tui.history.following import follow
 from ida_tui.history.traces import read_trace
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError, NotInHistory
-from ida_tui.model.folding import fold
-from ida_tui.model.jsontext import pretty
 from ida_tui.model.task import RUNNING, WAITING, Task
-from ida_tui.model.trace import Trace
+from ida_tui.model.text.folding import fold
+from ida_tui.model.text.jsontext import pretty
+from ida_tui.model.traces.trace import Trace
 from ida_tui.model.version import Version
 from ida_tui.render.labels import agent_label, moment, state_look, task_title
 from ida_tui.render.sections import Code, Label, Plain, Section

@@ -13,7 +13,7 @@ from ida_tui.history.tasks import cached_tasks
 from ida_tui.history.traces import cached_trace
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from ida_tui.model.task import RUNNING, Task
 from ida_tui.ui.keys import bind
 from ida_tui.ui.reader.viewer import Viewer

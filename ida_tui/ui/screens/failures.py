@@ -6,9 +6,9 @@ from textual.containers import Vertical
 from ida_tui.history.searching import RECENT_MS, failures
 from ida_tui.i18n import _, plural
 from ida_tui.model import clock
-from ida_tui.model.query import Query
+from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task, TaskRef
-from ida_tui.model.triage import Failure, Group
+from ida_tui.model.triage.groups import Failure, Group
 from ida_tui.render.labels import ago, moment, short_moment, sparkline, task_title
 from ida_tui.render.sections import Label, Plain, Section
 from ida_tui.render.task_detail import reason_origin, reason_text

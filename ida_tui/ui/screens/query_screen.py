@@ -5,9 +5,9 @@ from textual.app import ComposeResult
 
 from ida_tui.history.searching import read_coverage
 from ida_tui.i18n import _
-from ida_tui.model.coverage import Coverage
 from ida_tui.model.errors import IdaError
-from ida_tui.model.query import Query
+from ida_tui.model.queries.coverage import Coverage
+from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task
 from ida_tui.render.labels import coverage_line
 from ida_tui.ui.reader.viewer import Landing

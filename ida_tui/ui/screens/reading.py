@@ -5,7 +5,7 @@ from functools import partial
 
 from ida_tui.i18n import _
 from ida_tui.model.task import Task
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.trace import Trace
 from ida_tui.model.version import Version
 from ida_tui.render.sections import Code
 from ida_tui.ui.keys import bind
@@ -122,7 +122,7 @@ class ViewerScreen(ReaderScreen):
         )  # an id that was typed, and is not found yet
 
     def main_clips(self) -> list[Clip]:
-        from ida_tui.model.jsontext import pretty
+        from ida_tui.model.text.jsontext import pretty
 
         trace = self.reader.trace
         if trace is None:

@@ -4,8 +4,8 @@ from textual.app import ComposeResult
 
 from ida_tui.history.searching import PAGE, HitPage, search
 from ida_tui.i18n import _, plural
-from ida_tui.model.passages import Hit
-from ida_tui.model.query import Query
+from ida_tui.model.queries.passages import Hit
+from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task
 from ida_tui.render.labels import hit_place, task_title, tidy_snippet
 from ida_tui.ui.reader.viewer import Landing

@@ -6,8 +6,8 @@ from textual.content import Content
 
 from ida_tui.history.searching import stats
 from ida_tui.i18n import _
-from ida_tui.model.query import Query
-from ida_tui.model.stats import AgentStats, Stats, Tally
+from ida_tui.model.queries.query import Query
+from ida_tui.model.triage.stats import AgentStats, Stats, Tally
 from ida_tui.render.labels import agent_label, duration, rate
 from ida_tui.ui.keys import bind
 from ida_tui.ui.screens.query_screen import QueryScreen

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from ida_tui.i18n import _, plural
-from ida_tui.model.stats import Tally
+from ida_tui.model.triage.stats import Tally
 from ida_tui.render.labels import rate
 from ida_tui.ui.spans import Row, Span, padded
 from ida_tui.ui.widgets.inked import Lines

@@ -10,8 +10,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widgets import Input
 
-from ida_tui.model.cleaning import strip_controls
-from ida_tui.model.query import MAX_LENGTH
+from ida_tui.model.queries.query import MAX_LENGTH
+from ida_tui.model.text.cleaning import strip_controls
 from ida_tui.ui.keys import bind
 from ida_tui.ui.widgets.virtual_list import VirtualList
 

@@ -11,8 +11,8 @@ from ida_tui.history.feed import SessionFeed, SessionList
 from ida_tui.history.sessions import cached_session, known_tags
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
-from ida_tui.model.matching import match_name
-from ida_tui.model.query import Query
+from ida_tui.model.queries.matching import match_name
+from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.version import Version
 from ida_tui.render.labels import agent_label, short_moment, state_look

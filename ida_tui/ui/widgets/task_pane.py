@@ -12,8 +12,8 @@ from ida_tui.history.prefetch import read_questions
 from ida_tui.history.tasks import cached_tasks, read_tasks
 from ida_tui.i18n import _, plural
 from ida_tui.model.errors import IdaError
-from ida_tui.model.folding import fold
 from ida_tui.model.task import ENDED, Task
+from ida_tui.model.text.folding import fold
 from ida_tui.model.version import Version
 from ida_tui.ui.spans import Row, wrapped
 from ida_tui.ui.widgets.pane import Pane, freshness

@@ -5,9 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ida_tui.model.folding import fold
-from ida_tui.model.steps import THINKING, Step
-from ida_tui.model.trace import Trace
+from ida_tui.model.text.folding import fold
+from ida_tui.model.traces.steps import THINKING, Step
+from ida_tui.model.traces.trace import Trace
 
 _SCALES = {
     "万亿": 1e12,

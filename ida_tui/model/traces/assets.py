@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ida_tui.model.jsontext import pretty, readable
+from ida_tui.model.text.jsontext import pretty, readable
 from ida_tui.model.values import Json, as_dict, as_ms, as_text
 
 CODE_LANGUAGES = {"execute_sql": "sql", "python_sandbox": "python"}

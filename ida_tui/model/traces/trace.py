@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Any
 
 from ida_tui.i18n import _
-from ida_tui.model.answer import Answer, agent_messages, find_answer, is_step
-from ida_tui.model.cleaning import one_line
-from ida_tui.model.record import Record, entry_task_id
-from ida_tui.model.reducer import Artifact, Reducer, message_text
-from ida_tui.model.steps import Step, in_tree_order
 from ida_tui.model.task import Task, Timing
+from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.traces.answer import Answer, agent_messages, find_answer, is_step
+from ida_tui.model.traces.record import Record, entry_task_id
+from ida_tui.model.traces.reducer import Artifact, Reducer, message_text
+from ida_tui.model.traces.steps import Step, in_tree_order
 from ida_tui.model.values import Json, as_dict, as_id, as_list, as_text, dig
 
 _LONG_TEXT = 200_000

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ida_tui.model.assets import File, as_file
-from ida_tui.model.record import Record
-from ida_tui.model.reducer import Artifact, Reducer, message_text, split_parts
+from ida_tui.model.traces.assets import File, as_file
+from ida_tui.model.traces.record import Record
+from ida_tui.model.traces.reducer import Artifact, Reducer, message_text, split_parts
 from ida_tui.model.values import Json, as_dict, as_text, dig
 
 _HTML_KEY = "deep_research_html_report_key"

@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ida_tui.i18n import _
-from ida_tui.model import jsontext
 from ida_tui.model.errors import BadData
 from ida_tui.model.sse import EventStream
+from ida_tui.model.text import jsontext
 
 _DATA_LINE = re.compile(r"^[ \t]*data:", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # from `jq -C` or `grep --color`; JSON never holds a bare ESC

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ida_tui.i18n import _, later
-from ida_tui.model.cleaning import one_line
-from ida_tui.model.jsontext import dump
-from ida_tui.model.trace import Trace
+from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.text.jsontext import dump
+from ida_tui.model.traces.trace import Trace
 from ida_tui.model.values import as_dict, as_id, as_list, as_text
 
 _INPUT_LISTS = {

@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ida_tui.model.jsontext import pretty
-from ida_tui.model.steps import Step
-from ida_tui.model.trace import Trace
+from ida_tui.model.text.jsontext import pretty
+from ida_tui.model.traces.steps import Step
+from ida_tui.model.traces.trace import Trace
 
 # The best alignment can cost the cube of the length, so past this product a quick one serves.
 _EXACT_ALIGNMENT_LIMIT = 40_000

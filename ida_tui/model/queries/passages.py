@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ida_tui.model.diagnosis import diagnose
-from ida_tui.model.jsontext import pretty
 from ida_tui.model.task import Task
-from ida_tui.model.trace import Trace
+from ida_tui.model.text.jsontext import pretty
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.diagnosis import diagnose
 
 _EMBEDDED_DATA = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{1000,}")
 

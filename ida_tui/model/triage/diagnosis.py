@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ida_tui.model.jsontext import pretty
-from ida_tui.model.reducer import message_text, split_parts
-from ida_tui.model.steps import ERROR_FIELDS, THINKING, Step, stated_reason
-from ida_tui.model.trace import Trace
+from ida_tui.model.text.jsontext import pretty
+from ida_tui.model.traces.reducer import message_text, split_parts
+from ida_tui.model.traces.steps import ERROR_FIELDS, THINKING, Step, stated_reason
+from ida_tui.model.traces.trace import Trace
 from ida_tui.model.values import as_dict, dig
 
 _REASON_FIELDS = (

@@ -7,12 +7,13 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ida_tui.i18n import _
-from ida_tui.model import clock, jsontext
+from ida_tui.model import clock
 from ida_tui.model.errors import BadData
-from ida_tui.model.record import Record
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
-from ida_tui.model.triage import Annotation
+from ida_tui.model.text import jsontext
+from ida_tui.model.traces.record import Record
+from ida_tui.model.triage.groups import Annotation
 from ida_tui.model.values import Json, as_ms
 
 FORMAT = "ida-tui"

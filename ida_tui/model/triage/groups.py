@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from ida_tui.i18n import _
 from ida_tui.model.clock import MINUTE_MS
-from ida_tui.model.diagnosis import Diagnosis
-from ida_tui.model.steps import SHORT_TYPES
 from ida_tui.model.task import RUNNING, Task, TaskRef
+from ida_tui.model.traces.steps import SHORT_TYPES
+from ida_tui.model.triage.diagnosis import Diagnosis
 
 DEFAULT_STALL_MS = 30 * MINUTE_MS
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ida_tui.model.folding import fold
+from ida_tui.model.text.folding import fold
 
 _MOST_READINGS = 3  # further ones are archaic
 

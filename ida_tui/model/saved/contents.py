@@ -4,16 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import one_line
 from ida_tui.model.errors import BadData
-from ida_tui.model.jsontext import pretty
-from ida_tui.model.live import LiveTrace
-from ida_tui.model.record import Record, entry_task_id
-from ida_tui.model.reducer import EVENT_KINDS
-from ida_tui.model.savedtext import at_line, values_in
+from ida_tui.model.saved.json_values import at_line, values_in
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
-from ida_tui.model.triage import Annotation
+from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.text.jsontext import pretty
+from ida_tui.model.traces.live import LiveTrace
+from ida_tui.model.traces.record import Record, entry_task_id
+from ida_tui.model.traces.reducer import EVENT_KINDS
+from ida_tui.model.triage.groups import Annotation
 from ida_tui.model.values import Json, as_dict, as_id, as_list, dig
 
 NO_ID = "0"  # for what a file does not name
@@ -85,7 +85,7 @@ class Saved:
             self._take_event(wire)
 
     def _take_export(self, wire: Json) -> None:
-        from ida_tui.model.exportfile import read_export  # pydantic is slow to load
+        from ida_tui.model.saved.export_file import read_export  # pydantic is slow to load
 
         export = read_export(wire)
         self._sessions[export.session.id] = export.session

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from ida_tui.model.assets import Asset, File, sort_parts
-from ida_tui.model.jsontext import pretty, readable
-from ida_tui.model.reducer import Artifact
 from ida_tui.model.task import Timing
+from ida_tui.model.text.jsontext import pretty, readable
+from ida_tui.model.traces.assets import Asset, File, sort_parts
+from ida_tui.model.traces.reducer import Artifact
 from ida_tui.model.values import Json, as_id, as_list, as_text
 
 THINKING = "executor_think"

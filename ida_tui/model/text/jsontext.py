@@ -8,8 +8,8 @@ import re
 from typing import Any
 
 from ida_tui.i18n import _
-from ida_tui.model.cleaning import clean, clean_json, needs_cleaning
 from ida_tui.model.errors import BadData
+from ida_tui.model.text.cleaning import clean, clean_json, needs_cleaning
 
 MAX_BYTES = 128 * 2**20
 MAX_DEPTH = 200  # the parser's own limit

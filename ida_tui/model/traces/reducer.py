@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ida_tui.model.cleaning import clean
+from ida_tui.model.text.cleaning import clean
 from ida_tui.model.values import Json, as_dict, as_id, as_list, as_text
 
 EVENT_KINDS = ("artifactUpdate", "message", "statusUpdate", "task")

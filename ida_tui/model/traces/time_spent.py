@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.trace import Trace
 
 
 class ToolTime(NamedTuple):

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from ida_tui.model.record import Record
-from ida_tui.model.reducer import Reducer, artifact_key, split_parts
 from ida_tui.model.task import ENDED, WAITING, state_name
-from ida_tui.model.trace import Trace
+from ida_tui.model.traces.record import Record
+from ida_tui.model.traces.reducer import Reducer, artifact_key, split_parts
+from ida_tui.model.traces.trace import Trace
 from ida_tui.model.values import Json, as_dict, dig
 
 

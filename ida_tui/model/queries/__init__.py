@@ -1,0 +1,1 @@
+"""The query language, and what it is matched against."""

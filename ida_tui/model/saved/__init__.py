@@ -1,0 +1,1 @@
+"""Files that hold tasks: our exports, and replies that the user saved."""

@@ -1,0 +1,1 @@
+"""Outside text: made safe, compared, and read as JSON."""

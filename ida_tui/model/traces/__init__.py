@@ -1,0 +1,1 @@
+"""A task made readable, from the replies that the service gave about it."""
