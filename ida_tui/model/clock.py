@@ -2,11 +2,13 @@
 
 import time
 from datetime import datetime
+from typing import Any
 
 MINUTE_MS = 60_000
 QUARTER_HOUR_MS = 15 * MINUTE_MS
 HOUR_MS = 60 * MINUTE_MS
 DAY_MS = 24 * HOUR_MS
+_YEAR_3000_MS = 32_503_680_000_000
 
 
 def now_ms() -> int:
@@ -16,3 +18,12 @@ def now_ms() -> int:
 def local(ms: int) -> datetime:
     """In the user's zone."""
     return datetime.fromtimestamp(ms / 1000).astimezone()
+
+
+def as_ms(value: Any) -> int | None:
+    """A time or a duration in milliseconds, given as a number or its digits."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return int(number) if 0 <= number < _YEAR_3000_MS and not isinstance(value, bool) else None

@@ -42,7 +42,7 @@ def _pieces(trace: Trace) -> Iterator[tuple[str, str, str]]:
         assets = step.contents.assets
         for asset in assets:
             if asset.language == "sql":
-                for sql in (asset.code, asset.field("executeSql"), asset.field("rewriteSql")):
+                for sql in (asset.code, asset.executed_sql, asset.rewritten_sql):
                     yield "sql", step.key, sql
             elif asset.is_source:
                 yield "source", step.key, asset.title

@@ -13,7 +13,7 @@ from ida_tui.model.session import Session
 from ida_tui.model.task import KNOWN_STATES, state_name
 from ida_tui.model.text.cleaning import strip_controls
 from ida_tui.model.text.folding import fold
-from ida_tui.model.values import is_number
+from ida_tui.model.ids import is_number
 
 FLAGS = ("mixed", "qa", "new-agent")
 KEYS = ("tag", "status", "agent", "app", "since", "until", "type", "start-date", "source", *FLAGS)

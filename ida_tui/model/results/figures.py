@@ -69,7 +69,7 @@ def rounds_to(number: Figure, figure: Figure) -> bool:
 def _results(step: Step) -> list[str]:
     """What a tool returned. A thought that repeats a figure is no evidence for it."""
     assets = step.contents.assets
-    results = [asset.result + ("" if asset.language else "\n" + asset.field("content")) for asset in assets]
+    results = [asset.result + ("" if asset.language else "\n" + asset.content) for asset in assets]
     return results if step.type == THINKING else [*results, step.prose]
 
 

@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from ida_tui.model.text.jsontext import pretty, readable
-from ida_tui.model.values import Json, as_dict, as_ms, as_text
+from ida_tui.model.text.jsontext import Json, readable
 
 CODE_LANGUAGES = {"execute_sql": "sql", "python_sandbox": "python"}
 KNOWN_ASSET_TYPES = frozenset({"knowledge", *CODE_LANGUAGES})
@@ -14,15 +13,17 @@ _OPENING_FENCE = re.compile(r"\A\s*```[\w+-]*[ \t]*\n")
 
 @dataclass(frozen=True, slots=True)
 class Asset:
-    raw: Json
-
-    def field(self, name: str) -> str:
-        value = self.raw.get(name)
-        return value if isinstance(value, str) else "" if value is None else pretty(value)
-
-    @property
-    def type(self) -> str:
-        return as_text(self.raw.get("type"))
+    type: str
+    title: str
+    url: str
+    content: str
+    raw_result: str
+    executed_sql: str
+    rewritten_sql: str
+    truncated: bool
+    original_length: int | None  # of a truncated result
+    error: str
+    raw: Json  # for showing one of a type that we do not know
 
     @property
     def language(self) -> str:
@@ -33,31 +34,15 @@ class Asset:
         return self.type == "knowledge" or (not self.language and bool(self.title and self.url))
 
     @property
-    def title(self) -> str:
-        return as_text(self.raw.get("title"))
-
-    @property
-    def url(self) -> str:
-        return as_text(self.raw.get("url"))
-
-    @property
     def code(self) -> str:
-        content = self.field("content").rstrip()
+        content = self.content.rstrip()
         if opening := _OPENING_FENCE.match(content):
             content = content[opening.end() :].removesuffix("```")
-        return content.strip("\n") or self.field("executeSql")
+        return content.strip("\n") or self.executed_sql
 
     @property
     def result(self) -> str:
-        return readable(self.field("result"))
-
-    @property
-    def truncated(self) -> bool:
-        return self.raw.get("isResultTruncated") is True
-
-    @property
-    def original_length(self) -> int | None:
-        return as_ms(self.raw.get("originalResultChars"))
+        return readable(self.raw_result)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,35 +51,7 @@ class File:
     url: str
 
 
-def as_file(part: object) -> File | None:
-    wire = as_dict(as_dict(part).get("file")) or as_dict(part)
-    url = as_text(wire.get("uri")) or as_text(wire.get("url"))
-    name = as_text(wire.get("name")) or as_text(wire.get("filename"))
-    return File(name or url, url) if url or (name and wire is not part) else None
-
-
-def sort_parts(listed: list[Any], parts: list[Any]) -> tuple[list[Asset], list[File], list[Any]]:
-    """Assets, each once though the service sends them twice; files; and whatever else there is."""
-    assets: dict[str, Asset] = {}
-    files, unknown = [], []
-
-    def add(wire: object) -> None:
-        if not isinstance(wire, dict):
-            unknown.append(wire)
-            return
-        given = {key: value for key, value in wire.items() if value is not None}
-        identity = [given.get(key) or None for key in ("type", "title", "url", "content", "result")]
-        key = repr(identity if any(identity[1:]) else given)
-        assets[key] = Asset({**assets[key].raw, **given} if key in assets else given)
-
-    for wire in listed:
-        if wire is not None:
-            add(wire)
-    for part in parts:
-        if (data := as_dict(part).get("data")) is not None:
-            add(data)
-        elif file := as_file(part):
-            files.append(file)
-        else:
-            unknown.append(part)
-    return list(assets.values()), files, unknown
+class StepContents(NamedTuple):
+    assets: list[Asset]
+    files: list[File]
+    unknown: list[Any]

@@ -1,31 +1,18 @@
-"""What a task stood on: its sources, its queries and the settings it was asked with."""
+"""What a task stood on: its sources, its queries and the settings that it was asked with."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ida_tui.i18n import _, later
 from ida_tui.model.text.cleaning import one_line
-from ida_tui.model.text.jsontext import dump
 from ida_tui.model.traces.trace import Trace
-from ida_tui.model.values import as_dict, as_id, as_list, as_text
+from ida_tui.model.wire.history import Attachment, InputSettings
+from ida_tui.model.wire.sessions import SessionRow
 
-_INPUT_LISTS = {
-    "fileList": later("File"),
-    "datasetList": later("Dataset"),
-    "larkFileList": later("Lark file"),
-    "reportList": later("Report"),
-    "relatedQueryDataSetIdList": later("Dataset"),
-    "enableSkills": later("Skill"),
-    "linkEmbed": later("Link"),
-}
-_SWITCHES = {
-    "enableWebSearch": later("Web search"),
-    "enableKnowledgeQA": later("Knowledge Q&A"),
-    "enableAeolusAssetSearch": later("Asset search"),
-    "enableLarkQA": later("Lark Q&A"),
-    "deepResearch": later("Deep research"),
-}
-_NAME_FIELDS = ("name", "fileName", "file_name", "datasetName", "dataSetName", "title", "url")
+InputKind = Literal[
+    "file", "dataset", "lark_file", "report", "skill", "link",
+    "web_search", "knowledge_qa", "asset_search", "lark_qa", "deep_research",
+]  # fmt: skip
+_SHORTEST_NAME = 3  # shorter ones turn up in any step by chance
 
 
 class Evidence(NamedTuple):
@@ -35,7 +22,12 @@ class Evidence(NamedTuple):
     step_key: str = ""
 
 
-def evidence(trace: Trace) -> list[Evidence]:
+class TaskInput(NamedTuple):
+    kind: InputKind
+    value: str | bool  # an attachment's name, or a switch
+
+
+def sources_and_queries(trace: Trace) -> list[Evidence]:
     sources, queries = [], []
     for step in trace.steps:
         for asset in step.contents.assets:
@@ -43,40 +35,37 @@ def evidence(trace: Trace) -> list[Evidence]:
                 sources.append(Evidence("source", one_line(asset.title or asset.url), asset.url, step.key))
             elif asset.language:
                 queries.append(Evidence("query", one_line(step.name), one_line(asset.code), step.key))
-    inputs = [
-        Evidence("input", label, text, _first_use(trace, text)) for label, text in input_settings(trace)
-    ]
-    return [*sources, *queries, *inputs]
+    return [*sources, *queries]
 
 
-def input_settings(trace: Trace) -> list[tuple[str, str]]:
-    return list(dict.fromkeys(_settings(trace)))
+def task_inputs(trace: Trace) -> list[TaskInput]:
+    return list(dict.fromkeys(_inputs(trace)))
 
 
-def _settings(trace: Trace) -> Iterator[tuple[str, str]]:
-    settings = {**trace.settings, **as_dict(trace.settings.get("generalAgentInfo"))}
-    for key, label in _INPUT_LISTS.items():
-        for item in as_list(settings.get(key)):
-            yield _(label), _name(item)
-    for item in as_list(trace.record.session.get("file_list")):
-        yield _("File"), _name(item)
-    for key, label in _SWITCHES.items():
-        if isinstance(settings.get(key), bool):
-            yield _(label), _("on") if settings[key] else _("off")
+def _inputs(trace: Trace) -> Iterator[TaskInput]:
+    given = InputSettings.read(trace.settings)
+    attached: dict[InputKind, list[object]] = {
+        "file": [*given.files, *SessionRow.read(trace.record.session).files],
+        "dataset": [*given.datasets, *given.related_datasets],
+        "lark_file": given.lark_files,
+        "report": given.reports,
+        "skill": given.skills,
+        "link": given.links,
+    }
+    switches: dict[InputKind, bool | None] = {
+        "web_search": given.web_search,
+        "knowledge_qa": given.knowledge_qa,
+        "asset_search": given.asset_search,
+        "lark_qa": given.lark_qa,
+        "deep_research": given.deep_research,
+    }
+    yield from (TaskInput(kind, Attachment.name_of(item)) for kind, items in attached.items() for item in items)
+    yield from (TaskInput(kind, on) for kind, on in switches.items() if on is not None)
 
 
-def _name(item: object) -> str:
-    named = (as_text(as_dict(item).get(field)) for field in _NAME_FIELDS)
-    return one_line(as_text(item) or as_id(item) or next(filter(None, named), "") or dump(item).decode())
-
-
-def _first_use(trace: Trace, name: str) -> str:
-    """The first step that names a file or a dataset."""
-    if len(name) < 3 or name == _("off"):
-        return ""
-    for step in trace.steps:
-        if name in step.text or any(
-            name in a.title or name in a.field("content") for a in step.contents.assets
-        ):
+def first_use(trace: Trace, name: str) -> str:
+    """The key of the first step that names a file or a dataset."""
+    for step in trace.steps if len(name) >= _SHORTEST_NAME else ():
+        if name in step.text or any(name in a.title or name in a.content for a in step.contents.assets):
             return step.key
     return ""

@@ -1,16 +1,16 @@
 """Steps, and the tree that their parent ids describe."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ida_tui.model.task import Timing
-from ida_tui.model.text.jsontext import pretty, readable
-from ida_tui.model.traces.assets import Asset, File, sort_parts
-from ida_tui.model.traces.reducer import Artifact
-from ida_tui.model.values import Json, as_id, as_list, as_text
+from ida_tui.model.text.jsontext import readable
+from ida_tui.model.traces.assets import StepContents
+
+if TYPE_CHECKING:
+    from ida_tui.model.wire.events import Metadata
 
 THINKING = "executor_think"
 SHORT_TYPES = {
@@ -20,7 +20,7 @@ SHORT_TYPES = {
     "python_sandbox": "python",
     "table_insight": "insight",
 }
-ERROR_FIELDS = ("errorMessage", "errorMsg", "error_message", "error_msg", "errMsg", "error")
+
 
 _TRACEBACK = "Traceback (most recent call last):"
 _AFTER_FRAMES = re.compile(r"\n(\S[^\n]*)")
@@ -38,12 +38,6 @@ class StepError(NamedTuple):
     suspected: bool  # recognised only from the step's text
 
 
-class Contents(NamedTuple):
-    assets: list[Asset]
-    files: list[File]
-    unknown: list[Any]
-
-
 @dataclass
 class Step:
     key: str  # the artifact's id, unique in its trace
@@ -53,32 +47,14 @@ class Step:
     name: str
     description: str
     raw_text: str
-    metadata: Json
+    metadata: "Metadata"
     parts: list[Any]
     arrival: int
-    timing_wire: object = None
+    later_metadata: "Metadata | None" = None  # GetTask's, which has the timing that history may lack
     depth: int = 0
     parent: int | None = None  # an index in tree order
     end: int = 0  # one past its last descendant, in tree order
     broken_link: Literal["", "orphan", "cycle"] = ""
-
-    @classmethod
-    def of(cls, artifact: Artifact, arrival: int) -> "Step":
-        metadata = artifact.metadata
-        parent_id = as_id(metadata.get("parentStepId"))
-        return cls(
-            artifact.id,
-            as_id(metadata.get("stepId")) or artifact.id,
-            "" if parent_id == "0" else parent_id,
-            as_id(metadata.get("stepType")),
-            artifact.name,
-            artifact.description,
-            artifact.text,
-            metadata,
-            artifact.others.copy(),
-            arrival,
-            metadata.get("timing"),
-        )
 
     @property
     def short_type(self) -> str:
@@ -90,25 +66,35 @@ class Step:
 
     @property
     def displayed(self) -> bool:
-        return self.metadata.get("displayProcess") is not False
+        return self.metadata.display_process is not False
 
     @property
     def odd_status(self) -> str:
         """Only 1 is known, on finished steps; nobody says what the others mean."""
-        status = as_id(self.metadata.get("stepStatus"))
+        status = self.metadata.step_status
         return "" if status == "1" else status
 
     @cached_property
     def timing(self) -> Timing:
-        return Timing.from_wire(self.timing_wire)
+        timing = self.metadata.step_timing
+        return self.later_metadata.step_timing if timing.duration is None and self.later_metadata else timing
+
+    @property
+    def is_timed(self) -> bool:
+        """A quick test, for going through thousands of steps."""
+        return bool(self.metadata.timing or self.later_metadata)
 
     @cached_property
     def text(self) -> str:
         return readable(self.raw_text)
 
     @cached_property
-    def contents(self) -> Contents:
-        return Contents(*sort_parts(as_list(self.metadata.get("assets")), self.parts))
+    def contents(self) -> StepContents:
+        if not (self.parts or self.metadata.assets):
+            return StepContents([], [], [])
+        from ida_tui.model.wire.parts import step_contents  # the first frame must not load the models
+
+        return step_contents(self.metadata, self.parts)
 
     @cached_property
     def prose(self) -> str:
@@ -116,8 +102,8 @@ class Step:
         text = self.raw_text
         for asset in self.contents.assets:
             if asset.language:
-                code, result = asset.code, asset.field("result").strip()
-                for repeated in (f"```{asset.language}\n{code}\n```", asset.field("content").strip(), result):
+                code, result = asset.code, asset.raw_result.strip()
+                for repeated in (f"```{asset.language}\n{code}\n```", asset.content.strip(), result):
                     text = _without_lines(text, repeated)
         return readable(text).strip("\n") if text.strip() else ""
 
@@ -128,9 +114,8 @@ class Step:
     @cached_property
     def error(self) -> StepError | None:
         assets = self.contents.assets
-        for holder in (self.metadata, *(asset.raw for asset in assets)):
-            if reported := stated_reason(holder, ERROR_FIELDS):
-                return StepError(reported, suspected=False)
+        if reported := next(filter(None, (each.error for each in (self.metadata, *assets))), ""):
+            return StepError(reported, suspected=False)
         for text in (*(asset.result for asset in assets if not asset.is_source), self.prose):
             if line := _error_line(text, tracebacks_only=self.type == THINKING):
                 return StepError(line, suspected=True)
@@ -144,16 +129,6 @@ def _without_lines(text: str, repeated: str) -> str:
         if repeated and fenced in padded:
             return padded.replace(fenced, "\n", 1)[1:-1]
     return text.replace(repeated, "", 1) if len(repeated) > 20 else text
-
-
-def stated_reason(holder: Json, fields: Iterable[str]) -> str:
-    for name in fields:
-        value = holder.get(name)
-        if isinstance(value, dict) and value:
-            return as_text(value.get("message")) or as_text(value.get("msg")) or pretty(value)
-        if as_text(value).strip():
-            return as_text(value).strip()
-    return ""
 
 
 def _error_line(text: str, *, tracebacks_only: bool) -> str:

@@ -4,17 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ida_tui.model.text.jsontext import pretty
-from ida_tui.model.traces.reducer import message_text, split_parts
-from ida_tui.model.traces.steps import ERROR_FIELDS, THINKING, Step, stated_reason
+from ida_tui.model.traces.steps import THINKING, Step
 from ida_tui.model.traces.trace import Trace
-from ida_tui.model.values import as_dict, dig
 
-_REASON_FIELDS = (
-    *ERROR_FIELDS,
-    *("failReason", "failureReason", "failedReason", "fail_reason", "failure_reason", "errorReason"),
-    *("cancelReason", "reason", "message", "msg"),
-)
 _FAILURE_WORDS = re.compile(
     r"(?i)失败|错误|出错|报错|超时|不存在|无权|没有权限|无法|抱歉"
     r"|\b(?:error|exception|failed|timed out|timeout|denied|unable to|not found|does(?: not|n't) exist)\b"
@@ -39,7 +31,7 @@ def diagnose(trace: Trace) -> Diagnosis | None:
         return None
     ended_badly = state in ("failed", "rejected")
     step = _failing_step(trace) if ended_badly else None
-    reasons = _reasons(trace, step) if ended_badly else _stated_reasons(trace) if state == "canceled" else ()
+    reasons = _reasons(trace, step) if ended_badly else trace.stated_reasons if state == "canceled" else ()
     source, reason = next(((source, text.strip()) for source, text in reasons if text.strip()), ("", ""))
     shown = step or max(trace.steps, key=lambda step: step.arrival, default=None)
     checked = state != "completed" or trace.record.answer is not None
@@ -58,27 +50,12 @@ def _failing_step(trace: Trace) -> Step | None:
     return None
 
 
-def _status_text(message: object) -> str:
-    data = [dig(part, "data") for part in split_parts(dig(message, "parts"))[1]]
-    stated = (stated_reason(as_dict(item), _REASON_FIELDS) or pretty(item) for item in data if item)
-    return message_text(message) or next(stated, "")
-
-
-def _stated_reasons(trace: Trace) -> Iterator[tuple[str, str]]:
-    tasks = (trace.record.snapshot, dig(trace.record.history, "task"))
-    for holder in (*tasks, trace.final_status):
-        yield "status", _status_text(dig(holder, "status", "message"))
-    yield "event", stated_reason(as_dict(trace.final_status.get("metadata")), _REASON_FIELDS)
-    for holder in tasks:
-        yield "metadata", stated_reason(as_dict(dig(holder, "metadata")), _REASON_FIELDS)
-
-
 def _reasons(trace: Trace, step: Step | None) -> Iterator[tuple[str, str]]:
-    yield from _stated_reasons(trace)
-    last = trace.agent_messages[-1] if trace.agent_messages else None
-    said, is_report = message_text(last).strip(), dig(last, "metadata", "kind") == "report"
+    yield from trace.stated_reasons
+    last = trace.last_message
+    said, is_report = last.text.strip(), last.is_report
     # A message from before the last step may be a mere greeting.
-    if not is_report and (trace.ends_in_message or _sounds_like_failure(said)):
+    if not is_report and (last.after_last_step or _sounds_like_failure(said)):
         yield "message", said
     if step and step.error:
         yield "step_text" if step.error.suspected else "step", step.error.text

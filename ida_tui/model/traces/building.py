@@ -1,0 +1,115 @@
+"""Make a trace from a record."""
+
+from collections.abc import Iterator
+
+from ida_tui.model.task import ENDED, Problem, Task
+from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.traces.answer import find_answer, is_step
+from ida_tui.model.traces.record import Record
+from ida_tui.model.traces.reducer import MergedArtifact, Reducer
+from ida_tui.model.traces.steps import Step, in_tree_order
+from ida_tui.model.traces.trace import Answer, LastMessage, StatedReason, Trace
+from ida_tui.model.wire.editing import snapshot_event
+from ida_tui.model.wire.events import Artifact, Metadata, Progress, TaskObject
+from ida_tui.model.wire.history import HistoryEntry, StoredAnswer
+
+
+def build_trace(record: Record, state: Reducer | None = None) -> Trace:
+    """A live task passes the `state` that it has kept, so that no event is folded twice."""
+    entry = HistoryEntry.read(record.history)
+    snapshot = TaskObject.read(record.snapshot) if record.snapshot else None
+    snapshot_events = [snapshot_event(record.snapshot)] if record.snapshot else []
+    state = state or Reducer(entry.events)
+    # GetTask knows best, then the task object. A cancelled task's events can end in "completed".
+    task = _task(record, entry, [told for told in (snapshot, entry.task, state.status) if told])
+    steps, answer = _steps_and_answer(state, record, task)
+    if snapshot and not (steps and answer):
+        other_steps, other_answer = _steps_and_answer(Reducer(snapshot_events), record, task)
+        steps = steps or other_steps
+        answer = other_answer if other_answer and answer.source in ("", "sessionInfo") else answer
+    if snapshot:
+        _borrow_timing(steps, snapshot)
+    return Trace(
+        record,
+        task,
+        entry.question,
+        entry.settings,
+        entry.events or snapshot_events,
+        in_tree_order(steps),
+        answer,
+        [reason for reason in _stated_reasons([snapshot, entry.task], state.status) if reason.text],
+        _last_message(state),
+        confirmed=snapshot is not None and snapshot.state in ENDED,
+    )
+
+
+def _steps_and_answer(state: Reducer, record: Record, task: Task) -> tuple[list[Step], Answer]:
+    steps: list[Step] = []
+    products: list[MergedArtifact] = []
+    for artifact in state.artifacts.values():
+        metadata = Metadata.read(artifact.metadata)
+        if is_step(artifact, metadata):
+            steps.append(_step(artifact, metadata, len(steps)))
+        else:
+            products.append(artifact)
+    said = [message for message in state.messages if not message.from_user]
+    stored = StoredAnswer.read(record.answer)
+    return steps, find_answer(said, products, stored, completed=task.state == "completed")
+
+
+def _step(artifact: MergedArtifact, metadata: Metadata, arrival: int) -> Step:
+    return Step(
+        artifact.key,
+        metadata.step_id or artifact.key,
+        "" if metadata.parent_step_id == "0" else metadata.parent_step_id,
+        metadata.step_type,
+        artifact.name,
+        artifact.description,
+        artifact.text,
+        metadata,
+        artifact.others.copy(),
+        arrival,
+    )
+
+
+def _task(record: Record, entry: HistoryEntry, accounts: list[Progress]) -> Task:
+    told = [account.as_task(*record.ref) for account in accounts]
+    return Task(
+        *record.ref,
+        state=next((task.state for task in told if task.state != "unknown"), "unknown"),
+        created_ms=next(filter(None, (task.created_ms for task in told)), None),
+        started_ms=next(filter(None, (task.started_ms for task in told)), None),
+        duration_ms=next((task.duration_ms for task in told if task.duration_ms is not None), None),
+        agent_id=next(filter(None, (task.agent_id for task in told)), ""),
+        question=one_line(entry.question),
+        problem=_problem(record, entry),
+    )
+
+
+def _problem(record: Record, entry: HistoryEntry) -> Problem:
+    if not isinstance(record.history, dict):
+        return "not_an_object"
+    return HistoryEntry.wrong_field(record.history) or ("" if entry.task_id or record.snapshot else "no_id")
+
+
+def _stated_reasons(tasks: list[TaskObject | None], final: Progress | None) -> Iterator[StatedReason]:
+    yield from (StatedReason("status", each.status_text) for each in (*tasks, final) if each)
+    yield StatedReason("event", final.metadata_reason if final else "")
+    yield from (StatedReason("metadata", task.metadata_reason) for task in tasks if task)
+
+
+def _last_message(state: Reducer) -> LastMessage:
+    last = next((message for message in reversed(state.messages) if not message.from_user), None)
+    if last is None:
+        return LastMessage()
+    is_report = Metadata.read(last.metadata).kind == "report"
+    return LastMessage(last.text, is_report, len(state.messages) > state.messages_before_last_step)
+
+
+def _borrow_timing(steps: list[Step], snapshot: TaskObject) -> None:
+    by_key, by_id = {}, {}
+    for artifact in map(Artifact.read, snapshot.artifacts):
+        if (metadata := Metadata.read(artifact.metadata)).timing:
+            by_key[artifact.key] = by_id[metadata.step_id] = metadata
+    for step in steps if by_key else ():
+        step.later_metadata = by_key.get(step.key) or by_id.get(step.id)
