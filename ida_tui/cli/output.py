@@ -1,6 +1,5 @@
 """Results go to standard output; notes and errors to standard error. Colour is for a terminal only."""
 
-import json
 import os
 import shutil
 import sys
@@ -8,6 +7,7 @@ from typing import TextIO
 
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
+from ida_tui.model.text import jsontext
 from ida_tui.model.text.cleaning import clean
 
 _CODES = {"strong": 1, "muted": 2, "match": "1;33", "error": 31, "success": 32, "warning": 33, "accent": 36}
@@ -41,7 +41,7 @@ def write(*lines: str) -> None:
 
 
 def write_json(*values: object) -> None:
-    write(*(json.dumps(value, ensure_ascii=False) for value in values))
+    write(*(jsontext.dump(value, indent=0).decode() for value in values))
 
 
 def note(text: str, tone: str = "muted") -> None:

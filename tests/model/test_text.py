@@ -1,3 +1,4 @@
+import base64
 import json
 
 import pytest
@@ -8,7 +9,7 @@ from ida_tui.model.errors import BadData, UsageError
 from ida_tui.model.queries.query import KEYS, Query
 from ida_tui.model.sse import EventStream
 from ida_tui.model.text import jsontext
-from ida_tui.model.text.cleaning import clean, clean_json, remember_secret
+from ida_tui.model.text.cleaning import clean, clean_json, clean_pieces, mask_unfinished, remember_secret
 from tests.model.building import seeded
 
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJ1c2VyIjoiYSJ9.c2lnbmF0dXJl"
@@ -36,7 +37,14 @@ def test_nesting_has_a_limit_that_is_named():
         "https://a.example/p?next=%3FjwtToken%3Dhunter",
         "https://a.example/p?access_token=hunter",
         "client_secret=hunter2hunter2",
-        'sent {"clientSecret": "hunter"}',
+        'sent {"clientSecret": "hunter7Qx9a2Lm"}',
+        f"next=token%3D{JWT}hunter",
+        f"{JWT}hunter".replace(".", "%2E"),
+        f"line\\n{JWT}hunter",
+        "mysql://root:hunter@db:3306/dw",
+        "https://a.example/p?a=1&api_key=hunter",
+        {"enabledMCPServers": [{"env": {"A": "hunter"}, "url": "https://a.example/s/hunter7Qx9a2Lm/sse"}]},
+        {"content": json.dumps({"config": {"enabledMCPServers": [{"apiKey": "hunter"}]}})},
         "Authorization: Bearer hunter",
         f"see {JWT}hunter",
         {"headers": {"Authorization": "Basic hunter"}},
@@ -52,6 +60,12 @@ def test_credentials_are_masked(value):
     [
         "SELECT token, secret FROM a JOIN b ON a.access_token=b.access_token WHERE client_secret=NULL",
         "The bearer of bad news used 1200 tokens. Authorization: pending",
+        "ON a.jwt_token=b.jwt_token",
+        "df.agg({'access_token':'nunique'})[ok&access_token==1]",
+        "bearer setup_success_rate_24h",
+        "headers = {'Authorization': 'Bearer YOUR_TOKEN'}; get(f'{url}?access_token={token}&key=region')",
+        "create_engine(f'mysql://{user}:{password}@db')",
+        {"authorization": "approved", "access_token": "已过期", "api_key": "daily_orders_2024"},
         "销量[/] List<int> 成本$30 👨‍👩‍👧",
         {"nextPageToken": JWT, "tokens": 12, "key": "region"},
     ],
@@ -65,7 +79,44 @@ def test_a_secret_in_use_is_masked_wherever_it_is_echoed():
     assert jsontext.load(json.dumps(["bad ab/cd+密钥12345="]).replace("/", "\\/").encode()) == ["bad ***"]
 
 
+def test_a_jwt_is_masked_inside_base64():
+    assert clean(f"state={base64.b64encode(JWT.encode()).decode()} ok") == "state=*** ok"
+
+
+@pytest.mark.parametrize("secret", ["own-9f8e7d6c5b4a3210", JWT + "Zk3x9Qw7Lp2m"])
+def test_a_secret_is_masked_wherever_the_chunks_cut_it(secret):
+    remember_secret(secret)
+    for cut in range(1, len(secret)):
+        pieces = [clean(piece) for piece in ("前", f"用 {secret[:cut]}", f"{secret[cut:]} 登录", "", "后")]
+        cleaned = clean_pieces(pieces)
+        assert len(cleaned) == 5
+        assert "".join(cleaned) == "前用 *** 登录后"
+    assert "".join(clean_pieces(list(f"a {secret} b {secret}"))) == "a *** b ***"
+
+
+def test_chunks_without_a_secret_come_back_as_they_are():
+    pieces = ["***", "Revenue*** was 10", "0 million"]
+    assert clean_pieces(pieces) is pieces
+
+
+def test_the_start_of_a_secret_is_not_shown_while_the_rest_is_on_its_way():
+    remember_secret("own-9f8e7d6c5b4a3210")
+    assert mask_unfinished("用 own-9f8e") == mask_unfinished(f"用 {JWT[:30]}") == "用 ***"
+    assert mask_unfinished("our own-brand goods") == "our own-brand goods"
+
+
+def test_numbers_keep_every_digit_through_storage():
+    sent = b'{"a":12345678901234567.89,"b":[1200.50,1E5,-0.0,1e999],"c":123456789012345678901234567890}'
+    value = jsontext.parse_own(jsontext.dump(jsontext.load(sent)))
+    assert jsontext.dump(value) == sent
+    assert "1200.50" in jsontext.pretty(value)
+    assert (value["b"][0] + 1, str(value["b"][0]), type(value["c"])) == (1201.5, "1200.50", int)
+
+
 _SUSPECTS = [
+    "a://b:c@d",
+    "?key=a1b2c3d4e5f6a7",
+    "enabledMCPServers",
     JWT,
     "jwtToken=a",
     "Bearer 1234567890123456",

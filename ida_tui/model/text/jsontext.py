@@ -1,6 +1,6 @@
-"""JSON in and out, within our limits.
+"""JSON in and out, within our limits, with every number spelled as it was sent.
 
-pydantic_core is imported on use, because the first frame does not need it.
+msgspec is imported on use, because the first frame does not need it.
 """
 
 import json
@@ -12,7 +12,7 @@ from ida_tui.model.errors import BadData
 from ida_tui.model.text.cleaning import clean, clean_json, needs_cleaning
 
 MAX_BYTES = 128 * 2**20
-MAX_DEPTH = 200  # the parser's own limit
+MAX_DEPTH = 200
 
 _SURROGATE_HINT = re.compile(rb"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(rb"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
@@ -23,28 +23,66 @@ def too_large() -> BadData:
     return BadData(_("The data is larger than the limit of {size} MiB.", size=MAX_BYTES // 2**20))
 
 
+class Number(float):
+    """A number with a fraction or an exponent, which prints as it was written: `1200.50`."""
+
+    __slots__ = ("text",)
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def _number(text: str) -> Number:
+    number = Number(text)
+    number.text = text
+    return number
+
+
+_DECODER = json.JSONDecoder(parse_float=_number, parse_constant=_number)
+
+
+def _too_deep() -> BadData:
+    return BadData(_("The data is nested deeper than the limit of {n} levels.", n=MAX_DEPTH))
+
+
 def parse(document: bytes) -> Any:
     """Parse without cleaning, for the reply that holds a token."""
-    from pydantic_core import from_json
-
     if len(document) > MAX_BYTES:
         raise too_large()
-    if _SURROGATE_HINT.search(document):  # half a pair would fail the whole document
+    if _SURROGATE_HINT.search(document):  # half a pair cannot be written out again
         document = _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], document)
-    try:
-        return from_json(document)
-    except ValueError as error:
-        if "recursion limit" in str(error):
-            raise BadData(_("The data is nested deeper than the limit of {n} levels.", n=MAX_DEPTH)) from None
-        raise BadData(_("This is not valid JSON: {cause}", cause=error)) from None
+    value = parse_own(document)
+    level: list[Any] = [[value]] if len(document) > 2 * MAX_DEPTH else []
+    for _depth in range(MAX_DEPTH + 1):
+        if not level:
+            break
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if type(inner) is dict or type(inner) is list
+        ]
+    if level:
+        raise _too_deep()
+    return value
 
 
 def parse_own(document: bytes) -> Any:
     """For what we stored, which wraps data that may already have been at the limit of nesting."""
     try:
-        return parse(document)
-    except BadData:
-        return json.loads(document)
+        return _DECODER.decode(document.decode())
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        cause = "EOF" if _is_cut_short(error) else error
+        raise BadData(_("This is not valid JSON: {cause}", cause=cause)) from None
+
+
+def _is_cut_short(error: ValueError) -> bool:
+    if not isinstance(error, json.JSONDecodeError):
+        return False
+    return error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip()
 
 
 def load(document: bytes) -> Any:
@@ -54,9 +92,18 @@ def load(document: bytes) -> Any:
 
 
 def dump(value: object, *, indent: int | None = None) -> bytes:
-    from pydantic_core import to_json
+    """Compact by default. An indent of 0 gives one line with spaces."""
+    import msgspec
 
-    return to_json(value, indent=indent, inf_nan_mode="strings")
+    def as_written(number: object) -> msgspec.Raw:
+        if not isinstance(number, Number):
+            raise TypeError(type(number))
+        return msgspec.Raw(
+            number.text if number.text[-1].isdigit() else f'"{number.text}"'
+        )  # JSON has no NaN
+
+    document = msgspec.json.encode(value, enc_hook=as_written)
+    return document if indent is None else msgspec.json.format(document, indent=indent)
 
 
 def pretty(value: object) -> str:
