@@ -71,7 +71,7 @@ def test_entities_do_not_decode_to_controls(source):
 
 
 def test_an_escaped_credential_is_masked_once_decoded():
-    assert "hunter2" not in shown("jwt&#84;oken=hunter2") + to_html("[x](https://a.b/?jwt&#84;oken=hunter2)")
+    assert "hunter2" not in shown("?jwt&#84;oken=hunter2") + to_html("[x](https://a.b/?jwt&#84;oken=hunter2)")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """JSON in and out, within our limits, with every number spelled as it was sent.
 
-msgspec is imported on use, because the first frame does not need it.
+The libraries are imported on use, because the first frame does not need them.
 """
 
 import json
@@ -72,17 +72,21 @@ def parse_own(document: bytes) -> Any:
     """For what we stored, which wraps data that may already have been at the limit of nesting."""
     try:
         return _DECODER.decode(document.decode())
-    except RecursionError:
-        raise _too_deep() from None
-    except ValueError as error:
-        cause = "EOF" if _is_cut_short(error) else error
-        raise BadData(_("This is not valid JSON: {cause}", cause=cause)) from None
+    except (ValueError, RecursionError) as error:
+        raise _explained(document, error) from None
 
 
-def _is_cut_short(error: ValueError) -> bool:
-    if not isinstance(error, json.JSONDecodeError):
-        return False
-    return error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip()
+def _explained(document: bytes, error: Exception) -> BadData:
+    """pydantic's parser rounds numbers, but it tells a text that was cut short (EOF) from a wrong one."""
+    from pydantic_core import from_json
+
+    try:
+        from_json(document)
+    except ValueError as clearer:
+        error = clearer
+    if "recursion" in str(error):
+        return _too_deep()
+    return BadData(_("This is not valid JSON: {cause}", cause=error))
 
 
 def load(document: bytes) -> Any:
