@@ -4,12 +4,13 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sized
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ida_tui.api.client import LARGEST_PAGE, Client, Page, Unstated
+from ida_tui.api.client import LARGEST_PAGE, Client
 from ida_tui.model.clock import now_ms
-from ida_tui.model.errors import Invalid
+from ida_tui.model.errors import Invalid, TooLarge
 from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
-from ida_tui.model.values import as_dict
+from ida_tui.model.wire.replies import Page
+from ida_tui.model.wire.sessions import read_session
 
 _DEFAULT_LIMIT = 20
 _FLAG_PARAMETERS = {"mixed": "isMixed", "qa": "isKnowledgeQA", "new-agent": "isNewAgent"}
@@ -39,13 +40,13 @@ def server_filters(query: Query) -> dict[str, str]:
     return {name: value for name, value in filters.items() if value}
 
 
-async def session_pages(client: Client, filters: dict[str, str]) -> AsyncIterator[SessionPage]:
+async def session_pages(client: Client, filters: dict[str, str], below: str = "") -> AsyncIterator[SessionPage]:
     """Ends only on a page with no new id: a short page may be the server's own cap."""
     seen: set[str] = set()
-    limit, before, orderly = LARGEST_PAGE, None, True
+    limit, before, orderly = LARGEST_PAGE, Session(below) if below else None, True
     while True:
         try:
-            rows = await client.session_list(
+            page = await client.session_list(
                 {**filters, "limit": str(limit)} | ({"before": before.id} if before else {})
             )
         except Invalid:
@@ -53,14 +54,14 @@ async def session_pages(client: Client, filters: dict[str, str]) -> AsyncIterato
                 raise
             limit = _DEFAULT_LIMIT  # nobody says how large a page may be
             continue
-        now = now_ms()
-        sessions = [session for row in rows if (session := Session.from_wire(as_dict(row), now)).id]
+        now, rows = now_ms(), page.entries
+        sessions = [session for row in rows if (session := read_session(row, now)).id]
         ranks = [session.rank for session in ([before] if before else []) + sessions]
         orderly = orderly and len(sessions) == len(rows) and all(a >= b > 0 for a, b in pairwise(ranks))
         new = list({session.id: session for session in sessions if session.id not in seen}.values())
         if not new:
             # With pages of one row and a cursor that includes its own id, the list would seem to end at once.
-            vague = isinstance(rows, Unstated) or (len(seen) == 1 and bool(rows))
+            vague = not page.stated or (len(seen) == 1 and bool(rows))
             yield SessionPage([], last=True, complete=orderly, vague=vague)
             return
         seen.update(session.id for session in new)
@@ -72,13 +73,24 @@ class TokenPages:
     """Follows `nextPageToken`. `complete` is set if the server, not a loop, ended the listing."""
 
     def __init__(
-        self, fetch: Callable[[str], Awaitable[Page]], identify: Callable[[Any], str], hidden: Sized
+        self, fetch: Callable[[str, int], Awaitable[Page]], size: int, identify: Callable[[Any], str], hidden: Sized
     ) -> None:
+        """`fetch` takes a page's token and size."""
         self._fetch = fetch
+        self._size = size
         self._identify = identify
         self._hidden = hidden
         self.complete = False
         self.vague = False  # a page left its list out
+
+    async def _page(self, token: str) -> Page:
+        while True:
+            try:
+                return await self._fetch(token, self._size)
+            except TooLarge:
+                if self._size == 1:
+                    raise
+                self._size = max(1, self._size // 4)
 
     async def __aiter__(self) -> AsyncIterator[Page]:
         seen: set[str] = set()
@@ -86,8 +98,8 @@ class TokenPages:
         token, hides, barren = "", len(self._hidden), 0
         while token not in tokens and barren < _MOST_BARREN_PAGES:
             tokens.add(token)
-            page = await self._fetch(token)
-            self.vague = self.vague or isinstance(page.entries, Unstated)
+            page = await self._page(token)
+            self.vague = self.vague or not page.stated
             keyed = {self._identify(entry) or repr(entry): entry for entry in page.entries}
             new = [entry for key, entry in keyed.items() if key not in seen]
             seen.update(keyed)

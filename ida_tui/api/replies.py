@@ -7,6 +7,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
+from socksio import SOCKSError
 
 from ida_tui.api.connection import proxy_for
 from ida_tui.config.address import host_of
@@ -14,10 +15,9 @@ from ida_tui.i18n import _, later
 from ida_tui.model import errors
 from ida_tui.model.clock import now_ms
 from ida_tui.model.text import jsontext
-from ida_tui.model.text.cleaning import one_line
-from ida_tui.model.values import Json, as_dict, as_id, as_text, dig
+from ida_tui.model.text.jsontext import Json
+from ida_tui.model.wire.replies import Envelope
 
-_OK_CODES = ("llm/ok", "aeolus/ok")
 _CHECK_ADDRESS = later("Check the address, with its path: “ida-tui doctor” helps.")
 _TRY_AGAIN = later("Try again in a moment.")
 
@@ -33,7 +33,7 @@ _RATE: _Kind = (
     later("The quota is shared with your other programs. Wait a little, then try again."),
 )
 _FORBIDDEN: _Kind = (
-    errors.Refused,
+    errors.Forbidden,
     later("You are not permitted to do this."),
     later("Check that it is this user's, and that the client may use the API."),
 )
@@ -57,6 +57,13 @@ _UNSUPPORTED: _Kind = (
     later("The service has no such call at this address."),
     _CHECK_ADDRESS,
 )
+_NO_PAGE: _Kind = (errors.NotData, *_UNSUPPORTED[1:])
+_BLOCKED: _Kind = (
+    errors.Unsupported,
+    later("The gateway has blocked this call."),
+    later("It keeps the call closed, or has banned this client for a while. Ask your administrator."),
+)
+_NOT_NOW: _Kind = (errors.Refused, later("The service cannot do this for this task."), later("It may have ended."))
 _BROKEN: _Kind = (errors.Transient, later("The service failed."), _TRY_AGAIN)
 _OTHER: _Kind = (
     errors.Refused,
@@ -68,7 +75,7 @@ _BY_CODE_ENDING = {
     "tokenexpired": _TOKEN,
     "tokenerror": _TOKEN,
     "requestrateexcess": _RATE,
-    "blocked": _CREDENTIAL,
+    "blocked": _BLOCKED,
     "passwordnotmatch": _CREDENTIAL,
     "validationfailed": _INVALID,
     "unauthorized": _FORBIDDEN,
@@ -88,7 +95,7 @@ _BY_STATUS = {
 # JSON-RPC's and A2A's standard codes.
 _BY_RPC_CODE = {
     -32001: _MISSING,
-    -32004: _UNSUPPORTED,
+    -32004: _NOT_NOW,
     -32601: _UNSUPPORTED,
     -32602: _INVALID,
     -32603: _BROKEN,
@@ -100,16 +107,16 @@ def read_reply(response: httpx.Response, body: bytes, load: Callable[[bytes], An
     if response.is_redirect or 300 <= status < 400:
         target = re.match(r"(?:\w+:)?//(?:[^/@]*@)?([^/?#]+)", response.headers.get("location", ""))
         where = target[1] if target else _("another page")
-        raise errors.Unsupported(
+        raise errors.NotData(
             _("The address looks wrong: it redirects to {host}.", host=where), _(_CHECK_ADDRESS)
         )
     body = body.removeprefix(b"\xef\xbb\xbf")
     if body[:200].lstrip()[:1] != b"{":
         if status >= 400:
-            raise _failure(_UNSUPPORTED if status == 404 else _by_status(status), f"HTTP {status}", response)
+            raise _failure(_NO_PAGE if status == 404 else _by_status(status), f"HTTP {status}", response)
         if not body.strip():
             raise errors.Transient(_("The service sent an empty reply."), _(_TRY_AGAIN))
-        raise errors.Unsupported(
+        raise errors.NotData(
             _("The address looks wrong: it answers with a web page or other text, not data."),
             _(_CHECK_ADDRESS),
         )
@@ -121,37 +128,26 @@ def read_reply(response: httpx.Response, body: bytes, load: Callable[[bytes], An
         if "EOF" in error.message:
             raise errors.Transient(_("The reply was cut short."), _(_TRY_AGAIN)) from None
         raise
-    return check_reply(as_dict(reply), response)
+    return check_reply(reply, response)
 
 
 def check_reply(reply: Json, response: httpx.Response) -> Json:
-    status, error, code = response.status_code, reply.get("error"), reply.get("code")
-    if status < 400 and not error and (code is None or code in _OK_CODES):
+    status, envelope = response.status_code, Envelope.read(reply)
+    if status < 400 and not envelope.failed:
         return reply
-    codes = [as_id(c) for c in (code, dig(error, "code"), dig(error, "data", "code"), dig(error, "message"))]
-    named = (kind for c in codes for ending, kind in _BY_CODE_ENDING.items() if _ends(c, ending))
-    numbers = (int(c) for c in codes[:2] if re.fullmatch(r"-?\d{3,5}", c))
+    codes, words = envelope.codes, [*envelope.codes, envelope.error_message]
+    named = (kind for word in words for ending, kind in _BY_CODE_ENDING.items() if _ends(word, ending))
+    numbers = (int(code) for code in codes if re.fullmatch(r"-?\d{3,5}", code))
     numbered = (_BY_RPC_CODE.get(number) or _BY_STATUS.get(number) for number in numbers)
     kind = next(named, None) or (
         _TOKEN if status == 401 else next(filter(None, numbered), _by_status(status))
     )
-    label = " ".join(filter(None, (f"HTTP {status}" if status >= 400 else "", codes[0] or codes[1])))
-    raise _failure(kind, ": ".join(filter(None, (label, said_in(reply)))), response)
+    label = " ".join(filter(None, (f"HTTP {status}" if status >= 400 else "", *codes[:1])))
+    raise _failure(kind, ": ".join(filter(None, (label, envelope.said))), response)
 
 
 def _ends(code: str, ending: str) -> bool:
-    return code.lower().endswith(ending) and (ending != "blocked" or "/" in code)
-
-
-def said_in(reply: Json) -> str:
-    """The service's own words, which may be in several places and shapes."""
-    for said in (reply.get("msg"), reply.get("message"), dig(reply, "error", "message"), reply.get("error")):
-        if isinstance(said, dict):
-            texts = dict.fromkeys(filter(None, map(as_text, said.values())))
-            said = " / ".join(texts) or (said and jsontext.dump(said).decode())
-        if said:
-            return one_line(str(said))
-    return ""
+    return code.lower().endswith(ending) and (ending != "blocked" or " " not in code)
 
 
 def _by_status(status: int) -> _Kind:
@@ -189,13 +185,14 @@ def network_error(error: BaseException, base: str) -> errors.ServiceError:
             _("Add your company's CA to the system trust store, or name its file in SSL_CERT_FILE."),
         )
     detail = str(error) or type(error).__name__
-    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
+    proxy = proxy_for(base)
+    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError | SOCKSError):
         if "WRONG_VERSION_NUMBER" in detail or "RECORD_LAYER_FAILURE" in detail:
             return errors.Untrusted(
                 _("{host} does not speak TLS.", host=host),
                 _("Check the port, or begin the address with http://."),
             )
-        if proxy := proxy_for(base):
+        if proxy:
             return errors.Unreachable(
                 _(
                     "Could not reach {host} through the proxy in {variable}: {cause}",
@@ -208,6 +205,8 @@ def network_error(error: BaseException, base: str) -> errors.ServiceError:
             _("Could not reach {host}: {cause}", host=host, cause=detail),
             _("Check the address and your network or VPN."),
         )
+    if proxy:  # either of the two may be at fault
+        host = _("{host} (through the proxy in {variable})", host=host, variable=proxy[0])
     if isinstance(error, httpx.TimeoutException | TimeoutError):
         return errors.TimedOut(_("{host} did not answer in time.", host=host), _(_TRY_AGAIN))
     return errors.Transient(

@@ -6,9 +6,9 @@ from contextvars import Context
 from ida_tui.api.transport import Call, Transport
 from ida_tui.config.account import Account, proxy_not_honoured, same_user, tidy_token, user_in
 from ida_tui.i18n import _
-from ida_tui.model.errors import Refused, SignInError, TokenRejected, Unsupported
+from ida_tui.model.errors import Refused, SignInError, TokenRejected, Unsupported, NotData
 from ida_tui.model.text import jsontext
-from ida_tui.model.values import as_id, as_text, dig
+from ida_tui.model.wire.replies import Grant, content_of
 
 
 class Tokens:
@@ -61,7 +61,7 @@ class Tokens:
             reply = await self._transport.send(
                 Call("POST", path, body={"metadata": metadata}, load=jsontext.parse)
             )
-        except Unsupported:
+        except (Unsupported, NotData):
             raise
         except (Refused, TokenRejected) as error:
             raise SignInError(
@@ -69,10 +69,11 @@ class Tokens:
                 _("Check the address, the client id and the secret."),
                 request_id=error.request_id,
             ) from None
-        token = tidy_token(as_text(dig(reply.body, "data", "jwtToken")))
+        grant = Grant.read(content_of(reply.body))
+        token = tidy_token(grant.jwt_token)
         if not token:
             raise SignInError(_("The sign-in reply holds no token."), request_id=reply.request_id)
-        granted = as_id(dig(reply.body, "data", "proxyUser")) or user_in(token)
+        granted = grant.proxy_user or user_in(token)
         if account.proxy_user and granted and not same_user(granted, account.proxy_user):
             raise proxy_not_honoured(account.proxy_user, granted)
         self._token = token

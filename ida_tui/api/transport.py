@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import httpx
+from socksio import SOCKSError
 
 from ida_tui.api.connection import open_http
 from ida_tui.api.gate import Gate, in_background
@@ -18,7 +19,7 @@ from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, IdaError, RateLimited, TimedOut, Transient
 from ida_tui.model.sse import EventStream
 from ida_tui.model.text import jsontext
-from ida_tui.model.values import Json, as_dict
+from ida_tui.model.text.jsontext import Json
 
 READ_ATTEMPTS = 4
 _PATIENT_ATTEMPTS = 8  # for background work that meets a rate limit
@@ -87,7 +88,7 @@ class Transport:
     async def stream(self, call: Call, token: str) -> AsyncGenerator[Json, None]:
         request_id = str(uuid.uuid4())
         request = self._request(call, token, request_id)
-        request.headers.update({"accept": "text/event-stream", "a2a-version": "1.0"})
+        request.headers["accept"] = "text/event-stream"
         with self._explained(request_id, self._pace.backoff):
             async with self.gate.place():
                 response = await self._http.send(request, stream=True)
@@ -98,7 +99,7 @@ class Transport:
                 events = EventStream()
                 async for chunk in response.aiter_bytes():
                     for event in events.feed(chunk):
-                        yield check_reply(as_dict(event), response)
+                        yield check_reply(event, response)
                     if events.done:
                         return
             finally:
@@ -106,6 +107,8 @@ class Transport:
 
     def _request(self, call: Call, token: str, request_id: str) -> httpx.Request:
         headers = {"x-request-id": request_id, "request-id": request_id}
+        if "/a2a/" in call.path:
+            headers["a2a-version"] = "1.0"
         if token:
             headers["authorization"] = f"Bearer {token}"
         url = self._base + call.path
@@ -116,7 +119,7 @@ class Transport:
         try:
             try:
                 yield
-            except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
+            except (httpx.HTTPError, httpx.InvalidURL, SOCKSError, OSError) as error:
                 raise network_error(error, self._base) from None
         except IdaError as error:
             error.request_id = request_id

@@ -12,7 +12,6 @@ from ida_tui.config.address import host_of, is_loopback
 from ida_tui.i18n import _
 from ida_tui.model.errors import ConfigError, SignInError
 from ida_tui.model.text.cleaning import clean, remember_secret
-from ida_tui.model.values import as_dict, as_id
 
 _PAGES = "/data-agent/analytics-agent/pages/agent"
 
@@ -76,11 +75,11 @@ def tidy_token(pasted: str) -> str:
 def user_in(token: str) -> str:
     """Whom a JWT names. An opaque token names nobody."""
     try:
-        claims = as_dict(json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "===")))
-    except (IndexError, ValueError, RecursionError):
+        claims = json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "==="))
+        names = [claims.get(claim) for claim in ("proxyUser", "proxy_user", "username")]
+    except (IndexError, ValueError, RecursionError, AttributeError):
         return ""
-    names = (as_id(claims.get(claim)) for claim in ("proxyUser", "proxy_user", "username"))
-    return clean(next(filter(None, names), ""))
+    return clean(next(("".join(str(name).split()) for name in names if name and isinstance(name, str | int)), ""))
 
 
 def same_user(one: str, other: str) -> bool:

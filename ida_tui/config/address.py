@@ -12,6 +12,7 @@ from ida_tui.model.text.cleaning import remember_secret
 
 _SAAS_PATHS = {"console.volcengine.com": "/bi/datawind"}
 _BELOW_THE_BASE = re.compile(r"/(?:data-agent|dataAgent|aeolus/api)(?:/.*)?$")
+_PAGE_PROXY = re.compile(r"^/api/abi(?=/bi/datawind)")  # through which the console shows pages, not the API
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _PLACE = re.compile(r"(\d{1,19})(?:/([\w-]{1,64}))?/?", re.ASCII)
 
@@ -47,7 +48,7 @@ class Address(NamedTuple):
                 _("The address is not a host name or an http(s) URL."),
                 _("It looks like https://console.volcengine.com/bi/datawind or https://HOST/bi."),
             )
-        path = _BELOW_THE_BASE.sub("", url.path).rstrip("/") or _SAAS_PATHS.get(host, "")
+        path = _SAAS_PATHS.get(host) or _PAGE_PROXY.sub("", _BELOW_THE_BASE.sub("", url.path)).rstrip("/")
         place = (f"[{host}]" if ":" in host else host) + (
             f":{port}" if port not in (None, _DEFAULT_PORTS[url.scheme]) else ""
         )

@@ -8,7 +8,7 @@ from ida_tui.config.address import Address, host_of
 from ida_tui.config.secrets import read_secret
 from ida_tui.config.settings import Profile, Settings
 from ida_tui.i18n import _
-from ida_tui.model.errors import ConfigError, NotConfigured
+from ida_tui.model.errors import ConfigError, NotConfigured, StorageError
 from ida_tui.model.text.cleaning import remember_secret
 
 Environment = Mapping[str, str]
@@ -96,9 +96,17 @@ def from_profile(name: str, profile: Profile, environ: Environment) -> Account:
         ours = not environ.get("IDA_DOMAIN") or Address.parse(environ["IDA_DOMAIN"]).base == base
         return environ.get("JWT_TOKEN", "") if ours else ""
 
+    def secret() -> str:
+        try:
+            return read_secret(name, base) or exported()
+        except StorageError as error:
+            if exported():
+                return exported()
+            raise ConfigError(error.message, error.advice) from None
+
     return Account(
         base,
-        lambda: read_secret(name, base) or exported(),
+        secret,
         profile.client_id,
         profile.proxy_user,
         profile.region,

@@ -2,8 +2,10 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import platformdirs
 
@@ -30,11 +32,17 @@ def make_private_folder(folder: Path) -> None:
 
 
 def write_atomically(path: Path, content: bytes, *, overwrite: bool = True) -> None:
+    with atomic_file(path, overwrite=overwrite) as file:
+        file.write(content)
+
+
+@contextmanager
+def atomic_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
     """All or nothing, readable by its owner alone. Raises FileExistsError rather than overwrite unasked."""
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".ida-tui-")
     try:
         with os.fdopen(handle, "wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if not overwrite:

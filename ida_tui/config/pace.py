@@ -8,4 +8,5 @@ class Pace(NamedTuple):
     backoff: float = 0.25  # before the first retry; it doubles
     timeout: float = 30.0  # of silence from the server
     poll: float = 3.0  # between reads of a running task, where there is no stream
+    rest: float = 300.0  # before a call that the deployment seems to lack is tried again
     redraw: float = 0.1  # between versions of something that changes fast

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from ida_tui.api.connection import proxy_for
 from ida_tui.config.account import Account
 from ida_tui.history.core import History
-from ida_tui.history.doctor_calls import Probe
+from ida_tui.history.remote.probing import Probe
 from ida_tui.i18n import _
 from ida_tui.model import errors
-from ida_tui.model.survey import Survey
+from ida_tui.model.wire.survey import Survey
 
 Verdict = Literal["ok", "warning", "failed", "skipped"]
 
@@ -27,7 +27,7 @@ class Doctor:
 
     def __init__(self, history: History) -> None:
         self._history = history
-        self._account = history.require_online()
+        self._account = history.access.require_online()
         self.survey = Survey()
         self.answers: dict[str, str] = {}  # to what the documentation leaves open
 
@@ -35,14 +35,14 @@ class Doctor:
         account = self._account
         yield Check(_("Address"), "ok", self._anonymous(account.base))
         try:
-            await self._history.connection()
+            await self._history.access.connection()
         except errors.ConfigError as error:
             yield self._failed(_("Proxy") if proxy_for(account.base) else _("Sign-in"), error)
             return
         proxy = proxy_for(account.base)
         yield Check(_("Proxy"), "ok", _("from {variable}", variable=proxy[0]) if proxy else _("none"))
 
-        probe = Probe(self._history, self.survey, self.answers)
+        probe = Probe(self._history.access, self.survey, self.answers)
         try:
             listed = await probe.session_list()
         except errors.IdaError as error:

@@ -1,21 +1,13 @@
-"""The browser's endless session list: the cache at once, the server behind it, both on demand."""
+"""The browser's endless session list: the archive at once, the server behind it, both on demand."""
 
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import NamedTuple
 
-from ida_tui.history.changing import changes
 from ida_tui.history.core import History
-from ida_tui.history.sessions import (
-    ALL,
-    asks_server,
-    cached_matches,
-    cached_oldest,
-    is_long_and_whole,
-    served_matches,
-    server_would_list,
-)
+from ida_tui.history.sessions import ALL
+from ida_tui.history.ticking import ticks
 from ida_tui.model.errors import IdaError
 from ida_tui.model.queries.matching import Closeness
 from ida_tui.model.queries.query import Query
@@ -35,7 +27,7 @@ class SessionList(NamedTuple):
 
 class SessionFeed:
     def __init__(self, history: History, query: Query, *, delay: float = 0) -> None:
-        self._online = asks_server(history, query)
+        self._online = history.sessions.asks_server(query)
         self._history, self._query, self._delay = history, query, delay
         self._rows: dict[str, tuple[Closeness, int, Session]] = {}
         self._served: set[str] = set()
@@ -43,8 +35,8 @@ class SessionFeed:
         self._wanted = FIRST_ROWS
         self._demands = asyncio.Event(), asyncio.Event(), asyncio.Event()  # one for each reader
         self._changed = asyncio.Event()
-        self._cache_read = asyncio.Event()
-        self._cache_ended = self._server_ended = self._complete = self._fresh = False
+        self._store_read = asyncio.Event()
+        self._store_ended = self._server_ended = self._complete = self._fresh = False
         self._loading = self._online
         self._error: IdaError | None = None
         self._to_the_end = False
@@ -71,53 +63,53 @@ class SessionFeed:
     async def versions(self) -> AsyncGenerator[Version[SessionList], None]:
         pace = self._history.options.pace
         async with aclosing(
-            changes(
-                self._changed, pace.redraw / 20, self._read_cache(), self._read_server(), self._read_end()
+            ticks(
+                self._changed, pace.redraw / 20, self._read_store(), self._read_server(), self._read_end()
             )
-        ) as ticks:
-            async for _tick in ticks:
+        ) as each:
+            async for _tick in each:
                 ordered = [row[2] for row in sorted(self._rows.values())]
-                more = not self._cache_ended or (self._online and not self._server_ended)
+                more = not self._store_ended or (self._online and not self._server_ended)
                 listing = SessionList(
                     ordered, self._loading, self._server_ended and not self._complete, self._error
                 )
                 yield Version(listing, self._fresh, partial=more)
                 self._demands[2].set()
-                self._cache_read.set()
+                self._store_read.set()
 
-    async def _read_cache(self) -> None:
+    async def _read_store(self) -> None:
         limit = 0
-        while not self._cache_ended:
+        while not self._store_ended:
             while limit >= self._wanted:
                 await self._next_demand(0)
             limit = max(self._wanted, 2 * limit)
-            found = await cached_matches(self._history, self._query, limit, Closeness.SCATTERED)
-            self._cache_ended = len(found) < limit
-            self._take_cached(found)
+            found = await self._history.sessions.stored_matches(self._query, limit, Closeness.SCATTERED)
+            self._store_ended = len(found) < limit
+            self._take_stored(found)
 
     async def _read_end(self) -> None:
-        """The end of a long list that is cached whole is read from that side, without the rows between."""
+        """The end of a long list that is stored whole is read from that side, without the rows between."""
         while not self._to_the_end:
-            if self._cache_ended and (self._server_ended or self._error or not self._online):
+            if self._store_ended and (self._server_ended or self._error or not self._online):
                 return
             await self._next_demand(2)
-        if self._query.words or self._query.server_only_keys or not await is_long_and_whole(self._history):
+        if self._query.words or self._query.server_only_keys or not await self._history.sessions.is_long_and_whole():
             self.want(ALL)
             return
         limit = 0
-        while self._from_end == limit and not self._cache_ended:
+        while self._from_end == limit and not self._store_ended:
             while limit and limit >= self._wanted_from_end:
                 await self._next_demand(2)
             limit = max(FIRST_ROWS, self._wanted_from_end, 2 * limit)
-            found = await cached_oldest(self._history, self._query, limit)
+            found = await self._history.sessions.stored_oldest(self._query, limit)
             self._from_end = len(found)
-            self._take_cached(found)
+            self._take_stored(found)
 
     async def _next_demand(self, reader: int) -> None:
         self._demands[reader].clear()
         await self._demands[reader].wait()
 
-    def _take_cached(self, found: list[tuple[Closeness, Session]]) -> None:
+    def _take_stored(self, found: list[tuple[Closeness, Session]]) -> None:
         for closeness, session in found:
             if session.id not in self._served and not self._outdated(session):
                 self._put(closeness, session)
@@ -126,11 +118,11 @@ class SessionFeed:
     async def _read_server(self) -> None:
         if not self._online:
             return
-        await self._cache_read.wait()  # connecting would slow the first frame
+        await self._store_read.wait()  # connecting would slow the first frame
         await asyncio.sleep(self._delay)
         user = self._history.user
         try:
-            async with aclosing(served_matches(self._history, self._query, Closeness.SCATTERED)) as pages:
+            async with aclosing(self._history.sessions.served(self._query, Closeness.SCATTERED)) as pages:
                 async for page in pages:
                     if user and user != self._history.user:
                         user = self._history.user
@@ -166,5 +158,5 @@ class SessionFeed:
         self._rows = {key: row for key, row in self._rows.items() if not self._outdated(row[2])}
 
     def _outdated(self, session: Session) -> bool:
-        """A cached row that the server should have listed, and did not, no longer matches."""
-        return self._complete and session.id not in self._served and server_would_list(self._query, session)
+        """A stored row that the server has not confirmed by the end no longer matches."""
+        return self._complete and session.id not in self._served

@@ -1,48 +1,77 @@
-"""Open saved files as a history, so that everything that reads one works on them."""
+"""Read saved files into bundles, which a history can then take in."""
 
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
+from pathlib import Path
 from typing import NamedTuple
 
 from ida_tui.config.textfile import decode
-from ida_tui.history.core import History
-from ida_tui.history.exporting import FROM_FILES, Bundle, notes_on
+from ida_tui.history.bundle import Bundle, notes_on
 from ida_tui.i18n import _
-from ida_tui.model.errors import BadData, StorageError
+from ida_tui.model.errors import BadData, IdaError, StorageError
 from ida_tui.model.saved.contents import Saved
 from ida_tui.model.session import Session
 from ida_tui.model.text import jsontext
+from ida_tui.model.traces.building import build_trace
 from ida_tui.model.traces.trace import Trace
-from ida_tui.model.triage.groups import Annotation
-from ida_tui.store import sessions, tasks
 
+_SUFFIXES_IN_A_FOLDER = (".json", ".sse")
 STANDARD_INPUT = "-"
 # No whole reply ends in one of these, but a capture that was cut inside a character does.
 _NOT_ASCII = bytes(range(0x80, 0x100))
 
 
+class SavedFile(NamedTuple):
+    name: str
+    in_folder: bool  # the user named only its folder, which may hold other things too
+
+
 class Opened(NamedTuple):
-    conversations: list[tuple[Session, list[Trace]]]  # each in turn order
-    notes: list[Annotation]
+    bundles: list[Bundle]
     warnings: list[str]
+    skipped: list[IdaError]  # files in a folder that could not be read
 
 
-def read_files(names: Sequence[str]) -> Opened:
-    saved, warnings = Saved(), []
+def files_named(names: Sequence[str]) -> list[SavedFile]:
+    files = []
     for name in names:
-        shown = _("standard input") if name == STANDARD_INPUT else name
+        if name == STANDARD_INPUT or not Path(name).is_dir():
+            files.append(SavedFile(name, in_folder=False))
+        elif inside := sorted(filter(_may_hold_tasks, Path(name).iterdir())):
+            files += [SavedFile(str(path), in_folder=True) for path in inside]
+        else:
+            raise BadData(_("{folder} holds no .json or .sse file.", folder=name))
+    return files
+
+
+def _may_hold_tasks(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES_IN_A_FOLDER and not path.name.startswith(".") and path.is_file()
+
+
+def read_files(files: Sequence[SavedFile]) -> Opened:
+    saved, warnings, skipped = Saved(), list[str](), list[IdaError]()
+    for file in files:
+        shown = _("standard input") if file.name == STANDARD_INPUT else file.name
         try:
-            warnings += [f"{shown}: {warning}" for warning in saved.read(_text_of(name))]
+            warnings += [f"{shown}: {warning}" for warning in saved.read(_text_of(file.name))]
         except OSError as error:
-            raise StorageError(f"{shown}: {error.strerror}") from None
+            skipped.append(StorageError(f"{shown}: {error.strerror}"))
         except BadData as error:
-            raise BadData(f"{shown}: {error.message}", error.advice) from None
+            skipped.append(BadData(f"{shown}: {error.message}", error.advice))
+        else:
+            continue
+        if not file.in_folder or len(skipped) == len(files):
+            raise skipped[-1]
     by_session: dict[str, list[Trace]] = {}
-    for trace in sorted(map(Trace.of, saved.records()), key=lambda trace: trace.task.turn_order):
+    traces = (build_trace(record, gone=record.ref in saved.gone) for record in saved.records())
+    for trace in sorted(traces, key=lambda trace: trace.task.turn_order):
         by_session.setdefault(trace.task.session_id, []).append(trace)
-    conversations = [(_described(saved.session(key), traces), traces) for key, traces in by_session.items()]
-    return Opened(conversations, saved.notes, warnings)
+    bundles = [
+        Bundle(_described(saved.session(key), held), held, notes=notes_on(held, saved.notes), caveat="files")
+        for key, held in by_session.items()
+    ]
+    return Opened(bundles, warnings, skipped)
 
 
 def _text_of(name: str) -> str:
@@ -57,24 +86,8 @@ def _described(session: Session, traces: list[Trace]) -> Session:
     """A GetTask reply or a capture says nothing of its session, so its tasks stand in."""
     latest = traces[-1].task
     return session._replace(
-        name=session.name or _("Session {id}", id=session.id),
         agent_id=session.agent_id or latest.agent_id,
         active_ms=session.active_ms or latest.began_ms,
     )
 
 
-async def load_opened(history: History, opened: Opened) -> None:
-    await history.cached(sessions.save, [session for session, _traces in opened.conversations])
-    for session, traces in opened.conversations:
-        await history.cached(tasks.save_listed, session.id, [trace.task for trace in traces])
-        for trace in traces:
-            history.keeper.keep(trace)
-    history.opened_notes = opened.notes
-
-
-def bundles_of(opened: Opened, *, notes: bool) -> list[Bundle]:
-    """For a command, which need not index the files to print them."""
-    return [
-        Bundle(session, traces, notes=notes_on(traces, opened.notes) if notes else [], caveat=_(FROM_FILES))
-        for session, traces in opened.conversations
-    ]

@@ -1,4 +1,4 @@
-"""Whose history this is. A token's claims say so; failing those, the session list does."""
+"""Whose history this is. A token's claims are only a guess, since two users' tokens can claim one name."""
 
 from ida_tui.config.account import Account, proxy_not_honoured, same_user
 
@@ -6,36 +6,38 @@ from ida_tui.config.account import Account, proxy_not_honoured, same_user
 class Identity:
     def __init__(self, account: Account | None) -> None:
         self.user = ""
-        self.needs_listing = False
+        self.claim = ""
+        self.confirmed = False  # the server has named the user for this credential, in this run or before
+        self.asked = False  # in this run, whatever it said
         self._proxy_user = account.proxy_user if account else ""
         self._pasted = not (account and account.client_id)
-        self._claimed: str | None = None
 
-    def recall(self, user: str) -> None:
-        self.user = user
+    @property
+    def guess(self) -> str:
+        """Whose history it is if the server cannot be asked."""
+        return self.claim if not self._proxy_user else self._proxy_user if self._vouched else ""
 
-    def signed_in(self, claimed: str) -> bool:
-        """True if this changes who the user is."""
-        if claimed == self._claimed:
-            return False
-        if self._proxy_user and claimed and not same_user(claimed, self._proxy_user):
-            if self._pasted:
-                raise proxy_not_honoured(self._proxy_user, claimed)
-            self._claimed, self.needs_listing = claimed, True  # the claim may name the client's owner
-            return False
-        self._claimed = claimed
-        self.needs_listing = not claimed and not (self.user and self._pasted)
-        return bool(claimed) and self._become(self._proxy_user or claimed)
+    @property
+    def _vouched(self) -> bool:
+        return bool(self._proxy_user and self.claim and same_user(self.claim, self._proxy_user))
 
-    def listed(self, owner: str) -> bool:
-        """True if this changes who the user is."""
-        if not self.needs_listing:
-            return False
-        if self._proxy_user and owner and not same_user(owner, self._proxy_user):
+    def signed_in(self, claim: str) -> None:
+        self.claim = claim or self.claim
+        if self._pasted and self._proxy_user and claim and not self._vouched:
+            raise proxy_not_honoured(self._proxy_user, claim)
+        if claim and self._vouched and not self._pasted:  # the service made this token for that very user
+            self.user, self.confirmed = self._proxy_user, True
+
+    def listed(self, owner: str, *, any_rows: bool) -> None:
+        """`owner` is whom the rows of a session list name, if they all name one."""
+        if self._vouched and not self._pasted:
+            return
+        if self._proxy_user and owner and not (self._vouched or same_user(owner, self._proxy_user)):
             raise proxy_not_honoured(self._proxy_user, owner)
-        self.needs_listing = False
-        return bool(owner) and self._become(self._proxy_user or owner)
-
-    def _become(self, user: str) -> bool:
-        changed, self.user = user != self.user, user
-        return changed
+        self.asked = True
+        name = self.user if self.confirmed else self._proxy_user or self.claim
+        if owner:
+            self.user = name if name and same_user(name, owner) else owner
+        elif not self.confirmed:
+            self.user = self.guess
+        self.confirmed = self.confirmed or (any_rows and bool(self.user))

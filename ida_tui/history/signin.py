@@ -1,26 +1,23 @@
-"""Check an account, keep it as a profile, and leave it."""
+"""Check an account, and keep it as a profile."""
 
 from ida_tui.config.account import Account
 from ida_tui.config.address import Address
 from ida_tui.config.folders import Folders
 from ida_tui.config.secrets import remove_secret, store_secret
 from ida_tui.config.settings import Profile, load_settings, save_profile
-from ida_tui.history.core import History, Options
-from ida_tui.model.session import Session
-from ida_tui.model.values import as_dict
+from ida_tui.history.core import History
+from ida_tui.history.options import Options
 
 
 async def check_account(account: Account, folders: Folders) -> str:
     """Signs in and reads, or raises. Returns whose history it is, where the service says."""
     async with History(account, folders, Options(no_cache=True)) as history:
-        client = await history.client(identify=False)
-        rows = await client.session_list({"limit": "2"})
-        await history.check_owner([Session.from_wire(as_dict(row), None) for row in rows])
+        await (await history.access.remote(identify=False)).sessions.identify()
         return history.user
 
 
 def keep_account(account: Account, folders: Folders) -> bool:
-    """Saves its profile. False where no keyring would take the secret."""
+    """Saves its profile. False where there is no keyring. If the keyring refuses, nothing is changed."""
     earlier = load_settings(folders).profiles.get(account.profile)
     profile = Profile(
         account.base,
@@ -31,7 +28,8 @@ def keep_account(account: Account, folders: Folders) -> bool:
         account.agent_id,
         account.allow_http,
     )
+    in_keyring = store_secret(account.profile, account.base, account.secret)
     save_profile(folders, account.profile, profile)
-    if earlier:
-        remove_secret(account.profile, Address.parse(earlier.address).base)
-    return store_secret(account.profile, account.base, account.secret)
+    if earlier and (base := Address.parse(earlier.address).base) != account.base:
+        remove_secret(account.profile, base)
+    return in_keyring

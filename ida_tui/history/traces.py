@@ -1,170 +1,172 @@
 """Read whole traces."""
 
 import asyncio
-from collections.abc import AsyncGenerator
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from weakref import WeakSet
 
-from ida_tui.history.core import History
-from ida_tui.history.enriching import Enricher, carried_over, trace_of
-from ida_tui.history.locating import entry_key, fetch_record, history_pages
-from ida_tui.history.tasks import cached_tasks, list_tasks
+from ida_tui.history.access import Access
+from ida_tui.history.tasks import Tasks
 from ida_tui.i18n import _
-from ida_tui.model.clock import now_ms
-from ida_tui.model.errors import BadData, NotAllowed, NotInHistory
-from ida_tui.model.session import Session
-from ida_tui.model.task import ENDED, TaskRef
-from ida_tui.model.traces.record import Record
+from ida_tui.model.errors import BadData, IdaError, NotAllowed, NotFound, NotInHistory, Refused, Transient
+from ida_tui.model.task import Task, TaskRef
 from ida_tui.model.traces.trace import Trace
 from ida_tui.model.version import Version
-from ida_tui.store import sessions, tasks, traces
 
-HISTORY_PAGE = 20
-# GetTask costs a request for each task, so past these a long session is read as a sync reads it.
+if TYPE_CHECKING:
+    from ida_tui.history.remote.core import Remote
+    from ida_tui.history.remote.enriching import Enricher
+
+FIRST_TURNS = 20  # enough of a conversation to start reading
+# GetTask costs a request for each task, so past these the plainly answered ones are left to a sync.
 _MOST_ASKED_SINGLY = 100
 
 
-async def cached_trace(history: History, ref: TaskRef) -> Trace | None:
-    await history.ready()
-    _require_visible(history, ref)
-    if trace := history.keeper.get(ref):
+def _is_plain(trace: Trace) -> bool:
+    return trace.task.state == "completed" and bool(trace.answer)
+
+
+class Traces:
+    def __init__(self, access: Access, tasks: Tasks) -> None:
+        self._access, self._tasks = access, tasks
+        self._checked: WeakSet[Trace] = WeakSet()  # against the server, in this run, and ended
+
+    def at_hand(self, ref: TaskRef) -> Trace | None:
+        """Without waiting even for the disk."""
+        return self._access.archived.at_hand(ref)
+
+    async def stored(self, ref: TaskRef) -> Trace | None:
+        return await (await self._access.local()).trace(ref)
+
+    async def read(
+        self, ref: TaskRef, *, refresh: bool = False, thorough: bool = True
+    ) -> AsyncGenerator[Version[Trace | None], None]:
+        """The first version is the archive's, or None; the server is asked only if the caller goes on.
+
+        Unless `thorough`, GetTask is not asked about a task that plainly answered.
+        """
+        known = await self.stored(ref)
+        if not self._access.online:
+            if known is None:
+                raise NotAllowed(_("This task is not in the archive."), _("Open it or run a sync while online."))
+            yield Version(known, fresh=False)
+            return
+        if known in self._checked and not refresh:
+            yield Version(known, fresh=True)
+            return
+        yield Version(known, fresh=False, partial=True)
+        remote = await self._access.remote()
+        (trace,) = (await remote.history.read_one(ref)).traces
+        yield Version(trace, fresh=True, partial=True)
+        if thorough or not _is_plain(trace):
+            trace = await self._enriched(remote.enricher(), trace, again=refresh)
+        remote.archived.require_visible(ref)
+        yield Version(trace, fresh=True)
+
+    async def _enriched(self, enricher: "Enricher", trace: Trace, *, again: bool = False) -> Trace:
+        enriched = await enricher.enrich(trace, again=again)
+        if isinstance(enriched.error, Transient) and enriched.trace.lacks_answer:
+            raise enriched.error  # it would pass for a task with no answer
+        if enriched.settled:
+            self._checked.add(enriched.trace)
+        return enriched.trace
+
+    async def get(self, ref: TaskRef, *, refresh: bool = False, thorough: bool = True) -> Trace:
+        *_earlier, trace = [version.value async for version in self.read(ref, refresh=refresh, thorough=thorough)]
+        assert trace
         return trace
-    if ref not in history.loading:  # a second reader joins the first, even if that one has given up
-        history.loading[ref] = asyncio.create_task(_load(history, ref))
-    trace = await asyncio.shield(history.loading[ref])
-    _require_visible(history, ref)
-    return trace
 
+    async def follow(self, trace: Trace) -> AsyncGenerator[Version[Trace], None]:
+        """Versions until the task stops running."""
+        remote, ref = await self._access.remote(), trace.task.ref
+        from ida_tui.history.remote.following import follow
 
-async def _load(history: History, ref: TaskRef) -> Trace | None:
-    try:
-        record = await history.cached(traces.load, ref)
-        trace = await trace_of(record) if record else None
-        if trace and ref not in history.hidden and not history.keeper.get(ref):
-            history.keeper.hold(trace)
-        return history.keeper.get(ref)
-    finally:
-        del history.loading[ref]
+        async with aclosing(follow(remote, trace, lambda: self.get(ref, refresh=True))) as versions:
+            async for version in versions:
+                remote.archived.require_visible(ref)
+                yield version
 
+    async def conversation(
+        self, session_id: str, *, thorough: bool = False
+    ) -> AsyncGenerator[Version[list[Trace]], None]:
+        """Every task of a session that is not gone, in turn order."""
+        archived, online = await self._access.local(), self._access.online
+        listed = await (self._tasks.stored if online else self._tasks.get)(session_id)
+        refs, found = [task.ref for task in listed], dict[TaskRef, Trace]()
+        for some in (refs[:FIRST_TURNS], refs[FIRST_TURNS:]):
+            found |= {trace.task.ref: trace for trace in await archived.traces(some)}
+            if some or not refs:
+                yield Version(archived.visible(found.values()), False, partial=online or len(found) < len(refs))
+        if online:
+            async with aclosing(self._served(await self._access.remote(), session_id, found, thorough)) as pages:
+                async for _page in pages:
+                    yield Version(archived.visible(found.values()), fresh=True, partial=True)
+            yield Version(archived.visible(found.values()), fresh=True)
 
-async def read_trace(
-    history: History, ref: TaskRef, *, refresh: bool = False, thorough: bool = True
-) -> AsyncGenerator[Version[Trace | None], None]:
-    """The first version is the cache's, or None; the server is asked only if the caller goes on.
+    async def _served(
+        self, remote: "Remote", session_id: str, found: dict[TaskRef, Trace], thorough: bool
+    ) -> AsyncGenerator[None, None]:
+        """Brings `found` to what the server has, and yields after each page."""
+        from ida_tui.history.remote.history_pages import incomplete_history
 
-    A task that has ended is checked once in a run, unless `refresh` is set.
-    """
-    known = await cached_trace(history, ref)
-    if not history.online:
-        if known is None:
-            raise NotAllowed(_("This task is not in the cache."), _("Open it or run a sync while online."))
-        yield Version(known, fresh=False)
-        return
-    if known and ref in history.keeper.checked and known.task.state in ENDED and not refresh:
-        yield Version(known, fresh=True)
-        return
-    yield Version(known, fresh=False, partial=True)
+        enricher, served = remote.enricher(), set[TaskRef]()
+        held = [task.ref for task in await self._tasks.stored(session_id)]
 
-    try:
-        record = await fetch_record(history, ref)
-    except NotInHistory:
-        await history.cached(tasks.mark_gone, [ref], tasks.Gone.HISTORY)
-        raise
-    trace = await _renewed(known, record)
-    await _keep(history, trace, known)
-    yield Version(trace, fresh=True, partial=True)
+        async def take(traces: list[Trace]) -> None:
+            served.update(trace.task.ref for trace in traces)
+            everyone = thorough and len(served) <= _MOST_ASKED_SINGLY
+            asking = [self._enriched(enricher, trace) for trace in traces if everyone or not _is_plain(trace)]
+            outcomes = await asyncio.gather(*asking, return_exceptions=True)
+            for outcome in [*traces, *outcomes]:
+                if isinstance(outcome, BaseException):
+                    raise outcome
+                found[outcome.task.ref] = outcome
 
-    enricher = Enricher(history)
-    enriched = await enricher.enrich(trace, thorough=thorough)
-    await _keep(history, enriched, trace)
-    if thorough and enricher.settled:
-        history.keeper.checked.add(ref)
-    yield Version(enriched, fresh=True)
+        try:
+            async for kept, contents in remote.history.read_all(session_id):  # noqa: B007
+                await take(kept.traces)
+                yield
+            if not contents.complete:
+                raise incomplete_history()
+        except NotFound:
+            if not await self._tasks.stored(session_id, gone=True):
+                raise
+        if missing := [ref for ref in held if ref not in served and not remote.archived.is_hidden(ref)]:
+            absence = await remote.history.look_again(session_id, missing)
+            for ref in absence.gone:
+                found.pop(ref, None)
+            for ref in absence.present:
+                await take((await remote.history.read_one(ref)).traces)
 
+    async def questions(self, tasks: Iterable[Task]) -> AsyncGenerator[Task, None]:
+        """Reads ahead of the cursor, since a question comes only with its trace. Yields each task once it is known.
 
-async def _renewed(known: Trace | None, record: Record) -> Trace:
-    """The known trace itself, if the server says nothing new."""
-    record = carried_over(record, known.record if known else None)
-    return known if known and known.record == record else await trace_of(record)
+        Failures are left for the moment when the user really asks.
+        """
+        with suppress(IdaError):
+            await self._step_back()
+            for task in tasks:
+                try:
+                    yield (await self.stored(task.ref) or await self.get(task.ref, thorough=False)).task
+                except NotInHistory:
+                    yield replace(task, gone=True)
+                except (Refused, BadData):
+                    yield replace(task, problem="unreadable")
 
+    async def prefetch(self, session_ids: Iterable[str]) -> None:
+        """What each would show first: its tasks, and the latest one's trace."""
+        with suppress(IdaError):
+            await self._step_back()
+            for session_id in session_ids:
+                tasks = await self._tasks.stored(session_id) or await self._tasks.get(session_id)
+                if tasks and tasks[-1].question is None:
+                    await self.get(tasks[-1].ref, thorough=False)
 
-async def _keep(history: History, trace: Trace, earlier: Trace | None) -> None:
-    ref = trace.task.ref
-    _require_visible(history, ref)
-    if not trace.task.identified:
-        return
-    if trace is not earlier:
-        history.keeper.keep(trace)
-    if earlier is None:
-        await remember_session(history, trace)
-    await history.cached(tasks.mark_present, [ref])
+    async def _step_back(self) -> None:
+        """The calling asyncio task's requests queue behind the user's from here on."""
+        await self._access.remote()
+        from ida_tui.api.gate import in_background
 
-
-async def get_trace(history: History, ref: TaskRef, *, refresh: bool = False, thorough: bool = True) -> Trace:
-    trace = [version.value async for version in read_trace(history, ref, refresh=refresh, thorough=thorough)][
-        -1
-    ]
-    assert trace
-    return trace
-
-
-async def remember_session(history: History, trace: Trace) -> None:
-    """A session that was opened by its id has no list row yet."""
-    session = Session.from_wire(trace.record.session, now_ms() if history.account else None)
-    session = session._replace(id=trace.task.session_id, agent_id=trace.task.agent_id)
-    await history.cached(sessions.save, [session], listed=False)
-
-
-async def read_conversation(
-    history: History, session_id: str, *, thorough: bool = False
-) -> AsyncGenerator[Version[list[Trace]], None]:
-    """Every task of a session, in turn order."""
-    found: dict[str, Trace] = {}
-
-    def so_far() -> list[Trace]:
-        shown = (trace for trace in found.values() if trace.task.ref not in history.hidden)
-        return sorted(shown, key=lambda trace: trace.task.turn_order)
-
-    listed = await (cached_tasks if history.online else list_tasks)(history, session_id)
-    for task in listed:
-        with suppress(NotInHistory):  # hidden meanwhile
-            if trace := await cached_trace(history, task.ref):
-                found[task.id] = trace
-                if len(found) == HISTORY_PAGE:  # enough to start reading
-                    yield Version(so_far(), fresh=False, partial=True)
-    yield Version(so_far(), fresh=False, partial=history.online or len(found) < len(listed))
-    if not history.online:
-        return
-
-    enricher, served = Enricher(history), set[str]()
-
-    async def take(record: Record) -> None:
-        known = found.get(record.task_id)
-        trace = await _renewed(known, record)
-        found[record.task_id] = trace = await enricher.enrich(
-            trace, thorough=thorough and len(served) <= _MOST_ASKED_SINGLY
-        )
-        if trace is not known and trace.task.ref not in history.hidden:
-            await _keep(history, trace, known)
-
-    pages = await history_pages(history, session_id, size=HISTORY_PAGE, events=True)
-    async for page in pages:
-        keys = [entry_key(entry, len(served) + n) for n, entry in enumerate(page.entries)]
-        served.update(keys)
-        records = (
-            Record(session_id, key, entry, session=page.session)
-            for key, entry in zip(keys, page.entries, strict=True)
-        )
-        await asyncio.gather(*map(take, records))
-        await history.cached(tasks.mark_present, [TaskRef(session_id, key) for key in keys])
-        yield Version(so_far(), fresh=True, partial=True)
-    if not pages.complete or (pages.vague and found):
-        raise BadData(
-            _("The server's history of this session did not end properly, so it may be incomplete.")
-        )
-    found = {key: trace for key, trace in found.items() if key in served}
-    yield Version(so_far(), fresh=True)
-
-
-def _require_visible(history: History, ref: TaskRef) -> None:
-    if ref in history.hidden:
-        raise NotInHistory(_("Task {task} was hidden.", task=ref))
+        in_background.set(True)

@@ -37,6 +37,10 @@ class BadData(IdaError):
     """A reply or a file that cannot be read, or that is past a limit."""
 
 
+class TooLarge(BadData):
+    """Past the limit of size. A smaller page may not be."""
+
+
 class StorageError(IdaError):
     """The user's own files cannot be read or written."""
 
@@ -85,8 +89,16 @@ class NotInHistory(NotFound):
     """The session's history was read to its end, and this task is not in it."""
 
 
+class Forbidden(Refused):
+    pass
+
+
+class NotData(Refused):
+    """A page, a redirect or a bare 404 came in place of a reply. The address may be wrong."""
+
+
 class Unsupported(Refused):
-    """This deployment lacks the call."""
+    """This deployment lacks the call, or its gateway keeps it closed."""
 
 
 class SignInError(ServiceError):

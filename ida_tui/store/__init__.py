@@ -1,1 +1,1 @@
-"""SQLite: the cache with its search index, and the user's notes."""
+"""What is on disk: the archive of replies, the index that is derived from it, and the user's notes."""

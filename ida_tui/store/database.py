@@ -1,55 +1,56 @@
-"""A private SQLite file on a thread of its own."""
+"""What our SQLite files share: how they are opened, migrated, checked and removed."""
 
 import asyncio
+import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from ida_tui.config.folders import make_private_folder
+from ida_tui.i18n import _
+from ida_tui.model.errors import StorageError
 
 T = TypeVar("T")
+
 _BUSY_SECONDS = 30
+_PAGE_SIZE = 16384
+_DISK_TROUBLE = (
+    *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN),
+    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PERM),
+)
 
 
-class Database:
-    def __init__(self, path: Path | None) -> None:
-        self.path = path  # None keeps it in memory
-        self._connection: sqlite3.Connection | None = None
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
+class DatabaseThread:
+    """Keeps the disk off the event loop, and a connection on the thread that opened it."""
 
-    async def close(self) -> None:
-        await self._on_thread(self._disconnect)
-        self._thread.shutdown()
+    def __init__(self) -> None:
+        self._executor = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
 
-    async def move_to(self, path: Path | None) -> None:
-        def move() -> None:
-            self._disconnect()
-            self.path = path
+    async def run(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._executor, work)
 
-        await self._on_thread(move)
+    def stop(self) -> None:
+        self._executor.shutdown()
 
-    async def _on_thread(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
-    def _disconnect(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = None
-
-    def _connect(self) -> sqlite3.Connection:
-        if self.path and not self.path.exists():
-            make_private_folder(self.path.parent)
-            self.path.touch(mode=0o600)  # SQLite gives its side files the same mode
-        self._connection = sqlite3.connect(
-            self.path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None
-        )
-        _use_wal(self._connection)
-        self._connection.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
-        return self._connection
+def connect(path: Path | None) -> sqlite3.Connection:
+    """None is a database in memory."""
+    if path and not path.exists():
+        make_private_folder(path.parent)
+        path.touch(mode=0o600)  # SQLite gives its side files the same mode
+    connection = sqlite3.connect(path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None)
+    try:
+        connection.execute(f"PRAGMA page_size = {_PAGE_SIZE}")
+        _use_wal(connection)
+        connection.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
 
 
 def _use_wal(connection: sqlite3.Connection) -> None:
@@ -59,28 +60,87 @@ def _use_wal(connection: sqlite3.Connection) -> None:
             connection.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or not attempts_left:
+            if error_code(error) != sqlite3.SQLITE_BUSY or not attempts_left:
                 raise
             time.sleep(0.02)
 
 
+def copy_in_memory(path: Path) -> sqlite3.Connection:
+    """For a disk that is full or read-only. It is empty if the file cannot even be read."""
+    for mode in ("mode=ro", "immutable=1"):  # the first needs to write a side file; the second misses the log
+        memory = connect(None)
+        with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as file:
+            memory.execute(f"PRAGMA page_size = {file.execute('PRAGMA page_size').fetchone()[0]}")
+            file.backup(memory)
+            return memory
+        memory.close()
+    return connect(None)
+
+
 @contextmanager
 def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    if connection.in_transaction:
+        yield
+        return
     connection.execute("BEGIN IMMEDIATE")
     with connection:
         yield
 
 
-def ensure_schema(connection: sqlite3.Connection, schema: str, version: int) -> int:
-    """Create the tables in a new file. Returns the version that the file has."""
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
-    def current() -> int:
-        return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
-    if current() == 0:
+def migrate(connection: sqlite3.Connection, steps: Sequence[str]) -> None:
+    """Step n takes a file from version n to the next. A later version is left as it is."""
+    if version_of(connection) < len(steps):
         with transaction(connection):
-            for statement in (
-                [*schema.split(";"), f"PRAGMA user_version = {version}"] if current() == 0 else []
-            ):
-                connection.execute(statement)
-    return current()
+            for version in range(version_of(connection), len(steps)):
+                for statement in [*steps[version].split(";"), f"PRAGMA user_version = {version + 1}"]:
+                    connection.execute(statement)
+
+
+def from_a_later_version(path: Path | None) -> StorageError:
+    return StorageError(_("{path} was written by a later ida-tui.", path=path), _("Upgrade ida-tui."))
+
+
+def is_sound(connection: sqlite3.Connection, steps: Sequence[str]) -> bool:
+    """Whether SQLite finds the file whole, with the tables that it should have."""
+    tables = "SELECT sql FROM sqlite_schema ORDER BY name"
+    with closing(connect(None)) as model:
+        migrate(model, steps)
+        try:
+            same_tables = connection.execute(tables).fetchall() == model.execute(tables).fetchall()
+            return same_tables and connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+        except (sqlite3.Error, UnicodeDecodeError):
+            return False
+
+
+def rewrite(connection: sqlite3.Connection) -> bool:
+    """Leave no remnant of what was deleted. False if another program's reading keeps some in the log.
+
+    Secure deletion alone misses the copies that a row leaves when it moves between pages.
+    """
+    connection.executescript("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
+    return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
+def error_code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def is_disk_trouble(error: BaseException, *paths: Path) -> bool:
+    """As opposed to damage, which can also make a file claim to be read-only."""
+    if error_code(error) == sqlite3.SQLITE_READONLY:
+        places = (place for path in paths for place in (path.parent, *with_side_files(path)))
+        return not all(os.access(place, os.W_OK) for place in places if place.exists())
+    return isinstance(error, OSError) or error_code(error) in _DISK_TROUBLE
+
+
+def with_side_files(path: Path) -> list[Path]:
+    return [path.with_name(path.name + suffix) for suffix in ("-wal", "-shm", "")]
+
+
+def remove(path: Path) -> None:
+    for file in with_side_files(path):
+        file.unlink(missing_ok=True)

@@ -2,93 +2,122 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Collection
-from typing import Literal, TypeVar
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+from typing import TypeVar
 
 from ida_tui.i18n import _
-from ida_tui.model.clock import now_ms
 from ida_tui.model.errors import StorageError
-from ida_tui.model.task import Task, TaskRef
+from ida_tui.model.task import TaskRef
 from ida_tui.model.triage.groups import Annotation
-from ida_tui.store.database import Database, ensure_schema
+from ida_tui.store import database
 
 T = TypeVar("T")
 
-VERSION = 1
-_SCHEMA = """
-CREATE TABLE annotations (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, on_group INTEGER NOT NULL, tasks TEXT NOT NULL,
-    text TEXT NOT NULL, through_ms INTEGER NOT NULL, made_ms INTEGER NOT NULL
-);
-CREATE TABLE hidden (session_id TEXT, task_id TEXT, PRIMARY KEY (session_id, task_id)) WITHOUT ROWID
-"""
+# One step for each version of the format. A released step is never changed.
+MIGRATIONS = [
+    """
+    CREATE TABLE annotations (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, on_group INTEGER NOT NULL, tasks TEXT NOT NULL,
+        text TEXT NOT NULL, through_ms INTEGER NOT NULL, made_ms INTEGER NOT NULL
+    );
+    CREATE TABLE hidden (session_id TEXT, task_id TEXT, PRIMARY KEY (session_id, task_id)) WITHOUT ROWID
+    """
+]
 
 
-class Notes(Database):
+def _annotations(db: sqlite3.Connection) -> list[Annotation]:
+    sql = "SELECT id, kind, on_group, tasks, text, through_ms, made_ms FROM annotations ORDER BY made_ms, id"
+    return [
+        Annotation(number, kind, bool(on_group), frozenset(TaskRef(*ref) for ref in json.loads(tasks)), *rest)
+        for number, kind, on_group, tasks, *rest in db.execute(sql)
+    ]
+
+
+def _put(db: sqlite3.Connection, note: Annotation) -> Annotation:
+    row = note.id or None, note.kind, note.on_group, json.dumps(sorted(note.tasks)), note.text
+    sql = "INSERT OR REPLACE INTO annotations VALUES (?, ?, ?, ?, ?, ?, ?)"
+    return note._replace(id=db.execute(sql, (*row, note.through_ms, note.made_ms)).lastrowid or 0)
+
+
+def _restore(db: sqlite3.Connection, notes: Iterable[Annotation]) -> int:
+    def making(note: Annotation) -> Annotation:
+        return note._replace(id=0, tasks=frozenset())
+
+    with database.transaction(db):
+        held, changed = {making(note): note for note in _annotations(db)}, set()
+        for note in notes:
+            twin = held.get(making(note), making(note))
+            if not note.tasks <= twin.tasks:
+                held[making(note)] = restored = _put(db, twin._replace(tasks=twin.tasks | note.tasks))
+                changed.add(restored.id)
+    return len(changed)
+
+
+class NotesFile:
+    def __init__(self) -> None:
+        self._path: Path | None = None  # None keeps it in memory
+        self._connection: sqlite3.Connection | None = None
+        self._thread = database.DatabaseThread()
+
+    async def move_to(self, path: Path) -> None:
+        await self._thread.run(self._disconnect)
+        self._path = path
+
+    async def close(self) -> None:
+        await self._thread.run(self._disconnect)
+        self._thread.stop()
+
     async def annotations(self) -> list[Annotation]:
-        def read(db: sqlite3.Connection) -> list[Annotation]:
-            return [
-                Annotation(
-                    number, kind, bool(on_group), frozenset(TaskRef(*ref) for ref in json.loads(tasks)), *rest
-                )
-                for number, kind, on_group, tasks, *rest in db.execute(
-                    "SELECT * FROM annotations ORDER BY id"
-                )
-            ]
+        """Oldest first."""
+        return await self._run(_annotations, absent=[])
 
-        return await self._run(read, absent=[])
+    async def add(self, note: Annotation) -> Annotation:
+        """Returns it with its id."""
+        return await self._run(lambda db: _put(db, note))
 
-    async def annotate(
-        self,
-        kind: Literal["resolved", "reopened", "note"],
-        tasks: Collection[Task],
-        *,
-        on_group: bool,
-        text: str = "",
-    ) -> Annotation:
-        refs, through = frozenset(task.ref for task in tasks), max(task.created_ms or 0 for task in tasks)
-        made = now_ms()
-        row = kind, on_group, json.dumps(sorted(refs)), text, through, made
-        sql = "INSERT INTO annotations VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-        number = await self._run(lambda db: db.execute(sql, row).lastrowid or 0)
-        return Annotation(number, kind, on_group, refs, text, through, made)
+    async def restore(self, notes: Collection[Annotation]) -> int:
+        """From exports, each of which has its session's share of a note on a group. Returns how many were new."""
+        return await self._run(lambda db: _restore(db, notes)) if notes else 0
 
-    async def remove(self, annotation: Annotation) -> None:
-        await self._run(
-            lambda db: db.execute("DELETE FROM annotations WHERE id = ?", (annotation.id,)).close()
-        )
+    async def remove(self, note: Annotation) -> None:
+        await self._run(lambda db: db.execute("DELETE FROM annotations WHERE id = ?", (note.id,)).close())
 
     async def hidden(self) -> set[TaskRef]:
         return await self._run(
             lambda db: {TaskRef(*row) for row in db.execute("SELECT * FROM hidden")}, absent=set()
         )
 
-    async def hide(self, ref: TaskRef) -> None:
-        await self._run(lambda db: db.execute("INSERT OR IGNORE INTO hidden VALUES (?, ?)", ref).close())
+    async def hide(self, refs: Collection[TaskRef]) -> None:
+        await self._run(lambda db: db.executemany("INSERT OR IGNORE INTO hidden VALUES (?, ?)", refs).close())
 
     async def _run(self, work: Callable[[sqlite3.Connection], T], absent: T | None = None) -> T:
         """Reading gives `absent` rather than create the file."""
 
         def guarded() -> T:
-            if absent is not None and self.path and not self.path.exists():
+            if absent is not None and self._path and not self._path.exists():
                 return absent
             try:
                 return work(self._connection or self._open())
             except (sqlite3.Error, OSError, ValueError) as error:
                 self._disconnect()
                 raise StorageError(
-                    _("Your notes at {path} cannot be used: {cause}", path=self.path, cause=error),
+                    _("Your notes at {path} cannot be used: {cause}", path=self._path, cause=error),
                     _("The file was left as it is. Check the disk, or restore the file from a backup."),
                 ) from None
 
-        return await self._on_thread(guarded)
+        return await self._thread.run(guarded)
 
     def _open(self) -> sqlite3.Connection:
-        connection = self._connect()
+        self._connection = connection = database.connect(self._path)
         connection.execute("PRAGMA synchronous = FULL")
-        if ensure_schema(connection, _SCHEMA, VERSION) > VERSION:
+        if database.version_of(connection) > len(MIGRATIONS):
             self._disconnect()
-            raise StorageError(
-                _("{path} was written by a later ida-tui.", path=self.path), _("Upgrade ida-tui.")
-            )
+            raise database.from_a_later_version(self._path)
+        database.migrate(connection, MIGRATIONS)
         return connection
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None

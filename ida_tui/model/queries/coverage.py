@@ -1,4 +1,4 @@
-"""How much of the history an answer from the cache rests on."""
+"""How much of the history an answer from the archive rests on."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ class Coverage(NamedTuple):
     sessions: int  # that we know of
     synced_sessions: int
     unreadable_sessions: int  # expired, and refused by the service
-    tasks: int  # whose traces are cached
+    tasks: int  # whose traces are archived
     listed_ms: int | None  # when the session list was last read to its end
 
     @property

@@ -1,30 +1,35 @@
 """Sessions and tasks from saved files: our export, sessionHistory and GetTask replies, and stream captures."""
 
-from dataclasses import replace
 from typing import Any
 
 from ida_tui.i18n import _
 from ida_tui.model.errors import BadData
+from ida_tui.model.saved.export_file import Export, is_export, read_export
 from ida_tui.model.saved.json_values import at_line, values_in
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
 from ida_tui.model.text.cleaning import one_line
-from ida_tui.model.text.jsontext import pretty
+from ida_tui.model.text.jsontext import Json
 from ida_tui.model.traces.live import LiveTrace
-from ida_tui.model.traces.record import Record, entry_task_id
-from ida_tui.model.traces.reducer import EVENT_KINDS
+from ida_tui.model.traces.merging import joined, without_split_secrets
+from ida_tui.model.traces.record import Record
 from ida_tui.model.triage.groups import Annotation
-from ida_tui.model.values import Json, as_dict, as_id, as_list, dig
+from ida_tui.model.wire import editing
+from ida_tui.model.wire.events import Event, TaskObject
+from ida_tui.model.wire.history import HistoryEntry, SessionInfo
+from ida_tui.model.wire.replies import Envelope, content_of, task_page
+from ida_tui.model.wire.saved import ReplyKind, as_event, cut_by_powershell, kind_of
+from ida_tui.model.wire.sessions import read_session
 
 NO_ID = "0"  # for what a file does not name
-_LEGACY_KINDS = {"artifact-update": "artifactUpdate", "status-update": "statusUpdate", "message": "message"}
 
 
 class Saved:
-    """What several files say together. Of two accounts of one task, the later is kept."""
+    """What several files say together. Several accounts of one task are joined."""
 
     def __init__(self) -> None:
         self.notes: list[Annotation] = []
+        self.gone: set[TaskRef] = set()
         self._sessions: dict[str, Session] = {}
         self._entries: dict[TaskRef, Record] = {}
         self._streams: dict[TaskRef, list[Json]] = {}
@@ -53,11 +58,9 @@ class Saved:
     def records(self) -> list[Record]:
         records = dict(self._entries)
         for ref, events in self._streams.items():
-            record = _from_events(ref, events)
-            if ref in records:  # history has the question; GetTask adds the timing
-                record = replace(records[ref], snapshot=record.snapshot or records[ref].snapshot)
-            records[ref] = record
-        return list(records.values())
+            streamed = _from_events(ref, events)
+            records[ref] = joined(records[ref], streamed) if ref in records else streamed
+        return [without_split_secrets(record) for record in records.values()]
 
     def session(self, session_id: str) -> Session:
         return self._sessions.get(session_id, Session(session_id))
@@ -67,90 +70,106 @@ class Saved:
             for item in value:
                 self._take(item)
             return
-        wire = as_dict(value)
-        _refuse_failure(wire)
-        wire = as_dict(wire.get("result")) or as_dict(wire.get("data")) or wire
-        if wire.get("format") == "ida-tui":
-            self._take_export(wire)
-        elif "session" in wire or any("task" in as_dict(entry) for entry in as_list(wire.get("tasks"))):
-            self._take_page(wire)
-        elif "tasks" in wire or "sessionList" in wire:
-            call = "ListTasks" if "tasks" in wire else "sessionList"
-            raise BadData(
-                _("This is a {call} reply, which only lists: it holds no trace.", call=call), _what_opens()
-            )
-        elif "task" in wire and ("events" in wire or "input" in wire):
-            self._take_entry(wire, {})
-        else:
-            self._take_event(wire)
+        reply = value if isinstance(value, dict) else {}
+        if is_export(reply):
+            self._take_export(read_export(reply))
+            return
+        _refuse_unusable(reply)
+        content = content_of(reply)
+        match kind := kind_of(content):
+            case ReplyKind.HISTORY_PAGE:
+                self._take_page(content)
+            case ReplyKind.HISTORY_ENTRY:
+                self._take_entry(content, {})
+            case ReplyKind.SESSION_INFO:
+                self._take_session_info(content)
+            case ReplyKind.EVENT:
+                self._take_event(*as_event(content))
+            case _:
+                call = "ListTasks" if kind is ReplyKind.TASK_LIST else "sessionList"
+                raise BadData(
+                    _("This is a {call} reply, which only lists: it holds no trace.", call=call), _what_opens()
+                )
 
-    def _take_export(self, wire: Json) -> None:
-        from ida_tui.model.saved.export_file import read_export  # pydantic is slow to load
+    def _add(self, record: Record) -> None:
+        known = self._entries.get(record.ref)
+        self._entries[record.ref] = joined(known, record) if known else record
+        self._taken += 1
 
-        export = read_export(wire)
-        self._sessions[export.session.id] = export.session
-        self._entries.update((TaskRef(each.session_id, each.task_id), each) for each in export.records)
-        self.notes += [note for note in export.notes if note not in self.notes]
-        self._warnings["caveat"] = export.caveat
-        self._taken += len(export.records)
-
-    def _take_page(self, wire: Json) -> None:
-        row = as_dict(wire.get("session"))
-        session = Session.from_wire(row, None)
-        entries = as_list(wire.get("tasks"))
+    def _describe(self, row: Json) -> str:
+        session = read_session(row, None)
         if session.id:
             self._sessions[session.id] = session
-        for entry in entries:
-            self._take_entry(entry, row, session.id)
-        more = _("Session {id} has more pages than this file holds.", id=session.id)
-        self._warnings[f"pages {session.id}"] = more if wire.get("nextPageToken") else ""
+        return session.id
 
-    def _take_entry(self, entry: Any, row: Json, session_id: str = "") -> None:
-        session_id = session_id or as_id(dig(entry, "task", "contextId")) or NO_ID
-        ref = TaskRef(session_id, entry_task_id(entry) or f"?{len(self._entries) + 1}")
-        self._taken += 1
-        if dig(entry, "task") and not (dig(entry, "events") or dig(entry, "input")):
-            if ref in self._entries:
-                return
+    def _take_export(self, export: Export) -> None:
+        self._sessions[export.session.id] = export.session
+        for record in export.records:
+            self._add(record)
+        self.gone |= export.gone
+        self.notes += [note for note in export.notes if note not in self.notes]
+        self._warnings["caveat"] = export.caveat
+
+    def _take_page(self, content: Json) -> None:
+        if (page := task_page(content)) is None:
+            return
+        session_id = self._describe(page.session)
+        for entry in page.entries:
+            self._take_entry(entry, page.session, session_id)
+        more = _("Session {id} has more pages than this file holds.", id=session_id)
+        self._warnings[f"pages {session_id}"] = more if page.next_token else ""
+
+    def _take_entry(self, sent: Any, row: Json, session_id: str = "") -> None:
+        entry = HistoryEntry.read(sent)
+        session_id = session_id or (entry.task and entry.task.context_id) or NO_ID
+        ref = TaskRef.at(session_id, entry.task_id, len(self._entries))
+        if entry.task and not (entry.events or entry.input or ref in self._entries):
             self._warnings["bare"] = _("Tasks have no question or events: was includeEvents=false set?")
-        self._entries[ref] = Record(*ref, entry, session=row)
+        self._add(Record(*ref, sent, session=row))
 
-    def _take_event(self, wire: Json) -> None:
-        if kind := _LEGACY_KINDS.get(as_id(wire.get("kind"))):
-            wire = {kind: wire}
-        elif "id" in wire and "status" in wire:
-            wire = {"task": wire}
-        kind = next((kind for kind in EVENT_KINDS if as_dict(wire.get(kind))), "")
-        if not kind and self._latest not in self._streams:
+    def _take_session_info(self, content: Json) -> None:
+        info = SessionInfo.read(content)
+        session_id = self._describe(info.session_info or content) or NO_ID
+        tasks = {TaskObject.read(task).task_id: task for task in info.tasks}
+        answers, questions = info.answers, info.questions
+        for task_id in filter(None, answers | tasks):
+            entry = editing.entry_asking(tasks.get(task_id) or {"id": task_id}, questions.get(task_id, ""))
+            self._add(Record(session_id, task_id, entry, answer=answers.get(task_id)))
+
+    def _take_event(self, sent: Json, event: Event) -> None:
+        body = event.body
+        if body is None and self._latest not in self._streams:
             raise BadData(_("This is JSON, but not of a kind that holds a trace."), _what_opens())
-        body = as_dict(wire.get(kind))
-        task_id = as_id(body.get("id" if kind == "task" else "taskId")) or self._latest.task_id
+        task_id = (body and body.task_id) or self._latest.task_id
         if task_id != self._latest.task_id or self._latest not in self._streams:
-            known = (ref for ref in self._streams if ref.task_id == task_id)
-            self._latest = next(known, TaskRef(as_id(body.get("contextId")) or NO_ID, task_id))
-        self._streams.setdefault(self._latest, []).append(wire)
+            known = (ref for ref in (*self._streams, *self._entries) if ref.task_id == task_id)
+            self._latest = next(known, TaskRef((body and body.context_id) or NO_ID, task_id))
+        self._streams.setdefault(self._latest, []).append(sent)
         self._taken += 1
 
 
 def _from_events(ref: TaskRef, events: list[Json]) -> Record:
-    if all(as_dict(event.get("task")) for event in events):  # GetTask's, and not a stream
-        snapshot = events[-1]["task"]
-        task = {key: value for key, value in snapshot.items() if key != "artifacts"}
-        return Record(*ref, {"task": task}, snapshot)
-    live = LiveTrace(Record(*ref, {"task": {"id": ref.task_id, "contextId": ref.session_id}}))
+    if all(map(editing.task_of, events)):  # GetTask's, and not a stream
+        snapshot = editing.task_of(events[-1])
+        return Record(*ref, editing.entry_with({}, task=editing.task_with_artifacts(snapshot, None)), snapshot)
+    live = LiveTrace(Record(*ref, editing.entry_with({}, task={"id": ref.task_id})))
     for event in events:
         live.apply(event)
-    return live.trace().record
+    live.conclude()
+    return live.record()
 
 
-def _refuse_failure(wire: Json) -> None:
-    code = as_id(wire.get("code"))
-    if wire.get("error") or (code and not code.endswith("/ok")):
-        said = wire.get("error") or wire.get("msg") or wire.get("message") or ""
-        detail = one_line(f"{code} {said if isinstance(said, str) else pretty(said)}", 300)
+def _refuse_unusable(reply: Json) -> None:
+    if (envelope := Envelope.read(reply)).failed:
+        detail = one_line(" ".join([*envelope.codes[:1], envelope.said]), 300)
         raise BadData(
             _("This is an error from the service, not a trace: {detail}", detail=detail),
             _("Put that right, then save the reply again."),
+        )
+    if cut_by_powershell(reply):
+        raise BadData(
+            _("PowerShell's ConvertTo-Json has cut off what lies below its depth."),
+            _("Save it again with ConvertTo-Json -Depth 100, or with Invoke-WebRequest -OutFile."),
         )
 
 

@@ -8,8 +8,10 @@ import re
 from typing import Any
 
 from ida_tui.i18n import _
-from ida_tui.model.errors import BadData
+from ida_tui.model.errors import BadData, TooLarge
 from ida_tui.model.text.cleaning import clean, clean_json, needs_cleaning
+
+Json = dict[str, Any]
 
 MAX_BYTES = 128 * 2**20
 MAX_DEPTH = 200
@@ -19,8 +21,8 @@ _ESCAPE = re.compile(rb"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a
 _WIDE_ESCAPES = re.compile(r"(?:\\{1,2}u(?!00[0-7])[0-9a-fA-F]{4})+")
 
 
-def too_large() -> BadData:
-    return BadData(_("The data is larger than the limit of {size} MiB.", size=MAX_BYTES // 2**20))
+def too_large() -> TooLarge:
+    return TooLarge(_("The data is larger than the limit of {size} MiB.", size=MAX_BYTES // 2**20))
 
 
 class Number(float):

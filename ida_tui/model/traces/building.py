@@ -14,14 +14,14 @@ from ida_tui.model.wire.events import Artifact, Metadata, Progress, TaskObject
 from ida_tui.model.wire.history import HistoryEntry, StoredAnswer
 
 
-def build_trace(record: Record, state: Reducer | None = None) -> Trace:
+def build_trace(record: Record, state: Reducer | None = None, *, gone: bool = False) -> Trace:
     """A live task passes the `state` that it has kept, so that no event is folded twice."""
     entry = HistoryEntry.read(record.history)
     snapshot = TaskObject.read(record.snapshot) if record.snapshot else None
     snapshot_events = [snapshot_event(record.snapshot)] if record.snapshot else []
     state = state or Reducer(entry.events)
     # GetTask knows best, then the task object. A cancelled task's events can end in "completed".
-    task = _task(record, entry, [told for told in (snapshot, entry.task, state.status) if told])
+    task = _task(record, entry, [told for told in (snapshot, entry.task, state.status) if told], gone)
     steps, answer = _steps_and_answer(state, record, task)
     if snapshot and not (steps and answer):
         other_steps, other_answer = _steps_and_answer(Reducer(snapshot_events), record, task)
@@ -40,6 +40,7 @@ def build_trace(record: Record, state: Reducer | None = None) -> Trace:
         [reason for reason in _stated_reasons([snapshot, entry.task], state.status) if reason.text],
         _last_message(state),
         confirmed=snapshot is not None and snapshot.state in ENDED,
+        hollow=not (entry.input and entry.events),
     )
 
 
@@ -72,7 +73,7 @@ def _step(artifact: MergedArtifact, metadata: Metadata, arrival: int) -> Step:
     )
 
 
-def _task(record: Record, entry: HistoryEntry, accounts: list[Progress]) -> Task:
+def _task(record: Record, entry: HistoryEntry, accounts: list[Progress], gone: bool) -> Task:
     told = [account.as_task(*record.ref) for account in accounts]
     return Task(
         *record.ref,
@@ -83,6 +84,7 @@ def _task(record: Record, entry: HistoryEntry, accounts: list[Progress]) -> Task
         agent_id=next(filter(None, (task.agent_id for task in told)), ""),
         question=one_line(entry.question),
         problem=_problem(record, entry),
+        gone=gone,
     )
 
 

@@ -3,130 +3,132 @@
 from dataclasses import replace
 from typing import Any
 
-from ida_tui.model.task import ENDED, WAITING, state_name
+from ida_tui.model.task import ENDED, WAITING
+from ida_tui.model.text.cleaning import mask_unfinished
+from ida_tui.model.text.jsontext import Json
+from ida_tui.model.traces.building import build_trace
 from ida_tui.model.traces.record import Record
-from ida_tui.model.traces.reducer import Reducer, artifact_key, split_parts
+from ida_tui.model.traces.reducer import Reducer
+from ida_tui.model.traces.replay import Overlap
 from ida_tui.model.traces.trace import Trace
-from ida_tui.model.values import Json, as_dict, dig
+from ida_tui.model.wire import editing
+from ida_tui.model.wire.events import Artifact, ArtifactUpdate, Event, Message, TaskObject
+from ida_tui.model.wire.history import HistoryEntry
 
 
 class LiveTrace:
-    """After a snapshot, chunks that repeat known text are held back until they prove old or new."""
-
     def __init__(self, record: Record) -> None:
         self._record = record
-        self._events: list[Any] = list(record.events)
+        self._events: list[Any] = list(HistoryEntry.read(record.history).events)
         self._state = Reducer(self._events)
-        self._task: Json = as_dict(dig(record.history, "task"))
-        self._held: dict[str, tuple[int, int]] = {}  # by artifact: where the known text has what is held
-        self._as_sent: dict[str, list[str]] = {}  # the text, if no chunk since joining was a replay
+        self._task: Json = editing.task_of(record.history)
+        self._overlaps: dict[str, Overlap] = {}  # by artifact, while its chunks may be a replay
+        self._restarted: dict[str, str] = {}  # the text that an artifact had before it was sent anew
+        self._unexplained: set[str] = set()  # artifacts in doubt that the server has not been asked about
+        self._messages_before: list[Message] = []
         self._last_snapshot: object = None  # while nothing has been added to it
-        self.growth = 0  # events that added something
-        self._doubted: set[str] = set()
         self.rejoin()
 
     def rejoin(self) -> None:
-        self._held = {key: (0, 0) for key, artifact in self._state.artifacts.items() if artifact.text}
-        self._as_sent = {key: [self._state.artifacts[key].text] for key in self._held}
+        self.conclude()
+        self._overlaps = {key: Overlap(each.text) for key, each in self._state.artifacts.items() if each.text}
+        self._messages_before = list(self._state.messages)
 
-    def doubts(self) -> dict[str, str]:
-        """Text can repeat itself. For each artifact whose chunks were just held, its text if they are new."""
-        doubted, self._doubted = self._doubted & self._as_sent.keys(), set()
-        return {key: "".join(self._as_sent[key]) for key in doubted}
-
-    def settle(self, doubts: dict[str, str], task: Json) -> None:
-        """GetTask's `task`, read after the doubts were raised, shows which chunks were new after all."""
-        served = Reducer([{"task": task}]).artifacts
-        for key, as_sent in doubts.items():
-            if key in served and key in self._as_sent and served[key].text.startswith(as_sent):
-                self._held.pop(key, None)
-                ours = self._state.artifacts[key]
-                parts = [{"text": "".join(self._as_sent.pop(key))}, *ours.others]
-                self._keep(
-                    {
-                        "artifactUpdate": {
-                            "artifact": {"artifactId": key, "metadata": ours.metadata, "parts": parts}
-                        }
-                    }
-                )
-
-    def apply(self, event: object) -> None:
-        wire = as_dict(event)
-        if update := as_dict(wire.get("artifactUpdate")):
-            event = self._without_replay(update, event)
-        elif wire.get("message") in self._state.messages:
+    def apply(self, sent: object) -> None:
+        event = Event.read(sent)
+        if event.message and event.message in self._messages_before:
+            self._messages_before.remove(event.message)
             return
-        if event is None:
-            return
-        if not (wire.get("task") and event == self._last_snapshot):
-            self._keep(event)
-        if "statusUpdate" not in wire:
-            self._last_snapshot = event if wire.get("task") else None
-        self.growth += "artifactUpdate" in wire or "message" in wire
-        if snapshot := as_dict(wire.get("task")):
-            self._task = {key: value for key, value in snapshot.items() if key != "artifacts"}
+        if event.task:
+            self._weigh(Reducer([sent]))
+            self.conclude()
+        if not (event.task and sent == self._last_snapshot):
+            self._events.append(sent)
+            self._state.apply(sent)
+        if not event.status_update:
+            self._last_snapshot = sent if event.task else None
+        if event.artifact_update and event.artifact_update.artifact:
+            self._follow(event.artifact_update, event.artifact_update.artifact)
+        elif event.task:
+            self._task = editing.task_with_artifacts(editing.task_of(sent), None)
             self.rejoin()
-        elif status := as_dict(wire.get("statusUpdate")):
-            metadata = {**as_dict(self._task.get("metadata")), **as_dict(status.get("metadata"))}
-            self._task = {**self._task, "status": status.get("status"), "metadata": metadata}
-            for key in list(self._held) if self.stopped else ():
-                self._release(key)
+        elif event.status_update:
+            self._task = editing.task_after(self._task, sent)
+
+    def _follow(self, update: ArtifactUpdate, artifact: Artifact) -> None:
+        if (overlap := self._overlaps.get(key := artifact.key)) is None:
+            return
+        if update.append:
+            overlap.add("".join(artifact.split_parts()[0]))
+            self._unexplained.add(key)
+            if not overlap.is_open:
+                self._settle(key, overlap.certain_text)
+            return
+        # What replaces the text needs no interpreting. It only should not blink away while it is sent again.
+        self._restarted[key] = "" if update.last_chunk else overlap.certain_text
+        del self._overlaps[key]
+
+    def _settle(self, key: str, text: str) -> None:
+        """An event of our own says so, since the record must give the same text when it is read again."""
+        del self._overlaps[key]
+        if (artifact := self._state.artifacts[key]).text != text:
+            self._events.append(editing.replacing_event(key, artifact.metadata, text, artifact.others))
+            self._state.apply(self._events[-1])
+
+    def doubts(self) -> set[str]:
+        """The artifacts whose latest chunks are held back until the server is asked."""
+        return {key for key in self._unexplained if key in self._overlaps and self._overlaps[key].in_doubt}
+
+    def learn(self, doubts: set[str], served: Record) -> None:
+        """`served` was read after the `doubts` arose."""
+        events = HistoryEntry.read(served.history).events
+        state = Reducer([*events, *([editing.snapshot_event(served.snapshot)] if served.snapshot else [])])
+        self._weigh(state)
+        for key in doubts & self._overlaps.keys() & state.artifacts.keys():
+            if self._overlaps[key].explains(state.artifacts[key].text):
+                self._unexplained.discard(key)
+
+    def _weigh(self, served: Reducer) -> None:
+        for key in self._overlaps.keys() & served.artifacts.keys():
+            (overlap := self._overlaps[key]).weigh(served.artifacts[key].text)
+            if not overlap.is_open:
+                self._settle(key, overlap.certain_text)
+
+    def conclude(self) -> None:
+        """No more evidence will come."""
+        for key, overlap in list(self._overlaps.items()):
+            self._settle(key, overlap.likeliest_text)
+        self._unexplained.clear()
 
     @property
     def stopped(self) -> bool:
-        return state_name(dig(self._task, "status", "state")) in ENDED | WAITING
+        return TaskObject.read(self._task).state in ENDED | WAITING
 
     @property
-    def size(self) -> int:
+    def events_heard(self) -> int:
         return len(self._events)
 
+    @property
+    def extent(self) -> int:
+        """Grows with what is new, and not with a replay."""
+        lengths = (len(self._shown_text(key)) + 1 for key in self._state.artifacts)
+        return sum(lengths) + len(self._state.messages)
+
+    def _shown_text(self, key: str) -> str:
+        if overlap := self._overlaps.get(key):
+            return overlap.certain_text
+        text, earlier = self._state.artifacts[key].text, self._restarted.get(key, "")
+        return earlier if earlier.startswith(text) else text
+
+    def record(self) -> Record:
+        history = editing.entry_with(self._record.history, task=self._task, events=list(self._events))
+        return replace(self._record, history=history, snapshot=None)
+
     def trace(self) -> Trace:
-        history = {**as_dict(self._record.history), "task": self._task, "events": list(self._events)}
-        return Trace.of(replace(self._record, history=history, snapshot=None), self._state)
-
-    def _keep(self, event: object) -> None:
-        self._events.append(event)
-        self._state.apply(event)
-
-    def _without_replay(self, update: Json, event: object) -> object:
-        artifact = as_dict(update.get("artifact"))
-        key = artifact_key(artifact)
-        texts, others = split_parts(artifact.get("parts"))
-        if update.get("append") is not True:
-            self._as_sent.pop(key, None)
-        elif key in self._as_sent:
-            self._as_sent[key] += texts
-        if key not in self._held:
-            return event
-        known, (start, end), chunk = self._state.artifacts[key].text, self._held[key], "".join(texts)
-        if update.get("append") is not True:
-            if known.startswith(chunk) and chunk != known and not update.get("lastChunk"):
-                self._held[key] = 0, len(chunk)  # a replay from the start
-                return None
-            del self._held[key]
-            return event
-        self._doubted.add(key)
-        place = start if known.startswith(chunk, end) else known.find(known[start:end] + chunk, start)
-        if place >= 0:
-            self._held[key] = place, place + end - start + len(chunk)
-            if update.get("lastChunk"):
-                self._release(key)
-            if not (others or artifact.get("metadata")):
-                return None
-            new = ""
-        else:
-            del self._held[key]
-            held = known[start:end]
-            run = held + chunk
-            new = run[len(known) :] if run.startswith(known) else chunk if known.endswith(held) else run
-            if new == run:  # nothing was left out
-                self._as_sent.pop(key, None)
-        return {"artifactUpdate": {**update, "artifact": {**artifact, "parts": [{"text": new}, *others]}}}
-
-    def _release(self, key: str) -> None:
-        """A replay runs to the end of the known text; a run that stops short of it was new."""
-        known = self._state.artifacts[key].text
-        held = known[slice(*self._held.pop(key))]
-        if not known.endswith(held):
-            artifact = {"artifactId": key, "parts": [{"text": held}]}
-            self._keep({"artifactUpdate": {"artifact": artifact, "append": True}})
+        """Only what is certain."""
+        shown = {key: self._shown_text(key) for key in self._state.artifacts}
+        if not self.stopped:
+            shown = {key: mask_unfinished(text) for key, text in shown.items()}
+        trace = build_trace(self.record(), self._state.with_texts(shown))
+        trace.catching_up = bool(self.doubts())
+        return trace

@@ -1,6 +1,7 @@
 """The one reducer: events from history, a snapshot, a stream or a file fold into the same state."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any
 
 from ida_tui.model.text.cleaning import clean
@@ -26,6 +27,13 @@ class MergedArtifact:
             # A credential can straddle two chunks.
             self._chunks = [clean("".join(self._chunks))]
         return self._chunks[0] if self._chunks else ""
+
+    def with_text(self, text: str) -> "MergedArtifact":
+        if text is self.text:
+            return self
+        changed = copy(self)
+        changed._chunks = [text]
+        return changed
 
     def update(self, sent: Artifact, *, append: bool) -> None:
         texts, others = sent.split_parts()
@@ -69,6 +77,12 @@ class Reducer:
                     self._merge(Artifact.read(artifact), append=False)
             self.messages += [message for message in event.task.history if message not in self.messages]
             self.status = event.task
+
+    def with_texts(self, texts: dict[str, str]) -> "Reducer":
+        """A copy to read from, in which the artifacts have these texts."""
+        changed = copy(self)
+        changed.artifacts = {key: artifact.with_text(texts[key]) for key, artifact in self.artifacts.items()}
+        return changed
 
     def _merge(self, sent: Artifact, *, append: bool) -> None:
         key = sent.key or f"#{len(self.artifacts) + 1}"

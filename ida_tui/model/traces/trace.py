@@ -56,6 +56,7 @@ class Trace:
     stated_reasons: list[StatedReason]  # the most trusted first
     last_message: LastMessage
     confirmed: bool  # GetTask has said how it ended
+    hollow: bool  # history gave it with no question or no events
     catching_up: bool = False  # a stream has sent text that may be a replay, and is held back
 
     @cached_property

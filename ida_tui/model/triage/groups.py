@@ -4,10 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ida_tui.i18n import _
 from ida_tui.model.clock import MINUTE_MS
 from ida_tui.model.task import RUNNING, Task, TaskRef
-from ida_tui.model.traces.steps import SHORT_TYPES
 from ida_tui.model.triage.diagnosis import Diagnosis
 
 DEFAULT_STALL_MS = 30 * MINUTE_MS
@@ -83,20 +81,6 @@ class Group:
     def agents(self) -> list[str]:
         return sorted({failure.agent for failure in self.failures if failure.agent})
 
-    @property
-    def signature(self) -> str:
-        kind, step_type, detail = self.cause
-        if kind == "failed":
-            reason = detail or _("The service gave no reason")
-            return f"{SHORT_TYPES.get(step_type, step_type)} · {reason}" if step_type else reason
-        if kind == "no_answer" and detail:
-            return _("No answer in history; sessionInfo could not be checked")
-        words = {
-            "no_answer": _("Completed with no answer"),
-            "stalled": _("Still working, long after it began"),
-        }
-        return words.get(kind) or _("Cancelled")
-
     def trend(self, start_ms: int, end_ms: int, buckets: int) -> list[int]:
         counts = [0] * buckets
         for failure in self.failures:
@@ -105,29 +89,42 @@ class Group:
         return counts
 
 
-def group_failures(failures: Iterable[Failure], annotations: Sequence[Annotation]) -> list[Group]:
-    """Open groups first, the largest on top; cancelled tasks last."""
+def _by_cause(failures: Iterable[Failure]) -> dict[tuple[str, str, str], list[Failure]]:
     by_cause: dict[tuple[str, str, str], list[Failure]] = {}
     for failure in sorted(failures, key=lambda failure: failure.task.turn_order, reverse=True):
         by_cause.setdefault(failure.cause, []).append(failure)
-    groups = [_group(cause, members, annotations) for cause, members in by_cause.items()]
+    return by_cause
+
+
+def resolved_tasks(annotations: Sequence[Annotation], every_failure: Iterable[Failure]) -> frozenset[TaskRef]:
+    """The one rule. A mark on a group also covers its older failures that were synced after the mark."""
+    groups = [{f.task.ref: f.task.created_ms or 0 for f in members} for members in _by_cause(every_failure).values()]
+    resolved: set[TaskRef] = set()
+    for mark in annotations:
+        covered = set(mark.tasks)
+        for began in groups if mark.on_group and mark.kind != "note" else ():
+            if not began.keys().isdisjoint(mark.tasks):
+                covered.update(ref for ref, at in began.items() if 0 < at < mark.through_ms)
+        if mark.kind == "resolved":
+            resolved |= covered
+        elif mark.kind == "reopened":
+            resolved -= covered
+    return frozenset(resolved)
+
+
+def group_failures(
+    failures: Iterable[Failure], annotations: Sequence[Annotation], resolved: frozenset[TaskRef]
+) -> list[Group]:
+    """Open groups first, the largest on top; cancelled tasks last."""
+    groups = [_group(cause, members, annotations, resolved) for cause, members in _by_cause(failures).items()]
     return sorted(groups, key=lambda group: (group.kind == "canceled", group.resolved, -len(group.failures)))
 
 
-def _group(cause: tuple[str, str, str], failures: list[Failure], every: Sequence[Annotation]) -> Group:
-    began = {failure.task.ref: failure.task.created_ms or 0 for failure in failures} if every else {}
-    annotations = [annotation for annotation in every if not began.keys().isdisjoint(annotation.tasks)]
-    resolved: set[TaskRef] = set()
-    closed_through = None
-    for mark in annotations:
-        covered = began.keys() & mark.tasks
-        if mark.on_group:  # also older failures that were synced after the mark
-            covered |= {ref for ref, at in began.items() if 0 < at < mark.through_ms}
-        if mark.kind == "resolved":
-            resolved |= covered
-            closed_through = mark.through_ms if mark.on_group else closed_through
-        elif mark.kind == "reopened":
-            resolved -= covered
-            closed_through = None
-    reopened = closed_through is not None and len(resolved) < len(failures)
-    return Group(cause, failures, frozenset(resolved), reopened, annotations)
+def _group(
+    cause: tuple[str, str, str], failures: list[Failure], every: Sequence[Annotation], resolved: frozenset[TaskRef]
+) -> Group:
+    refs = {failure.task.ref for failure in failures} if every else set()
+    annotations = [annotation for annotation in every if not refs.isdisjoint(annotation.tasks)]
+    marks = [mark.kind for mark in annotations if mark.kind == "reopened" or (mark.kind == "resolved" and mark.on_group)]
+    reopened = marks[-1:] == ["resolved"] and not refs <= resolved
+    return Group(cause, failures, resolved & refs, reopened, annotations)

@@ -227,6 +227,12 @@ class ArtifactUpdate(Wire):
         update = event.get("artifactUpdate") if isinstance(event, dict) else None
         return cls.read(update) if isinstance(update, dict) else None
 
+    @staticmethod
+    def appends(event: object) -> bool:
+        """A quick look that saves reading most events twice."""
+        update = event.get("artifactUpdate") if isinstance(event, dict) else None
+        return isinstance(update, dict) and bool(update.get("append"))
+
 
 class Event(Wire):
     artifact_update: Maybe[ArtifactUpdate] = None

@@ -1,4 +1,4 @@
-"""Cached sessions."""
+"""A row for each session, and finding them by name and by their traits."""
 
 import json
 from collections import Counter
@@ -9,23 +9,22 @@ from itertools import islice
 from sqlite3 import Connection
 from typing import Any
 
-from ida_tui.model.clock import now_ms
 from ida_tui.model.queries.matching import Closeness, could_be_pinyin, match_name, spelling, spelling_pattern
 from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.text.folding import fold
-from ida_tui.store.cache import check_seal, fact, seal, set_fact
-from ida_tui.store.database import transaction
-from ida_tui.store.tasks import Gone
+from ida_tui.model.queries.coverage import Coverage
+from ida_tui.store.archive.entries import Kind
+from ida_tui.store.archive.marks import SyncMark
+from ida_tui.store.index.schema import check_seal, seal
 
 _COLUMNS = "id, name, status, created_ms, active_ms, expired, stamp, traits, seal"
 
 
-class Synced(IntEnum):
+class _Synced(IntEnum):
     NO = 0
     YES = 1
-    UNSETTLED = 2  # read whole, but it can change with no sign in the list
-    UNREADABLE = 3  # expired, and the service refuses its history
+    UNREADABLE = 2
 
 
 def _traits(session: Session) -> str:
@@ -36,95 +35,89 @@ def _traits(session: Session) -> str:
 
 @lru_cache(maxsize=4096)
 def with_traits(traits: str) -> Session:
-    tags, agent_id, agent_name, kind, *flags = json.loads(traits)
-    return Session("", "", tuple(tags), None, None, None, agent_id, agent_name, kind, False, *flags)
+    tags, agent_id, agent_name, kind, mixed, knowledge_qa, new_agent = json.loads(traits)
+    flags = {"mixed": mixed, "knowledge_qa": knowledge_qa, "new_agent": new_agent}
+    return Session("", tags=tuple(tags), agent_id=agent_id, agent_name=agent_name, type=kind, **flags)
 
 
 def _session(row: Sequence[Any]) -> Session:
     check_seal(row[:-1], row[-1])
     session_id, name, status, created, active, expired, stamp, traits, _seal = row
-    kind = with_traits(traits)
-    return Session(
-        session_id,
-        name,
-        kind.tags,
-        status,
-        created,
-        active,
-        *kind[6:9],
-        bool(expired),
-        *kind[10:13],
-        "",
-        stamp,
+    return with_traits(traits)._replace(
+        id=session_id, name=name, status=status, created_ms=created, active_ms=active, expired=bool(expired), stamp=stamp
     )
 
 
-def save(db: Connection, sessions: Sequence[Session], *, listed: bool = True) -> list[Synced]:
-    """Returns how far each is synced. A session known only from its history never replaces a list row."""
-    now, states = now_ms(), []
-    with transaction(db):
-        for session in sessions:
-            stamp = session.stamp if listed else ""
-            shown = (session.id, session.name, session.status, session.created_ms, session.active_ms)
-            row = (*shown, int(session.expired), stamp, _traits(session))
-            old_raw, old_seal, old_stamp, old_synced, gone = db.execute(
-                "SELECT raw, seal, stamp, synced, gone FROM sessions WHERE id = ?", (session.id,)
-            ).fetchone() or ("", 0, "", 0, 0)
-            unchanged = session.stamp and old_stamp == session.stamp and not gone
-            states.append(synced := Synced(old_synced) if unchanged else Synced.NO)
-            if old_raw and not listed:
-                continue
-            if unchanged and (old_raw, old_seal) == (session.raw, seal(row)):
-                db.execute("UPDATE sessions SET seen_ms = ? WHERE id = ?", (now, session.id))
-                continue
-            names = fold(session.name), spelling(session.name)
-            db.execute(
-                f"""INSERT OR REPLACE INTO sessions ({_COLUMNS}, rank, synced, seen_ms, folded, spelling, raw)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                (*row, seal(row), session.rank, synced, now, *names, session.raw),
-            )
-            if gone:
-                db.execute(
-                    "UPDATE tasks SET gone = gone & ~? WHERE session_id = ?", (Gone.SESSION, session.id)
-                )
-    return states
+def put(db: Connection, session: Session, change: int) -> None:
+    shown = (session.id, session.name, session.status, session.created_ms, session.active_ms)
+    row = (*shown, int(session.expired), session.stamp, _traits(session))
+    db.execute(
+        f"""INSERT OR REPLACE INTO sessions ({_COLUMNS}, rank, change, folded, spelling, digest)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        (*row, seal(row), session.rank, change, fold(session.name), spelling(session.name), digest_of(session)),
+    )
+    update_marks(db, session.id)
 
 
-def lacking(db: Connection, listed: set[str], began_ms: int) -> set[str]:
-    older = db.execute("SELECT id FROM sessions WHERE NOT gone AND seen_ms <= ?", (began_ms,))
+def digest_of(session: Session) -> int:
+    """Tells whether the archive already has this very row."""
+    return seal([session.raw, session.stamp, session.created_ms, session.active_ms])
+
+
+def digest(db: Connection, session_id: str) -> int | None:
+    return db.execute("SELECT max(digest) FROM sessions WHERE id = ?", (session_id,)).fetchone()[0]  # type: ignore[no-any-return]
+
+
+def _mark(db: Connection, session_id: str, kind: Kind) -> Any:
+    sql = "SELECT value FROM marks WHERE session_id = ? AND task_id = '' AND kind = ?"
+    return (row := db.execute(sql, (session_id, kind)).fetchone()) and json.loads(row[0])
+
+
+def sync_marks(db: Connection, session_ids: Sequence[str]) -> list[SyncMark]:
+    """A session that was never synced has one with no stamp."""
+    return [SyncMark(**(_mark(db, each, Kind.SYNCED) or {"stamp": ""})) for each in session_ids]
+
+
+def update_marks(db: Connection, session_id: str) -> None:
+    saved, gone = _mark(db, session_id, Kind.SYNCED), bool(_mark(db, session_id, Kind.GONE))
+    mark = SyncMark(**saved) if saved else None
+    synced = _Synced.NO if mark is None else _Synced.YES if mark.readable else _Synced.UNREADABLE
+    db.execute(
+        """UPDATE sessions SET gone = :gone, synced = :synced * (stamp = :stamp)
+        WHERE id = :id AND (+gone, +synced) != (:gone, :synced * (stamp = :stamp))""",
+        {"id": session_id, "gone": gone, "synced": synced, "stamp": mark.stamp if mark else ""},
+    )
+
+
+def lacking(db: Connection, listed: set[str], began_at_change: int) -> set[str]:
+    """Sessions that we knew of before a listing began, and that it lacks."""
+    older = db.execute("SELECT id FROM sessions WHERE NOT gone AND change <= ?", (began_at_change,))
     return {session_id for (session_id,) in older} - listed
 
 
-def finish_listing(db: Connection, listed: set[str] | None, began_ms: int) -> None:
-    """After an unfiltered listing. None means that it was not whole, so we no longer know what there is."""
-    if listed is None:
-        set_fact(db, "listed_ms", None)
-        return
-    with transaction(db):
-        missing = [(session_id,) for session_id in lacking(db, listed, began_ms)]
-        db.executemany("UPDATE sessions SET gone = 1 WHERE id = ?", missing)
-        db.executemany(f"UPDATE tasks SET gone = gone | {Gone.SESSION} WHERE session_id = ?", missing)
-        # A cache that was rebuilt on the way lacks the first pages.
-        if db.execute("SELECT count(*) FROM sessions WHERE gone = 0").fetchone()[0] >= len(listed):
-            set_fact(db, "listed_ms", began_ms)
-
-
-def mark_synced(db: Connection, session: Session, synced: Synced, task_count: int = 0) -> None:
-    """Not if the session has changed since, or the cache has lost some of its tasks."""
-    db.execute(
-        "UPDATE sessions SET synced = :synced WHERE id = :id AND stamp = :stamp"
-        " AND (SELECT count(*) FROM tasks WHERE session_id = :id AND +traced) >= :tasks",
-        {"synced": synced, "id": session.id, "stamp": session.stamp, "tasks": task_count},
-    )
+def count(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM sessions WHERE gone = 0").fetchone()[0])
 
 
 def get(db: Connection, session_id: str) -> Session | None:
-    row = db.execute(f"SELECT {_COLUMNS}, raw FROM sessions WHERE id = ?", (session_id,)).fetchone()
-    return _session(row[:-1])._replace(raw=row[-1]) if row else None
+    row = db.execute(f"SELECT {_COLUMNS} FROM sessions WHERE id = ?", (session_id,)).fetchone()
+    return _session(row) if row else None
 
 
 def is_synced(db: Connection, session_id: str) -> bool:
     return db.execute("SELECT 1 FROM sessions WHERE id = ? AND synced", (session_id,)).fetchone() is not None
+
+
+def list_read_ms(db: Connection) -> int | None:
+    """When the session list was last read to its end."""
+    return _mark(db, "", Kind.LIST_READ) or None
+
+
+def coverage(db: Connection) -> Coverage:
+    counts = dict(db.execute("SELECT synced, count(*) FROM sessions WHERE gone = 0 GROUP BY synced"))
+    tasks = db.execute("SELECT count(*) FROM tasks WHERE traced = 1 AND gone = 0").fetchone()[0]
+    synced, unreadable = counts.get(_Synced.YES, 0), counts.get(_Synced.UNREADABLE, 0)
+    return Coverage(sum(counts.values()), synced, unreadable, tasks, list_read_ms(db))
 
 
 def tag_counts(db: Connection) -> Counter[str]:
@@ -147,7 +140,7 @@ def find(db: Connection, query: Query, limit: int, loosest: Closeness) -> list[t
 
 def holds_whole_list(db: Connection, at_least: int) -> bool:
     sql = "SELECT 1 FROM sessions INDEXED BY sessions_by_name WHERE gone = 0 LIMIT 1 OFFSET ?"
-    return bool(fact(db, "listed_ms") and db.execute(sql, (at_least,)).fetchone())
+    return bool(list_read_ms(db) and db.execute(sql, (at_least,)).fetchone())
 
 
 def oldest(db: Connection, query: Query, limit: int) -> list[tuple[Closeness, Session]]:

@@ -1,7 +1,8 @@
-"""Questions put to all cached tasks at once: search, failures and stats."""
+"""Questions put to all archived tasks at once: search, failures and stats."""
 
 import json
-from sqlite3 import Connection, DatabaseError
+import zlib
+from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from ida_tui.model.clock import now_ms
@@ -11,11 +12,13 @@ from ida_tui.model.text.folding import fold
 from ida_tui.model.triage.diagnosis import Diagnosis
 from ida_tui.model.triage.groups import Failure
 from ida_tui.model.triage.stats import SLOWEST, Bucket, Stats, summarise
-from ida_tui.store import sessions
-from ida_tui.store.cache import check_seal
-from ida_tui.store.grams import match_expression
-from ida_tui.store.tasks import TASK_COLUMNS, TASK_WIDTH, task_of
-from ida_tui.store.traces import PASSAGE_BREAK, unpack
+from ida_tui.model.task import TaskRef
+from ida_tui.store.archive.entries import unpack
+from ida_tui.store.index import sessions
+from ida_tui.store.index.grams import match_expression
+from ida_tui.store.index.schema import IndexDamaged, check_seal
+from ida_tui.store.index.tasks import TASK_COLUMNS, TASK_WIDTH, task_of
+from ida_tui.store.index.texts import PASSAGE_BREAK
 
 _BEFORE_HIT, _SNIPPET = 24, 160
 _SCANNED_FIRST = 300
@@ -24,7 +27,11 @@ _KIND = """CASE t.kind WHEN 'running'
     ELSE t.kind END"""
 _SESSION_NAME = "coalesce((SELECT name FROM sessions WHERE id = t.session_id), '')"
 
-Cursor = tuple[int, int]
+class Cursor(NamedTuple):
+    """Where a page of hits ended."""
+
+    created_ms: int
+    key: int
 
 
 class Where(NamedTuple):
@@ -77,17 +84,30 @@ def search(
     if len(rows) <= limit:
         rows = newest(_where(db, query, stall_ms), -1)
     word = fold(query.words[0]) if query.words else ""
-    hits = [Hit(task_of(row), row[-1], *_snippet(db, row[TASK_WIDTH], word)) for row in rows[:limit]]
-    return hits, (rows[limit - 1][3], rows[limit - 1][TASK_WIDTH]) if len(rows) > limit else None
+    hits, last = [], None
+    for row in rows[:limit]:
+        task, (key, session_name) = task_of(row), row[TASK_WIDTH:]
+        hits.append(Hit(task, session_name, *_snippet(db, key, word)))
+        last = Cursor(task.created_ms or 0, key)
+    return hits, last if len(rows) > limit else None
+
+
+def matching(db: Connection, query: Query, stall_ms: int) -> list[TaskRef]:
+    where = _where(db, query, stall_ms)
+    return [TaskRef(*row) for row in db.execute(f"SELECT t.session_id, t.id FROM tasks t WHERE {where.sql}", where.values)]
 
 
 def _snippet(db: Connection, key: int, word: str) -> tuple[str, str, str]:
     sql = "SELECT instr(folded, ?) - 1, packed FROM texts WHERE key = ?"
-    at, packed = db.execute(sql, (word, key)).fetchone()
-    for where, step_key, text in unpack(packed):
+    at, packed = db.execute(sql, (word, key)).fetchone() or (0, None)  # a task that has only just come
+    try:
+        pieces = unpack(packed) if packed else []
+    except (zlib.error, TypeError):
+        raise IndexDamaged from None
+    for where, step_key, text in pieces:
         if at < len(text):
             if fold(text[at : at + len(word)]) != word:
-                raise DatabaseError("a damaged text")
+                raise IndexDamaged
             start = max(0, at - _BEFORE_HIT)
             end = start + _SNIPPET + len(word)
             snippet = " ".join(text[start:end].split())
@@ -100,16 +120,18 @@ def failures(db: Connection, query: Query, stall_ms: int) -> list[Failure]:
     where, agents = _where(db, query, stall_ms), sessions.agent_names(db)
     rows = db.execute(
         f"""SELECT {TASK_COLUMNS}, {_KIND}, {_SESSION_NAME}, t.diagnosis_seal, t.diagnosis
-        FROM tasks t INDEXED BY tasks_by_kind WHERE t.kind > '' AND {_KIND} != '' AND {where.sql}""",
+        FROM tasks t INDEXED BY tasks_by_kind
+        WHERE t.kind > '' AND {_KIND} != '' AND t.diagnosis NOT NULL AND {where.sql}""",
         where.values,
-    ).fetchall()
+    )
+    found = []
     for row in rows:
-        check_seal(row[-1:], row[-2])
-    diagnoses = json.loads("[" + ",".join(row[-1] for row in rows) + "]")
-    return [
-        Failure(task_of(row), row[-4], Diagnosis(*diagnosis), masked, agents.get(row[6], row[6]), row[-3])
-        for row, (masked, *diagnosis) in zip(rows, diagnoses, strict=True)
-    ]
+        task, (kind, session_name, sealed, stored) = task_of(row), row[TASK_WIDTH:]
+        check_seal([stored], sealed)
+        masked, *diagnosis = json.loads(stored)
+        agent = agents.get(task.agent_id, task.agent_id)
+        found.append(Failure(task, kind, Diagnosis(*diagnosis), masked, agent, session_name))
+    return found
 
 
 def stats(db: Connection, query: Query, stall_ms: int) -> Stats:

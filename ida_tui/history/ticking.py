@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Coroutine
 from typing import Any
 
 
-async def changes(
+async def ticks(
     changed: asyncio.Event, interval: float, *work: Coroutine[Any, Any, None]
 ) -> AsyncGenerator[None, None]:
     """Yields when `changed` was set, until all the work is done. Closing it cancels the work."""

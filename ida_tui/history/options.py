@@ -1,0 +1,16 @@
+"""How one run treats a history."""
+
+from dataclasses import dataclass, field
+
+from ida_tui.config.pace import Pace
+from ida_tui.model.triage.groups import DEFAULT_STALL_MS
+
+
+@dataclass(frozen=True)
+class Options:
+    offline: bool = False
+    read_only: bool = False
+    no_cache: bool = False
+    stall_ms: int = DEFAULT_STALL_MS
+    label: str = ""  # shown beside the account, such as "example data"
+    pace: Pace = field(default_factory=Pace)

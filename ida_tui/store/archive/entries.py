@@ -1,0 +1,151 @@
+"""The archive's file: JSON values by key. Each write has a number, by which the index follows it."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from enum import StrEnum
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ida_tui.model.text import jsontext
+from ida_tui.store import database
+from ida_tui.store.archive.frames import Key, joined, read_frame, to_frames
+
+# One step for each version of the format. A released step is never changed.
+MIGRATIONS = [
+    """
+    CREATE TABLE identity (id TEXT NOT NULL);
+    INSERT INTO identity VALUES (hex(randomblob(16)));
+    CREATE TABLE entries (
+        change INTEGER PRIMARY KEY, kind TEXT NOT NULL, session_id TEXT NOT NULL, task_id TEXT NOT NULL,
+        removed INTEGER NOT NULL, UNIQUE (kind, session_id, task_id)
+    );
+    CREATE TABLE frames (position INTEGER PRIMARY KEY, frame BLOB NOT NULL)
+    """
+]
+_PART_BITS = 20  # a frame's position is its entry's change, then its part
+_MOST_VERSIONS = 1000  # a higher number is damage
+
+
+class Kind(StrEnum):
+    SESSION = "session"  # a row of the session list
+    LISTED = "listed"  # a task as ListTasks gave it, until there is a record
+    RECORD = "record"
+    GONE = "gone"  # of a task, or with no task id of a whole session
+    HIDDEN = "hidden"
+    SYNCED = "synced"  # see `SyncMark`
+    ASKED = "asked"  # how often GetTask or sessionInfo was tried in vain
+    LIST_READ = "list_read"  # when the session list was last read to its end
+    UNSCRUBBED = "unscrubbed"  # deleted text may still be in the files
+
+
+class Entry(NamedTuple):
+    key: Key
+    change: int
+    removed: bool
+
+
+class ArchiveDamaged(Exception):
+    pass
+
+
+def pack(value: object) -> bytes:
+    return zlib.compress(jsontext.dump(value), 1)
+
+
+def unpack(packed: bytes) -> Any:
+    return jsontext.parse_own(zlib.decompress(packed))
+
+
+class Archive:
+    def __init__(self, connection: sqlite3.Connection, path: Path | None) -> None:
+        self.db = connection
+        version = database.version_of(connection)
+        if not 0 <= version < _MOST_VERSIONS:
+            raise ArchiveDamaged
+        if version > len(MIGRATIONS):
+            raise database.from_a_later_version(path)
+        database.migrate(connection, MIGRATIONS)
+        self.identity = str(connection.execute("SELECT max(id) FROM identity").fetchone()[0])
+
+    def writing(self) -> AbstractContextManager[None]:
+        return database.transaction(self.db)
+
+    @property
+    def latest_change(self) -> int:
+        return int(self.db.execute("SELECT coalesce(max(change), 0) FROM entries").fetchone()[0])
+
+    def _entry(self, key: Key) -> Entry | None:
+        sql = "SELECT change, removed FROM entries WHERE kind = ? AND session_id = ? AND task_id = ?"
+        row = self.db.execute(sql, key).fetchone()
+        return row and Entry(key, *row)
+
+    def __contains__(self, key: Key) -> bool:
+        return (entry := self._entry(key)) is not None and not entry.removed
+
+    def read(self, key: Key) -> tuple[int, Any] | None:
+        """The entry's change and its value."""
+        # One statement, so that another program cannot write between the entry and its frames.
+        rows = self.db.execute(
+            f"""SELECT change, frame FROM entries LEFT JOIN frames
+            ON position >= change << {_PART_BITS} AND position < (change + 1) << {_PART_BITS}
+            WHERE kind = ? AND session_id = ? AND task_id = ? ORDER BY position""",
+            key,
+        ).fetchall()
+        if not rows:
+            return None
+        if (packed := joined([read_frame(frame) for _change, frame in rows], key, rows[0][0])) is None:
+            raise ArchiveDamaged
+        return (rows[0][0], unpack(packed)) if packed else None
+
+    def get(self, key: Key) -> Any:
+        return (found := self.read(key)) and found[1]
+
+    def put(self, key: Key, value: object = True) -> int:
+        return self.put_packed(key, pack(value))
+
+    def put_packed(self, key: Key, packed: bytes) -> int:
+        """Returns the change."""
+        with self.writing():
+            change = self.latest_change + 1
+            if old := self._entry(key):
+                span = old.change << _PART_BITS, (old.change + 1) << _PART_BITS
+                self.db.execute("DELETE FROM frames WHERE position >= ? AND position < ?", span)
+            self.db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", (change, *key, not packed))
+            frames = enumerate(to_frames(key, change, packed), change << _PART_BITS)
+            self.db.executemany("INSERT INTO frames VALUES (?, ?)", frames)
+        return change
+
+    def remove(self, key: Key) -> bool:
+        """Whether it was there. An empty entry stays, which tells the index and outranks any remnant."""
+        return key in self and bool(self.put_packed(key, b""))
+
+    def keys(self, kind: Kind) -> list[Key]:
+        sql = "SELECT kind, session_id, task_id FROM entries WHERE kind = ? AND NOT removed"
+        return [Key(*row) for row in self.db.execute(sql, (kind,))]
+
+    def since(self, change: int) -> Iterator[Entry]:
+        sql = "SELECT kind, session_id, task_id, change, removed FROM entries WHERE change > ? ORDER BY change"
+        for *key, number, removed in self.db.execute(sql, (change,)).fetchall():
+            yield Entry(Key(*key), number, bool(removed))
+
+    def is_sound(self) -> bool:
+        """Reads the whole file."""
+        if not database.is_sound(self.db, MIGRATIONS):
+            return False
+        self.db.execute("SAVEPOINT looking")  # both tables as they are at one moment
+        try:
+            entries = {entry.change: entry for entry in self.since(0)}
+            rows = self.db.execute(f"SELECT position >> {_PART_BITS}, frame FROM frames ORDER BY position")
+            for change, frames in groupby(rows, lambda row: row[0]):
+                entry = entries.pop(change, None)
+                packed = entry and joined([read_frame(frame) for _change, frame in frames], entry.key, change)
+                if entry is None or packed is None or entry.removed == bool(packed):
+                    return False
+            return not entries
+        except sqlite3.OperationalError:  # such as a key that is no longer text
+            return False
+        finally:
+            self.db.execute("RELEASE looking")

@@ -1,0 +1,74 @@
+"""Take tasks out of the archive and the index, and leave no remnant of their text in any file."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from ida_tui.model.task import TaskRef
+from ida_tui.store import database
+from ida_tui.store.archive.entries import Archive, Kind
+from ida_tui.store.archive.frames import Key
+from ida_tui.store.archive.repair import damaged_copies
+from ida_tui.store.open_files import OpenFiles
+
+_UNSCRUBBED = Key(Kind.UNSCRUBBED)  # stored, so that a later run finishes what a killed one began
+
+
+def hide(files: OpenFiles, refs: Collection[TaskRef]) -> set[TaskRef]:
+    """Returns every hidden task."""
+    archive = files.archive
+    known = {TaskRef(*key[1:]) for key in archive.keys(Kind.HIDDEN)}
+    if left := [ref for ref in known.union(refs) if ref not in known or Key(Kind.RECORD, *ref) in archive]:
+        with archive.writing():
+            for ref in left:
+                archive.put(Key(Kind.HIDDEN, *ref))
+                _delete(archive, ref)
+    return known.union(refs)
+
+
+def _gone(archive: Archive, kind: Kind) -> list[TaskRef]:
+    marks = {key[1:] for key in archive.keys(Kind.GONE)}
+    keys = archive.keys(kind) if marks else []
+    return [TaskRef(*key[1:]) for key in keys if key[1:] in marks or (key.session_id, "") in marks]
+
+
+def only_copies(files: OpenFiles) -> int:
+    """How many tasks the archive has and the server has not."""
+    return len(_gone(files.archive, Kind.RECORD))
+
+
+def prune(files: OpenFiles) -> int:
+    """Delete what is marked gone. Returns how many tasks that was."""
+    archive = files.archive
+    with archive.writing():
+        gone = _gone(archive, Kind.RECORD)
+        for ref in gone + [ref for ref in _gone(archive, Kind.LISTED) if Key(Kind.GONE, ref.session_id) in archive]:
+            _delete(archive, ref)
+        for key in archive.keys(Kind.GONE):
+            if not key.task_id:
+                for kind in (Kind.SESSION, Kind.SYNCED, Kind.GONE):
+                    archive.remove(key._replace(kind=kind))
+                archive.put(_UNSCRUBBED)
+    return len(gone)
+
+
+def _delete(archive: Archive, ref: TaskRef) -> None:
+    for kind in (Kind.RECORD, Kind.LISTED, Kind.GONE, Kind.ASKED):
+        archive.remove(Key(kind, *ref))
+    archive.put(_UNSCRUBBED)
+
+
+def is_scrubbed(files: OpenFiles) -> bool:
+    return _UNSCRUBBED not in files.archive
+
+
+def scrub(files: OpenFiles, archive_path: Path) -> None:
+    """Damaged copies go too: they cannot be edited, and all that could be read in them is in the archive."""
+    if (owed := files.archive.read(_UNSCRUBBED)) is None:
+        return
+    files.index.execute("INSERT INTO grams (grams) VALUES ('optimize')")  # deleted tokens stay until a merge
+    for copy in damaged_copies(archive_path):
+        copy.unlink(missing_ok=True)
+    if database.rewrite(files.index) & database.rewrite(files.archive.db):
+        with files.archive.writing():
+            if files.archive.read(_UNSCRUBBED) == owed:  # or another copy of the program has hidden more
+                files.archive.remove(_UNSCRUBBED)

@@ -1,0 +1,207 @@
+"""One user's archive and index, on a thread of their own, kept usable whatever happens to their files."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from ida_tui.i18n import _, plural
+from ida_tui.model.errors import IdaError
+from ida_tui.model.task import TaskRef
+from ida_tui.store import database, deleting
+from ida_tui.store.archive.entries import Archive, ArchiveDamaged, Kind
+from ida_tui.store.archive.repair import Damage, damaged_copies, keep_copy, repair
+from ida_tui.store.index import schema, tasks
+from ida_tui.store.open_files import Inconsistent, OpenFiles
+from ida_tui.store.owners import UserFiles
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MOST_RECOVERIES = 3
+_MOST_NAMED = 10
+
+
+class Store:
+    """Until it is told whose history this is, and where the disk fails, it works in memory."""
+
+    def __init__(self) -> None:
+        self.hidden: set[TaskRef] = set()
+        self.trouble = ""  # why the disk is not being used
+        self.notices: list[str] = []  # of damage, for the user
+        self.openings = 0  # so that a reader can tell that the files have changed under it
+        self._paths: UserFiles | None = None
+        self._files: OpenFiles | None = None
+        self._inodes: list[int] = []
+        self._connections = ExitStack()
+        self._thread = database.DatabaseThread()
+
+    @property
+    def on_disk(self) -> bool:
+        return self._paths is not None and not self.trouble
+
+    async def move_to(self, paths: UserFiles | None, hidden: set[TaskRef]) -> None:
+        def move() -> None:
+            self._disconnect()
+            self._paths, self.trouble = paths, ""
+            self.hidden.intersection_update(hidden)  # in place, since listings watch it
+            self.hidden.update(hidden)
+
+        await self._thread.run(move)
+
+    async def close(self) -> None:
+        await self._thread.run(self._disconnect)
+        self._thread.stop()
+
+    async def use(self, work: Callable[Concatenate[OpenFiles, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._thread.run(lambda: self._recovering(lambda files: work(files, *args, **kwargs)))
+
+    async def use_index(
+        self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await self.use(lambda files: work(files.index, *args, **kwargs))
+
+    async def check(self) -> None:
+        """Read both files whole, and mend what is damaged."""
+
+        def look(files: OpenFiles) -> None:
+            if not (files.archive.is_sound() and database.is_sound(files.index, schema.SCHEMA)):
+                raise Inconsistent
+
+        await self.use(look)
+
+    async def erase(self, paths: UserFiles) -> None:
+        def erase() -> None:
+            self._disconnect()
+            for path in (paths.index, *paths.old_caches, *damaged_copies(paths.archive), paths.archive):
+                database.remove(path)
+
+        await self._thread.run(erase)
+
+    def _recovering(self, work: Callable[[OpenFiles], T]) -> T:
+        recoveries = 0
+        while True:
+            try:
+                if self._files is None or (self.on_disk and self._inodes != self._current_inodes()):
+                    self._open()  # another copy of the program may have cleared or mended the files
+                assert self._files
+                self._files.catch_up()
+                return work(self._files)
+            except IdaError:
+                raise
+            except Exception as error:
+                if (recoveries := recoveries + 1) > _MOST_RECOVERIES or not self._recovered_from(error):
+                    raise
+
+    def _recovered_from(self, error: Exception) -> bool:
+        """False for an error that neither the disk nor damage explains, which is a fault of ours."""
+        if not (paths := self._paths) or self.trouble:
+            return False
+        self._disconnect()
+        try:
+            if database.is_disk_trouble(error, paths.archive, paths.index):
+                raise error
+            return self._mend(paths, error)
+        except (OSError, sqlite3.Error) as cause:
+            self.trouble = _("The archive at {path} cannot be written: {cause}", path=paths.archive, cause=cause)
+            return True
+
+    def _mend(self, paths: UserFiles, error: Exception) -> bool:
+        if isinstance(error, ArchiveDamaged) or not _archive_is_sound(paths.archive):
+            self._report(repair(paths.archive, _tasks_known_to(paths)))
+        elif isinstance(error, schema.IndexDamaged | Inconsistent) or not _index_is_sound(paths.index):
+            self.notices.append(_("The search index was damaged, and is built again from the archive."))
+        else:
+            return False
+        database.remove(paths.index)
+        return True
+
+    def _report(self, damage: Damage) -> None:
+        words = [_("The archive was damaged, and has been repaired.")]
+        if lost := damage.lost:
+            named = " ".join(map(str, lost[:_MOST_NAMED])) + " …" * (len(lost) > _MOST_NAMED)
+            words += [plural("{n} task was lost: {tasks}.", "{n} tasks were lost: {tasks}.", len(lost), tasks=named)]
+        words += [_("A sync fetches again what the server still has. The damaged file is kept as {path}", path=damage.kept_at)]
+        self.notices.append(" ".join(words))
+
+    def _current_inodes(self) -> list[int]:
+        assert self._paths
+        try:
+            return [self._paths.archive.stat().st_ino, self._paths.index.stat().st_ino]
+        except FileNotFoundError:
+            return []
+
+    def _disconnect(self) -> None:
+        self._connections.close()
+        self._files = None
+
+    def _connect(self, path: Path | None) -> sqlite3.Connection:
+        connection = database.copy_in_memory(path) if path and self.trouble else database.connect(path)
+        return self._connections.enter_context(closing(connection))
+
+    def _open(self) -> None:
+        self._disconnect()
+        paths = self._paths
+        self.openings += 1
+        archive = Archive(self._connect(paths and paths.archive), paths and paths.archive)
+        for old_cache in paths.old_caches if paths else ():
+            self._take_over(old_cache, archive)
+        files = OpenFiles(archive, self._index_of(archive))
+        self.hidden |= deleting.hide(files, set(self.hidden))
+        self._files, self._inodes = files, self._current_inodes() if self.on_disk else []
+
+    def _index_of(self, archive: Archive) -> sqlite3.Connection:
+        """An index of another version, or of another archive, is thrown away."""
+        path, origin = self._paths and self._paths.index, f"{schema.VERSION} {archive.identity}"
+        index = self._connect(path)
+        if database.version_of(index) and (
+            schema.fact(index, "origin") != origin or (schema.fact(index, "through") or 0) > archive.latest_change
+        ):
+            index.close()
+            if path and self.on_disk:
+                database.remove(path)
+            index = self._connect(path if self.on_disk else None)
+        if not database.version_of(index):
+            if self.on_disk and not archive.is_sound():
+                raise ArchiveDamaged
+            with database.transaction(index):
+                database.migrate(index, schema.SCHEMA)
+                schema.set_fact(index, "origin", origin)
+        return index
+
+    def _take_over(self, path: Path, archive: Archive) -> None:
+        if not path.exists():
+            return
+        from ida_tui.store.archive.old_cache import take_over  # loads the models
+
+        old = take_over(database.copy_in_memory(path) if self.trouble else sqlite3.connect(path), archive)
+        if self._paths and self.on_disk:
+            archive.db.execute("PRAGMA wal_checkpoint(FULL)")  # on the disk, before the other copy goes
+            if old.damaged:
+                self._report(Damage(old.lost, keep_copy(path, self._paths.archive)))
+            database.remove(path)
+
+
+def _archive_is_sound(path: Path) -> bool:
+    with suppress(sqlite3.DatabaseError, UnicodeDecodeError, ArchiveDamaged), closing(database.connect(path)) as db:
+        db.execute("UPDATE identity SET id = id") if database.version_of(db) else None  # it may claim to be read-only
+        return Archive(db, path).is_sound()
+    return False
+
+
+def _index_is_sound(path: Path) -> bool:
+    with suppress(sqlite3.DatabaseError, UnicodeDecodeError), closing(database.connect(path)) as db:
+        if not db.execute("SELECT 1 FROM sqlite_schema").fetchone():
+            return True
+        db.execute("INSERT INTO grams (grams) VALUES ('integrity-check')")
+        return database.version_of(db) == len(schema.SCHEMA) and database.is_sound(db, schema.SCHEMA)
+    return False
+
+
+def _tasks_known_to(paths: UserFiles) -> set[TaskRef]:
+    with suppress(sqlite3.Error, UnicodeDecodeError), closing(database.connect(paths.index)) as index:
+        return tasks.with_records(index)
+    with suppress(sqlite3.Error, UnicodeDecodeError, ArchiveDamaged), closing(database.connect(paths.archive)) as db:
+        return {TaskRef(*key[1:]) for key in Archive(db, paths.archive).keys(Kind.RECORD)}
+    return set()
