@@ -40,15 +40,6 @@ def test_any_size_is_exact_and_found_by_id(sessions, tasks):
         fresh.task(1)
 
 
-def test_figures_in_reports_come_from_the_steps():
-    scales = {"万": 1e4, "亿": 1e8, "%": 0.01}
-    for task in example_history(40, now=NOW).tasks:
-        results = [float(each) for each in re.findall(r"\d+(?:\.\d+)?", step_text(task))]
-        for whole, decimals, unit in re.findall(r"([\d,]+)\.(\d+) ?([万亿%])", task.content.report or ""):
-            figure = float(f"{whole.replace(',', '')}.{decimals}")
-            assert min(abs(each / scales[unit] - figure) for each in results) <= 0.501 / 10 ** len(decimals)
-
-
 def test_the_showcase_is_long_and_links_only_to_example_hosts():
     content = example_history(now=NOW).sessions[0].tasks[-1].content
     text = json.dumps(content.events)

@@ -1,8 +1,9 @@
-"""The pieces of research. Each adds its steps to a notebook, and reports only what they show."""
+"""The pieces of research. Each adds its steps to a notebook, and reports what they show."""
 
 from typing import NamedTuple
 
 from ida_tui.demo.events import INSIGHT
+from ida_tui.demo.example.mistakes import SWAPPED_DIGITS, WRONG_ROW, WRONG_SHARE, swapped
 from ida_tui.demo.example.notebook import Notebook
 from ida_tui.demo.example.study import Row, Study, frame, table
 from ida_tui.demo.example.topics import Dimension
@@ -115,6 +116,9 @@ def breakdown(
         f"{driver.name} moved by {study.raw(driver.delta)}, a share of {share}. {contrary.name} bucked it.",
     )
     book.add(section, INSIGHT, say("贡献度分析", "Contribution"), insight)
+    mistake, book.mistake = book.mistake, ""
+    if mistake == WRONG_SHARE:  # of the rows that moved the same way, and not of the net change
+        share = driver.delta / (whole.delta - contrary.delta)
     headline = say(
         f"{scope and scope + '内部，'}**{driver.name}**{study.moved(driver)}，贡献了 {share:.1%} 的变化",
         f"**{driver.name}** is {study.moved(driver)} and explains {share:.1%} of the change",
@@ -124,6 +128,10 @@ def breakdown(
         "It is also the largest." if driver == rows[0] else f"{rows[0].name} remains the largest.",
     )
     reached, gap = study.amount(driver.current), study.amount(driver.delta)
+    if mistake == WRONG_ROW:
+        reached = study.amount(rows[rows.index(driver) + 1].current)
+    elif mistake == SWAPPED_DIGITS:
+        reached = swapped(reached)
     prose = say(
         f"{driver.name}近 4 周为 {reached}，比前 4 周{'多' if driver.delta > 0 else '少'} {gap}，{standing}"
         f"{contrary.name}逆势{study.moved(contrary)}，值得单独留意。",

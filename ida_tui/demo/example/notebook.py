@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from ida_tui.demo.events import INSIGHT, PYTHON, SEARCH, SQL, THINK, Json, asset, step
+from ida_tui.demo.example.mistakes import mistake_of
 from ida_tui.demo.example.study import Study
 
 # A tool's name, and how long it tends to take beside the others.
@@ -49,6 +50,7 @@ class Notebook:
         self.study = study
         self.random = Random(study.seed + task_id)
         self.notes: list[Note] = []
+        self.mistake = mistake_of(task_id)  # the next breakdown makes it
         self._task_id = task_id
 
     def add(

@@ -7,6 +7,7 @@ from functools import cache
 from ida_tui.demo.events import MARKDOWN_REPORT, THINK, Json, artifact, chunk, step
 from ida_tui.demo.example import analyses, research
 from ida_tui.demo.example.analyses import Finding
+from ida_tui.demo.example.mistakes import SWAPPED_DIGITS, WRONG_ROW
 from ida_tui.demo.example.notebook import Note, Notebook
 from ida_tui.demo.example.outcomes import input_settings
 from ida_tui.demo.example.study import Study
@@ -49,15 +50,18 @@ def long_research(study: Study, id: int, created_ms: int) -> Task:
 
 
 def _review(book: Notebook) -> str:
+    book.mistake = ""  # the same two, below, whatever the task's id
     book.think(book.section("制定分析计划"), PLAN)
     analyses.find_data(book)
     trend = analyses.trend(book)
     region, *inside = research.drill(book, REGION, [CHANNEL, CATEGORY])
     analyses.stumble(book)
     structure = book.section("看增长的结构")
-    channel, category, customer = (
-        analyses.breakdown(book, by, structure) for by in (CHANNEL, CATEGORY, CUSTOMER)
-    )
+    book.mistake = WRONG_ROW
+    channel = analyses.breakdown(book, CHANNEL, structure)
+    category = analyses.breakdown(book, CATEGORY, structure)
+    book.mistake = SWAPPED_DIGITS
+    customer = analyses.breakdown(book, CUSTOMER, structure)
     items = analyses.top_items(book, 200)
     outside = book.section("对照行业情况")
     book.search(outside, "联网搜索", INDUSTRY)

@@ -1,0 +1,122 @@
+"""Compare a figure with a cell or a calculation, and say how they agree or differ."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ida_tui.model.results.claims import Claim
+from ida_tui.model.results.derivations import Derivation, Term, cell_at, cued, line
+from ida_tui.model.results.outputs import Output
+from ida_tui.model.results.sheets import Sheet, words
+from ida_tui.model.results.subjects import Rows, Subject
+from ida_tui.model.results.verdicts import Finding, Mistake, Source, bounds, rewritten, slip
+
+
+def cells_matching(claim: Claim, sheet: Sheet, rows: list[int]) -> Iterator[Term]:
+    for factor in sheet.factors(claim):
+        for row, column in sheet.cells_among(rows, *bounds(claim, factor)):
+            if can_be(claim, cell := cell_at(sheet, row, column), factor):
+                yield cell
+
+
+def in_another_row(claim: Claim, subject: Subject, own: Rows, cells: list[Term]) -> Finding | None:
+    """The conflict, if the figure is in the named row's table but in another row."""
+    for cell in sorted(cells, key=lambda cell: -column_fit(subject.lead, cell)) if subject.firm else ():
+        if cell.sheet in own and (right := line(cell.sheet, own[cell.sheet][0]).get(cell.column or 0)):
+            return conflict(claim, "wrong_row", quoting(right))
+    return None
+
+
+def mistake_against(claim: Claim, right: Term) -> Mistake:
+    sheet = right.sheet
+    rows = list(range(len(sheet.table.rows))) if sheet else []
+    if sheet and any(cell.column == right.column for cell in cells_matching(claim, sheet, rows)):
+        return "wrong_row"
+    return "slip" if slip_among(claim, [quoting(right)]) else "differs"
+
+
+def quoting(cell: Term) -> Derivation:
+    return Derivation(cell.value, "", [cell])
+
+
+def is_filtered_to(sheet: Sheet, subject: Subject) -> bool:
+    return any(label in sheet.code for label in subject.labels)
+
+
+def can_be(claim: Claim, cell: Term, factor: float) -> bool:
+    """A cell of 5% is not 500%, nor 5 million."""
+    return "%" not in cell.text or (factor == 1 and claim.scale == 1)
+
+
+def opposes(claim: Claim, cell: Term) -> bool:
+    """A positive cell can be the size of a fall, unless its column writes falls as negative."""
+    if claim.direction * cell.value >= 0 or cell.sheet is None or cell.column is None:
+        return False
+    return any(value < 0 for value in cell.sheet.amounts[cell.column])
+
+
+def column_fit(lead: str, cell: Term) -> int:
+    return (
+        len(cell.sheet.column_words[cell.column] & words(lead))
+        if cell.sheet and cell.column is not None
+        else 0
+    )
+
+
+def _factors(claim: Claim, candidate: Derivation) -> list[float]:
+    sheet = candidate.terms[0].sheet
+    if claim.percent:
+        return [100] if candidate.is_ratio else [1] if "%" in candidate.terms[0].text else [100, 1]
+    return sheet.factors(claim) if sheet and not candidate.is_ratio else [1 / claim.scale]
+
+
+def ranges(claim: Claim, candidate: Derivation) -> list[tuple[float, float]]:
+    return [bounds(claim, factor) for factor in _factors(claim, candidate)]
+
+
+def in_its_unit(claim: Claim, candidate: Derivation) -> float:
+    values = [candidate.value * factor for factor in _factors(claim, candidate)]
+    return next((value for value in values if claim.number / 9 <= abs(value) <= claim.number * 9), values[0])
+
+
+def slip_among(claim: Claim, choices: list[Derivation]) -> Derivation | None:
+    slips = [slip(claim, in_its_unit(claim, each)) for each in choices]
+    return choices[slips.index(max(slips))] if any(slips) else None
+
+
+def differing(
+    claim: Claim, subject: Subject, named: list[Derivation], tried: list[Derivation]
+) -> Derivation | None:
+    """The cell or the calculation that the words ask for, if it is of the figure's size."""
+    choices = [*named[:1], *tried[:4]] if cued(subject.lead) else named[:1]
+    near = (each for each in choices if abs(abs(in_its_unit(claim, each)) - claim.number) <= claim.number / 4)
+    return next(near, None)
+
+
+def seen_in(claim: Claim, cells: list[Term], printed: list[tuple[Claim, Output]]) -> Finding | None:
+    if cells:
+        return agreement(claim, quoting(cells[0]))
+    if printed:
+        number, output = printed[0]
+        return Finding(claim.text, claim.start, claim.end, "found", Source(output, offset=number.start))
+    return None
+
+
+def agreement(claim: Claim, match: Derivation) -> Finding:
+    """A derivation with no formula is a plain cell."""
+    _value, _text, sheet, row, column, _cells = match.terms[0]
+    source = None
+    if sheet:
+        names = "" if row is None else sheet.label(row), "" if column is None else sheet.table.columns[column]
+        source = Source(sheet.output, sheet.index, row, column, *names)
+    return Finding(
+        claim.text, claim.start, claim.end, "derived" if match.pattern else "found", source, match.formula
+    )
+
+
+def conflict(claim: Claim, mistake: Mistake, right: Derivation) -> Finding:
+    value = in_its_unit(claim, right)
+    correction = rewritten(claim, abs(value) if right.pattern else value)
+    expected = correction if right.pattern else right.terms[0].text
+    return replace(
+        agreement(claim, right), verdict="conflict", mistake=mistake, expected=expected, correction=correction
+    )

@@ -1,0 +1,203 @@
+"""The calculations that a figure may be the result of, in the order that its words make likely."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations, islice
+
+from ida_tui.model.results.claims import Claim
+from ida_tui.model.results.derivations import (
+    Derivation,
+    Line,
+    Operation,
+    Term,
+    Wanted,
+    against_whole,
+    along,
+    between,
+    cued,
+    line,
+    of_pair,
+    of_the_rest,
+    summed,
+)
+from ida_tui.model.results.sheets import SMALL, Sheet
+from ida_tui.model.results.subjects import Rows
+
+_FEW = 6
+_LEADERS = re.compile(
+    r"(前|top[- ]?|first |[后近]|last |bottom )\s?(\d\d?|[两二三四五六七八九十]|two|three|four|five|ten)"
+)
+_COUNTS = {
+    **{word: count for count, word in enumerate("二三四五六七八九十", 2)},
+    "两": 2,
+    "two": 2,
+    "three": 3,
+    "four": 4,
+    "five": 5,
+    "ten": 10,
+}
+_REST = re.compile(r"其[余他它]|剩|除|\b(?:rest|others?|remaining|excluding|non)\b")
+_POINTS = re.compile(r"百分点|pp|pts?|point")
+_UNCUED: frozenset[Operation] = frozenset({"sum", "difference", "share", "change"})
+_PRECISE = 2000  # steps of the last digit
+
+
+@dataclass(slots=True)
+class Focus:
+    """Where to look for a figure's terms."""
+
+    claim: Claim
+    lead: str
+    sentence: str
+    rows: list[tuple[Sheet, list[int]]]  # that the figure is about, the surest first
+    partners: Rows  # others that the text names
+    sheets: list[Sheet]  # that it may be about as a whole
+    neighbours: list[list[Term]]  # the figures beside it that match the data
+
+
+class Calculator:
+    def __init__(self, sheets: list[Sheet]) -> None:
+        self._sums: dict[tuple[Sheet, range | tuple[int, ...]], Line] = {}
+        self._single = [sheet for sheet in sheets if len(sheet.table.rows) == 1][-_FEW:]
+
+    def candidates(self, focus: Focus, question: str) -> Iterator[Derivation]:
+        claim = focus.claim
+        asked = cued(focus.lead) or cued(focus.sentence) or cued(question)
+        if claim.percent and asked <= {"sum"}:
+            asked |= {"share", "change"}
+        others = (cued(focus.sentence) | _UNCUED) - asked
+        if _POINTS.search(claim.text):
+            asked, others = frozenset({"difference"}), frozenset()
+        wanted = Wanted(asked or others, claim.percent, claim.direction, claim.steps >= _PRECISE)
+        yield from self._likely(focus, wanted)
+        if asked and others:
+            yield from self._likely(focus, wanted._replace(operations=others))
+        yield from self._far(focus, wanted)
+
+    def _likely(self, focus: Focus, wanted: Wanted) -> Iterator[Derivation]:
+        named = [self._of_rows(focus, sheet, rows, wanted) for sheet, rows in focus.rows]
+        wholes = [self._of_sheet(focus, sheet, wanted) for sheet in focus.sheets]
+        beside = (
+            derivation
+            for pairs in zip(*(combinations(terms, 2) for terms in focus.neighbours), strict=True)
+            for a, b in pairs
+            if ("%" in a.text) == ("%" in b.text)
+            for derivation in of_pair(a, b, wanted)
+        )
+        rest = _in_turn([*wholes, self._across(focus, wanted)])
+        return _in_turn([*named[:1], beside, *named, rest])  # the surest rows get two turns
+
+    def _sum(self, sheet: Sheet, rows: range | tuple[int, ...], span: str = "") -> Line:
+        if (sheet, rows) not in self._sums:
+            self._sums[sheet, rows] = summed(sheet, rows, span)
+        return self._sums[sheet, rows]
+
+    def _total(self, sheet: Sheet) -> Line:
+        return line(sheet, sheet.totals[-1]) if sheet.totals else self._sum(sheet, sheet.body)
+
+    def _group(self, sheet: Sheet, rows: list[int]) -> Line:
+        shared = [
+            labels[rows[0]] for labels in sheet.labels.values() if len({labels[row] for row in rows}) == 1
+        ]
+        span = ", ".join(shared) or ", ".join(str(row + 1) for row in rows[:20]) + ", …" * (len(rows) > 20)
+        return self._sum(sheet, tuple(rows), f"[{span}]")
+
+    def _of_rows(self, focus: Focus, sheet: Sheet, rows: list[int], wanted: Wanted) -> Iterator[Derivation]:
+        lines = [line(sheet, row) for row in rows[:_FEW]]
+        others = [row for row in focus.partners.get(sheet, [])[:_FEW] if row not in rows]
+        partners = [line(sheet, row) for row in others]
+        pairs = [*combinations(lines, 2), *((a, b) for a in lines for b in partners)]
+        if sheet.is_series:
+            pairs += [
+                (own, line(sheet, beside))
+                for row, own in zip(rows, lines, strict=False)
+                for beside in (row - 1, row + 1)
+                if beside in sheet.body and beside not in rows
+            ]
+        everyone = rows + others if others and "sum" in cued(focus.lead) else []
+        groups = (self._group(sheet, each) for each in (rows, everyone) if len(each) > 1)
+        return _in_turn(
+            [
+                (each for first, second in pairs for each in between(first, second, wanted)),
+                (each for own in lines for each in self._of_line(focus, sheet, own, wanted)),
+                (each for own in groups for each in self._of_line(focus, sheet, own, wanted)),
+            ]
+        )
+
+    def _of_line(self, focus: Focus, sheet: Sheet, own: Line, wanted: Wanted) -> Iterator[Derivation]:
+        if _REST.search(focus.lead):
+            yield from of_the_rest(own, self._total(sheet), wanted)
+        has_share = "share" in wanted.operations and len(sheet.table.rows) > 1
+        if has_share and wanted.percent:
+            yield from against_whole(own, self._total(sheet), wanted)
+        yield from along(own, wanted)
+        if "difference" in wanted.operations and "mean" in cued(focus.lead) and sheet.body:
+            means = {
+                column: term._replace(
+                    value=term.value / term.cells, text=f"mean({sheet.table.columns[column]})"
+                )
+                for column, term in self._sum(sheet, sheet.body).items()
+            }
+            yield from between(own, means, wanted)
+        for other in self._single if has_share and wanted.percent else ():  # a total from a query of its own
+            for total in line(other, 0).values():
+                parts = {column: total for column, term in own.items() if 1 < term.value < total.value}
+                yield from against_whole(own, parts, wanted)
+
+    def _of_sheet(self, focus: Focus, sheet: Sheet, wanted: Wanted) -> Iterator[Derivation]:
+        """From the leading or last rows of a table, or from all of them."""
+        body, claim = sheet.body, focus.claim
+        for side, written in _LEADERS.findall(focus.sentence)[:2]:
+            if 1 < (count := _COUNTS.get(written) or int(written)) < len(body):
+                ends = [body[:count], body[-count:]]
+                if not sheet.is_series:
+                    ends = ends[:1] if side[0] in "前tf" else ends[1:]
+                lines = [self._sum(sheet, rows, f"[{rows.start + 1}..{rows.stop}]") for rows in ends]
+                for own in lines:
+                    yield from self._of_line(
+                        focus, sheet, own, wanted._replace(operations=wanted.operations | {"sum"})
+                    )
+                for first, last in combinations(lines, 2):
+                    yield from between(last, first, wanted)
+        if claim.text.replace(",", "").isdigit() and not claim.percent and not sheet.table.truncated:
+            yield Derivation(len(body), "{0}", [Term(len(body), "count(*)", sheet)], True)
+        yield from along(self._total(sheet), wanted)
+        if sheet.totals:
+            yield from along(self._sum(sheet, body), wanted)
+        if sheet.is_series and len(body) > 1:
+            for earlier in dict.fromkeys((body[0], body[-2])):
+                yield from between(line(sheet, body[-1]), line(sheet, earlier), wanted)
+
+    def _across(self, focus: Focus, wanted: Wanted) -> Iterator[Derivation]:
+        """From two results with the same columns, such as this month's and last month's."""
+        for (first, rows), (second, others) in combinations(focus.rows[:_FEW], 2):
+            if first is not second and first.label(rows[0]) == second.label(others[0]):
+                yield from between(line(first, rows[0]), line(second, others[0]), wanted)
+        for first, second in combinations(focus.sheets[:_FEW], 2):
+            if first.table.columns == second.table.columns:
+                yield from between(self._total(first), self._total(second), wanted)
+
+    def _far(self, focus: Focus, wanted: Wanted) -> Iterator[Derivation]:
+        """With rows that the text does not name."""
+        for sheet, rows in focus.rows[:3] if not wanted.direction else ():
+            for other in range(min(SMALL, len(sheet.table.rows))):
+                if other not in rows:
+                    yield from between(line(sheet, rows[0]), line(sheet, other), wanted)
+        for sheet in focus.sheets:
+            lines = [line(sheet, row) for row in range(min(SMALL, len(sheet.table.rows)))]
+            for own in lines:
+                yield from self._of_line(focus, sheet, own, wanted)
+            for first, second in combinations(lines[:12], 2):
+                yield from between(first, second, wanted)
+
+
+def _in_turn(sources: Iterable[Iterator[Derivation]]) -> Iterator[Derivation]:
+    """A few from each, so that one wide table does not use up every try."""
+    waiting = list(sources)
+    while waiting:
+        for source in waiting.copy():
+            few = list(islice(source, 3))
+            yield from few
+            if not few:
+                waiting.remove(source)

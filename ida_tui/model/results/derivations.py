@@ -1,0 +1,187 @@
+"""What can be worked out from some rows, the likeliest first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import fsum, isnan
+from typing import Literal, NamedTuple
+
+from ida_tui.model.results.sheets import Sheet
+
+_SPELLED_OUT = 3  # a longer sum is written as sum(column)
+_WIDEST = 12
+
+
+Operation = Literal["sum", "mean", "difference", "share", "contribution", "change"]
+
+_CUES: dict[Operation, str] = {
+    "sum": r"合计|总|共|累计|之和|加起来|total|\bsum\b|combined|together|\bboth\b",
+    "mean": r"均|average|\bmean\b|\bavg\b",
+    "difference": r"[差多少增减降涨跌升]|[高低超]出|变[化动]|百分点|differen|change|crease|\b(?:more|less|higher|lower|gap|by|up|down)\b",
+    "share": r"占|比[例重值]|份额|贡献|拉动|[倍率]|单价|[人店日]均|share|ratio|proportion|percent(?:age)? of|account|explain|contribut|ma[kd]es? up|\b(?:per|times|margin|rate|of)\b",
+    "contribution": r"贡献|拉动|增量|explain|contribut",
+    "change": r"[环同]比|[增减降涨跌升多少高低]|下滑|变[化动]|change|crease|grow|grew|differen|declin|\b(?:up|down|rose|fell|[ymwq]o[ymwq]|higher|lower)\b",
+}
+_CUE_PATTERNS = {operation: re.compile(cue) for operation, cue in _CUES.items()}
+
+
+class Wanted(NamedTuple):
+    operations: frozenset[Operation]
+    percent: bool
+    direction: int
+    precise: bool  # enough to rule out chance among unlikely terms
+
+
+class Term(NamedTuple):
+    """A cell, a figure that is already accounted for, or a sum of cells."""
+
+    value: float
+    text: str
+    sheet: Sheet | None = None
+    row: int | None = None
+    column: int | None = None
+    cells: int = 1
+
+
+class Derivation(NamedTuple):
+    value: float
+    pattern: str  # the formula, with a place for each term
+    terms: Sequence[Term]
+    is_ratio: bool = False  # so it has no unit
+
+    @property
+    def formula(self) -> str:
+        texts = [
+            f"({term.text})" if term.text.startswith("-") or " + " in term.text else term.text
+            for term in self.terms
+        ]
+        return self.terms[0].text if self.pattern == "{0}" else self.pattern.format(*texts)
+
+
+Line = dict[int, Term]  # by column: a row, or the sum of several
+
+
+def cued(text: str) -> frozenset[Operation]:
+    """The operations that some words suggest."""
+    return frozenset(operation for operation, pattern in _CUE_PATTERNS.items() if pattern.search(text))
+
+
+def cell_at(sheet: Sheet, row: int, column: int) -> Term:
+    return Term(sheet.amounts[column][row], sheet.table.rows[row][column], sheet, row, column)
+
+
+def line(sheet: Sheet, row: int) -> Line:
+    return {
+        column: cell_at(sheet, row, column)
+        for column, values in sheet.amounts.items()
+        if not isnan(values[row])
+    }
+
+
+def summed(sheet: Sheet, rows: Sequence[int], span: str = "") -> Line:
+    """`span` tells in the formula which rows these are, where they are not all."""
+    sums = {}
+    for column, values in sheet.amounts.items():
+        if filled := [row for row in rows if not isnan(values[row])]:
+            text = f"sum({sheet.table.columns[column]}{span})"
+            if len(filled) <= _SPELLED_OUT:
+                text = " + ".join(sheet.table.rows[row][column] for row in filled)
+            sums[column] = Term(fsum([values[row] for row in filled]), text, sheet, None, column, len(filled))
+    return sums
+
+
+def of_pair(a: Term, b: Term, wanted: Wanted) -> Iterator[Derivation]:
+    x, y, terms = a.value, b.value, (a, b)
+    if not (x and y):
+        return
+    # A sum or a difference is a percentage only if its terms can be.
+    if not wanted.percent or (abs(x) <= 100 and abs(y) <= 100):
+        if "difference" in wanted.operations:
+            yield Derivation(abs(x - y), "{0} - {1}" if x >= y else "{1} - {0}", terms)
+        if "mean" in wanted.operations:
+            yield Derivation((x + y) / 2, "({0} + {1}) / 2", terms)
+        if "sum" in wanted.operations:
+            yield Derivation(x + y, "{0} + {1}", terms)
+    if wanted.percent and "change" in wanted.operations:
+        if wanted.direction * (abs(x) - abs(y)) >= 0 or x * y < 0:
+            yield Derivation((x - y) / y, "({0} - {1}) / {1}", terms, True)
+        if wanted.direction * (abs(y) - abs(x)) >= 0 or x * y < 0:
+            yield Derivation((y - x) / x, "({1} - {0}) / {0}", terms, True)
+    if "share" in wanted.operations:
+        yield Derivation(x / y, "{0} / {1}", terms, True)
+        yield Derivation(y / x, "{1} / {0}", terms, True)
+
+
+def along(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
+    """From the cells of one row, near ones first."""
+    cells = list(terms.values())[:_WIDEST]
+    for term in cells:
+        if term.cells > 1 and (not wanted.percent or abs(term.value) <= 100 * term.cells):
+            if "sum" in wanted.operations:
+                yield Derivation(term.value, "{0}", [term])
+            if "mean" in wanted.operations:
+                yield Derivation(term.value / term.cells, f"{{0}} / {term.cells}", [term])
+    for gap in range(1, len(cells)):
+        for a, b in zip(cells, cells[gap:], strict=False):
+            if _alike(a, b, wanted):
+                yield from of_pair(a, b, wanted)
+            elif not _unlike(a, b):
+                yield from of_pair(a, b, wanted._replace(operations=wanted.operations & {"share"}))
+    if wanted.operations & {"sum", "mean"}:
+        runs = [cells[at : at + size] for size in range(3, len(cells) + 1) for at in {0, len(cells) - size}]
+        for run in (*runs, cells[::2], cells[1::2]):
+            if len(run) > 2 and all(_alike(run[0], term, wanted) for term in run):
+                total, pattern = fsum(term.value for term in run), " + ".join(["{}"] * len(run))
+                if "sum" in wanted.operations and not wanted.percent:
+                    yield Derivation(total, pattern, run)
+                if "mean" in wanted.operations:
+                    yield Derivation(total / len(run), f"({pattern}) / {len(run)}", run)
+
+
+def _alike(a: Term, b: Term, wanted: Wanted) -> bool:
+    """Two cells of a row are likely to be the same measure only if they are of one size."""
+    x, y = abs(a.value), abs(b.value)
+    return not _unlike(a, b) and (wanted.precise or max(x, y) <= 12 * min(x, y))
+
+
+def _unlike(a: Term, b: Term) -> bool:
+    """A rate and an amount are not combined."""
+    x, y = abs(a.value), abs(b.value)
+    return ("%" in a.text) != ("%" in b.text) or (min(x, y) < 1 and max(x, y) > 1000)
+
+
+def between(first: Line, second: Line, wanted: Wanted) -> Iterator[Derivation]:
+    """From two rows, column by column."""
+    for column, term in first.items():
+        if column in second:
+            yield from of_pair(term, second[column], wanted)
+
+
+def against_whole(part: Line, whole: Line, wanted: Wanted) -> Iterator[Derivation]:
+    """A row's share of the whole, and of the whole's change."""
+    pairs = [(term, whole[column]) for column, term in part.items() if column in whole][:_WIDEST]
+    shares = [
+        Derivation(a.value / total.value, "{0} / {1}", (a, total), True)
+        for a, total in pairs
+        if abs(total.value) > 2 and "%" not in a.text  # rates are no parts of a whole
+    ]
+    of_change = [
+        Derivation(
+            (a.value - b.value) / (total.value - before.value),
+            "({0} - {1}) / ({2} - {3})",
+            (a, b, total, before),
+            True,
+        )
+        for (a, total), (b, before) in combinations(pairs, 2)
+        if total.value != before.value and _alike(total, before, wanted)
+    ]
+    yield from of_change + shares if "contribution" in wanted.operations else shares + of_change[:1]
+
+
+def of_the_rest(part: Line, whole: Line, wanted: Wanted) -> Iterator[Derivation]:
+    for column, a in part.items():
+        if column in whole and (total := whole[column]).value:
+            rest = total.value - a.value
+            yield Derivation(rest, "{1} - {0}", (a, total))
+            if wanted.percent:
+                yield Derivation(rest / total.value, "({1} - {0}) / {1}", (a, total), True)

@@ -1,0 +1,174 @@
+"""A result's table as the check reads it: which cells are amounts, and which name their rows."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import chain
+from math import isfinite, nan
+
+from ida_tui.model.results.claims import SCALES, Claim, folded
+from ida_tui.model.results.columns import BLANKS, names_an_id
+from ida_tui.model.results.outputs import Output
+from ida_tui.model.results.tables import Table
+
+SMALL = 120  # rows; a longer table's rows are named in full or not at all
+_MOST_ALIKE = 24
+
+_AMOUNT = re.compile(
+    r"(?:[A-Z]{0,3}[$¥￥€£])?\s*+(?P<open>[-−(]\s*+)?\+?[$¥￥€£]?\s*+(?P<digits>\d[\d,]{0,30}(?:\.\d{1,30})?(?:[eE][-+]?\d\d?)?)"
+    r"\s*+\)?\s*+(?P<unit>万亿|亿|千万|百万|万|[kKM]|[mb]illion)?(?:[%元x×倍pm]|美元|bps| ?pts?|pp)?\s*+\)?"
+)
+_PERIOD_NAME = re.compile(
+    r"(?:^|_)(?:year|month|date|dt|day|week|ym|ds)$|^年[份度月]?$|^月份?$|日期$", re.IGNORECASE
+)
+_TOTAL = re.compile(r"合计|总计|总体|整体|汇总|全部|全国|小计|(?:grand )?totals?|all|overall")
+_UNIT = re.compile(r"亿|千万|百万|万|千(?=[元人件)])|[mb]illion|thousand|(?<=_)(?:wan|yi|k|w)\b")
+_DIVISOR = re.compile(r"/\s*(1e\+?\d\d?|10{3,12})(?:\.0*)?\b", re.IGNORECASE)
+_WORD = re.compile(r"[a-z]{2,}|(?:19|20)\d\d|[一-鿿]+")
+_COMMON = frozenset(
+    ("the", "of", "in", "and", "for", "to", "from", "at", "on", "as", "is", "wa", "by", "what")
+)
+
+
+@lru_cache(maxsize=4096)
+def words(low: str) -> frozenset[str]:
+    """English words without a plural s, and each pair of Chinese characters."""
+    found: set[str] = set()
+    for word in _WORD.findall(low):
+        if word.isascii():
+            found.add(word.removesuffix("s"))
+        else:
+            found.update(word[at : at + 2] for at in range(max(1, len(word) - 1)))
+    return frozenset(found - _COMMON)
+
+
+def is_total(label: str) -> bool:
+    return _TOTAL.fullmatch(label) is not None
+
+
+def _amount(cell: str) -> float:
+    if not (found := _AMOUNT.fullmatch(cell)):
+        return nan
+    value = float(found["digits"].replace(",", "")) * SCALES.get((found["unit"] or "").lower(), 1)
+    return -value if found["open"] else value
+
+
+class Sheet:
+    def __init__(self, output: Output, index: int, table: Table) -> None:
+        self.output, self.index, self.table = output, index, table
+        self.amounts: dict[int, list[float]] = {}  # by column; NaN where a cell holds none
+        self.labels: dict[int, list[str]] = {}  # by column, folded
+        self._gapless = True
+        self._groups: dict[tuple[int, ...], list[tuple[float, int, int]]] = {}
+        for column, cells in enumerate(zip(*table.rows, strict=True)):
+            self._read(column, cells)
+
+    def _read(self, column: int, cells: tuple[str, ...]) -> None:
+        name = self.table.columns[column]
+        if not (names_an_id(name) or (_PERIOD_NAME.search(name) and all(map(str.isdigit, cells)))):
+            try:
+                values = list(map(float, cells))
+                if isfinite(sum(values)):
+                    self.amounts[column] = values
+                    return
+            except ValueError:
+                pass
+            sample = [cell for cell in cells[:: 1 + len(cells) // SMALL] if cell not in BLANKS]
+            texts = sum(not _AMOUNT.fullmatch(cell) for cell in sample)
+            if texts < len(sample) or not sample:
+                is_amounts = texts * 2 <= len(sample) or (column > 0 and bool(self.labels) and texts < 5)
+                if is_amounts:
+                    self.amounts[column], self._gapless = list(map(_amount, cells)), False
+                    return
+        labels = folded("\n".join(cells)).split("\n")
+        self.labels[column] = labels if len(labels) == len(cells) else list(map(folded, cells))
+
+    def label(self, row: int) -> str:
+        return " ".join(filter(None, (self.table.rows[row][column] for column in list(self.labels)[:2])))
+
+    @cached_property
+    def totals(self) -> list[int]:
+        """The rows that sum up the others, which stand first or last."""
+        count = len(self.table.rows)
+        return [
+            row
+            for row in sorted({0, count - 1})
+            if count > 1
+            and any(is_total(each[row]) or not each[row] for each in list(self.labels.values())[:1])
+        ]
+
+    @cached_property
+    def body(self) -> range:
+        count = len(self.table.rows)
+        return range(0 in self.totals, count - (count - 1 in self.totals))
+
+    @cached_property
+    def is_series(self) -> bool:
+        """Whether the rows are periods, so that one follows another."""
+        return any(labels[0][:4].isdigit() or labels[0].endswith("月") for labels in self.labels.values())
+
+    @cached_property
+    def column_words(self) -> dict[int, frozenset[str]]:
+        return {column: words(folded(self.table.columns[column])) for column in self.amounts}
+
+    @cached_property
+    def row_words(self) -> list[frozenset[str]]:
+        if len(self.table.rows) > SMALL:
+            return []
+        return [words(" ".join(labels)) for labels in zip(*self.labels.values(), strict=True)]
+
+    @cached_property
+    def code(self) -> str:
+        return folded(self.output.code)
+
+    @cached_property
+    def units(self) -> list[float]:
+        """What the query divided by, or the header says that the amounts are in."""
+        heads = self.table.columns + ([] if self._gapless else [*chain(*self.table.rows[:2])])
+        named = [
+            SCALES.get(unit) or (1e4 if unit == "wan" else 1e8)
+            for unit in _UNIT.findall(" ".join(heads).lower())
+        ]
+        return sorted({*named, *map(float, _DIVISOR.findall(self.output.code))})
+
+    def factors(self, claim: Claim) -> list[float]:
+        """What a cell may have to be multiplied by to give the figure's number."""
+        if claim.percent:
+            return [100, 1]
+        if claim.scale == 1:
+            return [1, *self.units]
+        return [unit / claim.scale for unit in (1, *(self.units or [claim.scale]))]
+
+    @cached_property
+    def _sizes(self) -> list[float]:
+        values = chain.from_iterable(self.amounts.values())
+        return list(
+            map(abs, values if self._gapless else (value if value == value else -0.0 for value in values))
+        )
+
+    @cached_property
+    def _ordered(self) -> list[float]:
+        return sorted(self._sizes)
+
+    def cells_among(self, rows: list[int], low: float, high: float) -> list[tuple[int, int]]:
+        """As `cells_between`, in some rows. These are indexed, since a report comes back to them."""
+        if (cells := self._groups.get(key := tuple(rows))) is None:
+            sizes = (
+                (abs(values[row]), row, column) for column, values in self.amounts.items() for row in rows
+            )
+            cells = self._groups[key] = sorted(cell for cell in sizes if cell[0] == cell[0])
+        first = bisect_left(cells, (low,))
+        return [(row, column) for size, row, column in cells[first : first + _MOST_ALIKE] if size <= high]
+
+    def cells_between(self, low: float, high: float) -> Iterator[tuple[int, int]]:
+        """The row and column of each amount of such a size."""
+        ordered, at, previous = self._ordered, -1, nan
+        first = bisect_left(ordered, low)
+        for place in range(first, bisect_right(ordered, high, first)):
+            size = ordered[place]
+            at, previous = self._sizes.index(size, at + 1 if size == previous else 0), size
+            nth, row = divmod(at, len(self.table.rows))
+            column = list(self.amounts)[nth]
+            if isfinite(self.amounts[column][row]):
+                yield row, column
