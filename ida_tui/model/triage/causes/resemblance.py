@@ -1,0 +1,155 @@
+"""Whether two wordings differ only in names. In doubt they do not: a split costs less than a merge."""
+
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from ida_tui.model.triage.causes.vocabulary import (
+    BLANK,
+    NAME_PARTS,
+    Role,
+    Word,
+    rest_of_clause,
+    states_fault,
+)
+
+_MOST_NAMES = 3
+_LONGEST_NAME = 16  # in words, which for Chinese is nearly characters
+_KINDS = (Role.KIND, Role.LOOSE_KIND)
+_BEFORE_AN_ENGLISH_NAME = frozenset(("for", "on", "of", "from", "in", "named", "insert", ":", "(", "="))
+_ENDS_MANY_NAMES = frozenset(("类型", "名称", "编码"))
+
+
+class _Difference(NamedTuple):
+    ours: range
+    theirs: range
+
+
+def fixed_words(words: list[Word]) -> frozenset[str]:
+    return frozenset(word.key for word in words if word.role in (Role.KIND, Role.FAULT, Role.WORDING))
+
+
+def varying_places(ours: list[Word], theirs: list[Word]) -> list[range] | None:
+    """Where in our words the two have different names, or None if they differ in anything else."""
+    differences = _differences(ours, theirs)
+    if len(differences) > _MOST_NAMES:
+        return None
+    for here, there in differences:
+        both = (*ours[here.start : here.stop], *theirs[there.start : there.stop])
+        is_known = any(word.role in (Role.BLANK, Role.TYPE) for word in both)
+        if not (here and there and _is_name(ours, here, is_known) and _is_name(theirs, there, is_known)):
+            return None
+    places = [difference.ours for difference in differences]
+    rest = [word for at, word in enumerate(ours) if not any(at in place for place in places)]
+    return places if _weight(rest) >= 3 * len(places) else None
+
+
+def _differences(ours: list[Word], theirs: list[Word]) -> list[_Difference]:
+    our_units, their_units = _units(ours), _units(theirs)
+    our_keys, their_keys = (
+        ["".join(word.key for word in words[unit.start : unit.stop]) for unit in units]
+        for words, units in ((ours, our_units), (theirs, their_units))
+    )
+    found: list[_Difference] = []
+    for tag, i, i_end, j, j_end in SequenceMatcher(None, our_keys, their_keys, autojunk=False).get_opcodes():
+        if tag == "equal":
+            continue
+        if tag != "replace":  # a longer name in place of the neighbouring blank
+            after = i_end < len(our_keys) and our_keys[i_end].startswith(BLANK)
+            before = not after and i > 0 and our_keys[i - 1].endswith(BLANK)
+            i, j, i_end, j_end = i - before, j - before, i_end + after, j_end + after
+        here, there = _span(our_units[i:i_end]), _span(their_units[j:j_end])
+        if found and here and there and here.start < found[-1].ours.stop:  # on both sides of one blank
+            last = found.pop()
+            here, there = range(last.ours.start, here.stop), range(last.theirs.start, there.stop)
+        while (
+            len(here) > 1 < len(there)
+            and ours[here[0]].key == theirs[there[0]].key
+            and _is_word(ours[here[0]])
+        ):
+            here, there = here[1:], there[1:]
+        while (
+            len(here) > 1 < len(there)
+            and ours[here[-1]].key == theirs[there[-1]].key
+            and _is_word(ours[here[-1]])
+        ):
+            here, there = here[:-1], there[:-1]
+        found.append(_Difference(here, there))
+    return found
+
+
+def _units(words: list[Word]) -> list[range]:
+    """A run of what may be a Chinese name is one unit, since two names often share a character."""
+    is_chinese = any(not key.isascii() for key in fixed_words(words))
+    units: list[range] = []
+    in_run = False
+    for at, word in enumerate(words):
+        continues, in_run = in_run, word.role in NAME_PARTS and (is_chinese or not word.key.isascii())
+        if continues and in_run:
+            units[-1] = range(units[-1].start, at + 1)
+        else:
+            units.append(range(at, at + 1))
+    return units
+
+
+def _span(units: list[range]) -> range:
+    return range(units[0].start, units[-1].stop) if units else range(0)
+
+
+def _is_word(word: Word) -> bool:
+    return word.role is Role.LOOSE_KIND or word.key in ("数据", "中", "时")
+
+
+def _weight(words: list[Word]) -> int:
+    """How much they say, in Chinese characters."""
+    return sum(2 if word.key.isascii() else len(word.key) for word in words if word.key[0].isalpha())
+
+
+def _is_blank(words: list[Word], span: range) -> bool:
+    return all(words[at].role in (Role.BLANK, Role.TYPE) for at in span)
+
+
+def _is_name(words: list[Word], span: range, is_known: bool) -> bool:
+    """`is_known` says that one of the wordings has a blank here."""
+    if _is_blank(words, span):
+        return True
+    name, clause = words[span.start : span.stop], rest_of_clause(words, span.start, span.stop)
+    if len(name) > _LONGEST_NAME or any(word.quoted for word in name):
+        return False  # the words beside a quoted name say what kind of thing it is
+    before, after = words[max(span.start - 1, 0) : span.start], words[span.stop : span.stop + 1]
+    is_marked = any(word.role in _KINDS for word in before) or any(word.role is Role.KIND for word in after)
+    said = _weight(clause)
+    if not states_fault(clause) and said < (6 if is_known or is_marked else 12):
+        return False
+    if all(word.key.isascii() or word.key == BLANK for word in name + clause):
+        is_introduced = is_marked or any(word.key in _BEFORE_AN_ENGLISH_NAME for word in before)
+        return span.start > 0 and _weight(words) >= 8 and _is_english_name(name, is_known, is_introduced)
+    if any(word.key == "被" for word in before) and all(word.role is Role.MARK for word in after):
+        return False  # 已被冻结
+    if all(word.role in NAME_PARTS for word in name):
+        is_new = any(word.role in (Role.UNKNOWN, Role.BLANK) for word in name)
+        return (is_new or (is_known and is_marked)) and said >= (3 if is_known or is_marked else 6)
+    return said >= 4 and _is_name_with_wording(name, is_known, is_marked)
+
+
+def _is_english_name(name: list[Word], is_known: bool, is_introduced: bool) -> bool:
+    if len(name) > 3 or any(
+        word.role not in (Role.UNKNOWN, Role.BLANK, Role.MARK, Role.TYPE) for word in name
+    ):
+        return False
+    if any(word.text.startswith(" ") for word in name[1:]):
+        return False
+    return is_known or (is_introduced and not name[-1].key.endswith(("ed", "ing")))
+
+
+def _is_name_with_wording(name: list[Word], is_known: bool, is_marked: bool) -> bool:
+    """A name may hold a word of the errors' own, as 访问日志 does, but it seldom ends in one."""
+    if any(word.role in (Role.KIND, Role.MARK) or word.key == "的" for word in name):
+        return False
+    if any(word.source and not word.names for word in name):
+        return False  # the words beside a number say what it measures
+    if name[-1].key in _ENDS_MANY_NAMES:
+        return is_known and len(name) > 1
+    listed = "".join(word.key for word in name if word.role not in NAME_PARTS)
+    return name[-1].role in NAME_PARTS and (
+        is_marked and is_known if len(listed) > 1 else is_marked or is_known
+    )

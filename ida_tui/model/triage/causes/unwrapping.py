@@ -1,0 +1,148 @@
+"""Find the error itself inside envelopes, tracebacks and prefixes, without the SQL or plan that it echoes."""
+
+import ast
+import json
+import re
+import warnings
+from contextlib import suppress
+from typing import NamedTuple
+from unicodedata import normalize
+
+_LONGEST_REASON = 100_000  # of a longer one, the two ends are read
+_LONGEST_LITERAL = 10_000
+_LONGEST_MESSAGE = 1500
+_DEEPEST = 6
+
+_COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")
+_OBJECT = re.compile(r"""\{\s{0,20}["']""")
+# By preference, in lower case and without underscores.
+_MESSAGE_KEYS = (
+    *("traceback", "stderr", "error", "err", "exception", "errormessage", "errormsg", "errmsg", "message"),
+    *("msg", "statusmessage", "reason", "detail", "details", "errors", "cause", "description", "data"),
+    *("result", "output", "body", "response", "responsemetadata", "baseresp", "zh", "en"),
+)
+_CODE_KEYS = ("errorname", "errorcode", "errcode", "errno", "code", "statuscode", "status", "ename", "type")
+_SAYS_NOTHING = {"", "0", "200", "500", "error", "failed", "fail", "failure", "none"}
+_CUT_MESSAGE = re.compile(r'"(?:traceback|stderr|error|message|msg)": ?"((?:[^"\\]|\\.)*+)\\?$')
+
+_TRACEBACK = "Traceback (most recent call last)"
+_RAISED = re.compile(r"^(?:[a-z_][\w.]{0,99}\.)?_?[A-Z][A-Za-z]{2,60}(?::|$)", re.MULTILINE)
+_RAISED_INLINE = re.compile(r"(?<![\w.])[\w.]{0,99}(?:Error|Exception): ")
+_ECHO = re.compile(
+    r"""(?:\b(?:in[ ]query|in[ ]scope|while[ ]processing(?:[ ]query)?|(?:原始|执行的?)?(?:sql|query|statement)(?:语句)?\s?[:=])
+        |(?:SQL|语句)(?:语句|为|如下)?:):?\s{0,9}[('"`]{0,3}(?:select|with|insert)\b
+      | \bselect\s(?!list|clause|command|statement|is\b)[^\n]{1,200}?\sfrom\s
+      | \[SQL:|\bwhile[ ]executing[ ](?:(?-i:['A-Z])|function\b)|\(Background[ ]on|\(version[ ]\d|\bStack[ ]?trace\b
+      | \n\s{0,20}(?:LINE[ ]\d|HINT:|DETAIL:|CONTEXT:|Position:|==[ ]|at[ ][\w$.]+\(|[+:]-[ ]|'?(?-i:[A-Z])\w+[ ]\[|\^)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# A prefix that says no more than that something was run, and failed.
+_PREFIX = re.compile(
+    r"""\W{0,3}?(?:\d{4}-\d\d-\d\d[ T][\d:.,]{8,15}Z?\]?\s*
+      | \[(?:error|fatal)\]:?\s*
+      | (?:(?:(?a:[a-z]*+[\d_][\w-]*+)|sql|python|代码|脚本|工具|任务|步骤|子任务|查询|语句|执行|调用|运行|发生|出现|分析|处理|第|时|步|个|次|重试|后|仍
+            |an?|the|tool|task|step|query|code|statement|call|to|run|running|execute|executing|execution|while|when
+            |compiling|processing|occurred|during|after|attempts|retries|with
+            |(?:(?<=工具)[ ]?|(?<=tool[ ]))(?!failed|error)(?a:[\w.-]++)
+            |\(\#\w+\)|[ '"`])
+          |(?P<failure>失败|错误|异常|出错|报错|原因|信息|详情|如下|error|failed|failure|exception|fatal)){1,12}+
+        (?(failure)[:,]\s*|(?!)))
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Unwrapped(NamedTuple):
+    message: str
+    envelope_code: str  # of the innermost envelope that has one
+
+
+def unwrap(reason: str) -> Unwrapped:
+    if len(reason) > _LONGEST_REASON:
+        reason = f"{reason[: _LONGEST_REASON // 2]}\n{reason[-_LONGEST_REASON // 2 :]}"
+    text, code = reason.strip(), ""
+    for _ in range(_DEEPEST):
+        if not (inner := _open_envelope(text)):
+            break
+        text, code = inner.message, inner.envelope_code or code
+    text = _root_exception(_COLOURS.sub("", text).replace("\r\n", "\n"))
+    text = normalize("NFKC", text[:_LONGEST_MESSAGE])[:_LONGEST_MESSAGE].strip()
+    echo = _ECHO.search(text, 1)
+    return Unwrapped(text[: echo.start()] if echo else text, code)
+
+
+def without_prefixes(text: str) -> str:
+    while (prefix := _PREFIX.match(text)) and text[prefix.end() :].strip():
+        text = text[prefix.end() :]
+    return text
+
+
+def _open_envelope(text: str) -> Unwrapped | None:
+    if text.startswith('"'):
+        with suppress(ValueError):
+            return Unwrapped(json.loads(text), "")
+    start = _OBJECT.search(text, 0, 300)
+    if not start or _TRACEBACK in text[: start.start()]:
+        return None
+    before, body = text[: start.start()], text[start.start() :]
+    message, code = _contents(_parsed(body), _DEEPEST)
+    if not (message or code):
+        return None
+    if _TRACEBACK in message or _OBJECT.match(message):
+        return Unwrapped(message, code)
+    return Unwrapped(before.rstrip("[") + message, code)
+
+
+def _parsed(body: str) -> object:
+    """JSON, a Python dictionary as it prints, or JSON that was cut short inside its message."""
+    with suppress(ValueError, RecursionError):
+        return json.JSONDecoder(strict=False).raw_decode(body)[0]
+    literal = body[: body.rfind("}", 0, _LONGEST_LITERAL) + 1]
+    with (
+        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return ast.literal_eval(literal)
+    with suppress(ValueError):
+        if cut := _CUT_MESSAGE.search(body[:_LONGEST_LITERAL]):
+            return {"message": json.loads(f'"{cut[1]}"', strict=False)}
+    return None
+
+
+def _contents(value: object, depth: int) -> Unwrapped:
+    """The most telling message in an envelope, and the code nearest to it."""
+    if isinstance(value, str):
+        return Unwrapped(value.strip(), "")
+    if isinstance(value, list) and value and depth:
+        if all(isinstance(line, str) for line in value):
+            return Unwrapped("\n".join(value), "")
+        return _contents(value[0], depth - 1)
+    if not isinstance(value, dict) or not depth:
+        return Unwrapped("", "")
+    fields = {str(key).lower().replace("_", ""): field for key, field in value.items()}
+    codes = (str(fields[key])[:60] for key in _CODE_KEYS if isinstance(fields.get(key), str | int))
+    code = next((code for code in codes if code.lower() not in _SAYS_NOTHING), "")
+    found = [_contents(fields[key], depth - 1) for key in _MESSAGE_KEYS if key in fields]
+    inner = min(found, key=_vagueness, default=Unwrapped("", ""))
+    return Unwrapped(inner.message, inner.envelope_code or code)
+
+
+def _vagueness(found: Unwrapped) -> tuple[bool, bool, bool]:
+    opening = found.message[:100]
+    is_vague = bool(_PREFIX.fullmatch(f"{opening}:")) or opening.lower() == "internal server error"
+    return not opening, is_vague, opening.isascii() and opening.isalnum()
+
+
+def _root_exception(text: str) -> str:
+    """Python prints the exception that ended the run last, and Java the one that began it."""
+    if _TRACEBACK not in text:
+        return text.rpartition("\nCaused by: ")[2]
+    frames = text.rpartition(_TRACEBACK)[2]
+    if "\n" not in frames:
+        frames = frames.replace("\\n", "\n").replace("\\'", "'").replace('\\"', '"')
+    lines = frames.partition("\n")[2]
+    if raised := _RAISED.search(lines):
+        return lines[raised.start() :]
+    inline = list(_RAISED_INLINE.finditer(frames[-_LONGEST_MESSAGE:]))
+    return frames[-_LONGEST_MESSAGE:][inline[-1].start() :] if inline else text
