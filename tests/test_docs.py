@@ -9,10 +9,11 @@ from ida_tui.cli.group import SUMMARIES
 from ida_tui.config.folders import Folders
 from ida_tui.config.settings import load_settings
 from ida_tui.model.queries.query import KEYS
-from ida_tui.ui.keys import every_name
+from ida_tui.ui.commands import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
+NAMES = {command.name for group in COMMANDS for command in group.commands}
 PAGES = sorted([*ROOT.glob("README*.md"), ROOT / "CHANGELOG.md", *DOCS.glob("*.md")])
 
 
@@ -29,7 +30,7 @@ def links(page):
 
 
 def test_every_key_is_listed_by_its_name():
-    assert set(found(r"^\| [^|]+ \| `(\w+)` \|", DOCS / "keys.md")) == set(every_name())
+    assert set(found(r"^\| [^|]+ \| `(\w+)` \|", DOCS / "keys.md")) == NAMES
 
 
 def test_every_command_is_listed():
@@ -44,7 +45,7 @@ def test_every_query_term_is_listed():
 def test_example_settings_load(name, tmp_path):
     (example,) = found(r"(?s)^```toml\n(.*?)^```", DOCS / name)
     (tmp_path / "config.toml").write_text(example, encoding="utf-8")
-    assert set() < load_settings(Folders(tmp_path, tmp_path, tmp_path)).keys.keys() <= every_name().keys()
+    assert set() < load_settings(Folders(tmp_path, tmp_path, tmp_path)).keys.keys() <= NAMES
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -13,7 +13,7 @@ import ida_tui
 SOURCE = Path(ida_tui.__file__).parent
 CATALOGUE = (SOURCE / "i18n" / "zh.json").read_text(encoding="utf-8")
 CHINESE = json.loads(CATALOGUE)
-WORDS_AT = {"_": 0, "later": 0, "plural": 1, "bind": 2}
+WORDS_AT = {"_": 0, "later": 0, "plural": 1, "Command": 2}
 
 
 def words_given(call):
@@ -21,8 +21,8 @@ def words_given(call):
     if name not in WORDS_AT:
         return []
     at = WORDS_AT[name]
-    footers = [given.value for given in call.keywords if given.arg == "footer"]
-    return call.args[at : at + 1] + footers
+    hints = [given.value for given in call.keywords if given.arg == "hint"]
+    return call.args[at : at + 1] + hints
 
 
 @cache

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import sys
 from collections.abc import Awaitable, Callable
-from importlib import import_module
 
 from ida_tui.config.address import Place
 from ida_tui.config.folders import Folders
@@ -12,13 +11,11 @@ from ida_tui.config.settings import Settings
 from ida_tui.history.core import History
 from ida_tui.model.queries.matching import readings
 from ida_tui.render.layout.highlighting import syntax_marks
-from ida_tui.ui.app import LATER_SCREENS, Browser
+from ida_tui.ui.app import Browser
 
 
 def _warm_up() -> None:
     """Load, once the first frame is drawn, what a key would otherwise wait for."""
-    for name in LATER_SCREENS:
-        import_module(f"ida_tui.ui.screens.{name}")
     for language in ("sql", "python", "json"):
         syntax_marks("1", language)
     readings("字")
@@ -42,6 +39,7 @@ def run_browser(
     sys.setswitchinterval(0.001)
     app = _Process(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
     app.run_or_raise()
-    for words, _failed in app.hides.parting_words:
-        print(words, file=sys.stderr)
-    return app.return_code or int(any(failed for _words, failed in app.hides.parting_words))
+    unseen = app.state.hides.parting_words
+    for outcome in unseen:
+        print(outcome.words, file=sys.stderr)
+    return app.return_code or int(any(outcome.result != "hidden" for outcome in unseen))

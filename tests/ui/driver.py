@@ -11,7 +11,7 @@ from ida_tui.config.address import Place
 from ida_tui.config.settings import Settings
 from ida_tui.ui.app import Browser
 
-GIVE_UP_SECONDS = 60
+GIVE_UP_SECONDS = 15
 
 
 class Driver:
@@ -61,9 +61,7 @@ class Driver:
             await self.pilot.pause(0)
 
     async def _rest(self):
-        await self.until(
-            lambda: not any(w.group != "sessions" and not w.is_finished for w in self.app.workers)
-        )
+        await self.until(lambda: all(job.get_name() == "sessions" for job in self.app.state.jobs.running))
 
     async def click(self, text):
         await self.sees(text)

@@ -63,7 +63,7 @@ async def test_several_tags_must_all_be_there(serve, connect):
         session(3, "没有"),
     ]
     async with browsing(connect(serve(sessions))) as ui:
-        await ui.until(lambda: len(ui.screen.sessions.tags) == 2)
+        await ui.until(lambda: len(ui.screen.loader.sessions.tags) == 2)
         await ui.press("t", "space", "j", "space", "enter")
         await ui.sees('tag:周报 tag:"Q3 复盘"', "Sessions 1 ", "两个")
 

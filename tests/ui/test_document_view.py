@@ -3,10 +3,12 @@ import sys
 
 import pytest
 from textual import events
-from textual.app import App
 
+from ida_tui.config.settings import Settings
 from ida_tui.render.layout.document import Place
 from ida_tui.render.sections import Code, Label, Markdown, Plain
+from ida_tui.ui.commands import COMMANDS
+from ida_tui.ui.keyboard import KeyboardApp
 from ida_tui.ui.widgets.document_view import DocumentView
 
 LONG = [Markdown("".join(f"## 第{n}节\n\n" + f"华东区销量增长{n}，" * 12 + "\n\n" for n in range(100)))]
@@ -14,9 +16,9 @@ FIGURES = [f"1,234,5{n}.89" for n in range(10, 24)]
 WIDE = [Markdown("|h" * 14 + "|\n" + "|-" * 14 + "|\n|" + "|".join(FIGURES) + "|")]
 
 
-class Host(App):
+class Host(KeyboardApp):
     def __init__(self, sections):
-        super().__init__()
+        super().__init__(Settings(), COMMANDS, {})
         self.view = DocumentView()
         self.view.show(sections, "first")
         self.positions, self.links = [], []

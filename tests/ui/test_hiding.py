@@ -1,5 +1,7 @@
 """Hide and cancel."""
 
+import asyncio
+
 import pytest
 
 from ida_tui.demo import Fault, session, task
@@ -55,9 +57,9 @@ async def test_the_task_named_in_the_dialog_is_the_one_hidden(server, connect):
         browse = ui.screen
         await ui.press("x")
         server.history.add_task(1, task(4, "第4问"))
-        browse.reload()
+        browse.refresh_data()
         await ui.until(lambda: len(browse.tasks.rows.items) == 4)
-        browse.tasks.rows.action_last()
+        browse.tasks.view.go_to_end()
         await ui.press("y")
         await ui.sees("is hidden")
     assert hidden(server) == ["3"]
@@ -122,9 +124,9 @@ async def test_quitting_waits_for_a_hide_and_keeps_its_failure(server, connect):
         await ui.press("x", "y", "q")
         await ui.sees("Waiting for the hide")
         slow.release()
-        await ui.app.workers.wait_for_complete([w for w in ui.app.workers if w.node is ui.app])
-    [(words, failed)] = ui.app.hides.parting_words
-    assert failed and "did not hide task 1/3" in words
+        await asyncio.gather(*(job for job in ui.app.state.jobs.running if not job.get_name()))
+    [outcome] = ui.app.state.hides.parting_words
+    assert outcome.result == "failed" and "did not hide task 1/3" in outcome.words
 
 
 async def test_a_hide_that_meets_an_expired_token_says_that_nothing_was_hidden(server, connect):

@@ -81,11 +81,13 @@ def test_it_ends_and_leaves_nothing_behind(start, tmp_path, how):
     assert not list(scratch.iterdir())
 
 
-@pytest.mark.parametrize("broken", ["action_tags", "_follow_cursor"])  # in a key's handler, and in a worker
+@pytest.mark.parametrize(
+    "broken", ["ui.browse.tags.TagPicker.__init__ = f", "ui.state.browse.BrowseState._follow_cursor = g"]
+)  # in a key's handler, and in a job
 def test_a_crash_restores_the_terminal_and_prints_no_token(start, serve, broken):
     server = serve([session(1, "会话")])
-    fault = "lambda self: (lambda token: int(token))(self.history.account.secret)"
-    first = f"from ida_tui.ui.screens.browse import BrowseScreen as s; f = {fault}; exec('async def g(self): f(self)'); s.{broken} = g"
+    fault = "lambda *_: (lambda token: int(token))(os.environ['JWT_TOKEN'])"
+    first = f"import ida_tui.ui.app; from ida_tui import ui; f = {fault}; exec('async def g(self): f()'); {broken}"
     terminal = start(first=first, IDA_DOMAIN=server.url, JWT_TOKEN=server.token)
     terminal.sees("会话")
     terminal.type("t")

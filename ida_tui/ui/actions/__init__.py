@@ -1,1 +1,1 @@
-"""What the user sets going from any screen: hides, notes, sharing, sync, sign-in and the cache."""
+"""Handlers of the commands that work on several screens."""

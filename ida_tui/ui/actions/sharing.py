@@ -1,32 +1,26 @@
-"""Take something out of the browser: to the clipboard, or to the web."""
+"""Take something out of the browser: to the clipboard, a file or the web."""
 
 import asyncio
 import os
 import sys
-import webbrowser
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import partial
 
-from ida_tui.history.traces import cached_trace, get_trace
 from ida_tui.i18n import _, plural
-from ida_tui.model.task import Task
 from ida_tui.render.markdown.links import is_web_link
-from ida_tui.render.task_detail import bug_report
-from ida_tui.ui.screens.task_screen import Clip
-
-if TYPE_CHECKING:
-    from ida_tui.ui.app import Browser
+from ida_tui.ui.dialogs.picker import Choice, Picker
+from ida_tui.ui.main_screen import MainScreen
+from ida_tui.ui.state.subject import Clip
 
 _OFTEN_TOO_MUCH = 50_000  # bytes; terminals and tmux drop long OSC 52 sequences without a word
 
 
-def copy(app: "Browser", clip: Clip) -> None:
+def _send(screen: MainScreen, clip: Clip) -> None:
     """The terminal gives no receipt, so we claim only to have sent it."""
-    text = clip.text()
+    state, text = screen.state, clip.text()
     if not text:
-        app.notify(_("There is nothing to copy here."))
+        state.say(_("There is nothing to copy here."))
         return
-    app.copy_to_clipboard(text)
+    screen.app.copy_to_clipboard(text)
     sent = plural(
         "Sent to the terminal's clipboard: {what} ({n} character).",
         "Sent to the terminal's clipboard: {what} ({n} characters).",
@@ -34,42 +28,62 @@ def copy(app: "Browser", clip: Clip) -> None:
         what=clip.label,
     )
     if len(text.encode()) > _OFTEN_TOO_MUCH:
-        advice = _(
-            "Some terminals drop this much. If it does not paste, {key} saves a file.",
-            key=app.key_for("save"),
-        )
-        app.notify(f"{sent}\n{advice}", severity="warning", timeout=10)
+        key = state.keys["save"]
+        advice = _("Some terminals drop this much. If it does not paste, {key} saves a file.", key=key)
+        state.say(f"{sent}\n{advice}", "warning", 10)
     else:
-        app.notify(sent)
+        state.say(sent)
 
 
-async def copy_bug_report(app: "Browser", tasks: Sequence[Task]) -> None:
-    reports = []
-    for task in tasks:
-        trace = await cached_trace(app.history, task.ref) or await get_trace(app.history, task.ref)
-        reports.append(bug_report(trace, app.agents.get(trace.task.agent_id, ""), app.history.account))
-    copy(app, Clip(_("bug report"), lambda: "\n\n".join(reports)))
+def copy(screen: MainScreen) -> None:
+    selected = screen.get_selected_text() or ""
+    _send(screen, Clip(_("selection"), lambda: selected) if selected else screen.clips()[0])
 
 
-def _has_desktop() -> bool:
-    """Without one, a text browser would be started on our own terminal."""
-    return sys.platform in ("darwin", "win32") or any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+def copy_menu(screen: MainScreen) -> None:
+    choices = [Choice(clip.label, partial(_send, screen, clip)) for clip in screen.clips()]
+    screen.app.push_screen(Picker(_("Copy"), choices))
+
+
+def copy_bug_report(screen: MainScreen) -> None:
+    tasks = screen.subject.chosen
+
+    async def report() -> None:
+        text = await screen.state.bug_report(tasks)
+        _send(screen, Clip(_("bug report"), lambda: text))
+
+    screen.state.jobs.start(report())
+
+
+def save(screen: MainScreen) -> None:
+    from ida_tui.ui.dialogs.export import ExportDialog
+
+    subject = screen.subject
+    screen.app.push_screen(
+        ExportDialog(screen.state, subject.session_id, subject.task.id if subject.task else "")
     )
 
 
-def open_link(app: "Browser", url: str) -> None:
+def _open_in_browser(url: str) -> bool:
+    """Not without a desktop, where a text browser would be started on our own terminal."""
+    import webbrowser
+
+    desktop = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    return (desktop or sys.platform in ("darwin", "win32")) and webbrowser.open(url)
+
+
+def open_link(screen: MainScreen, url: str) -> None:
+    app, state = screen.app, screen.state
+
     async def open_it() -> None:
-        if _has_desktop() and await asyncio.to_thread(webbrowser.open, url):
-            app.notify(_("Opened in your web browser: {url}", url=url))
+        if await asyncio.to_thread(_open_in_browser, url):
+            state.say(_("Opened in your web browser: {url}", url=url))
         else:
             app.copy_to_clipboard(url)
-            app.notify(
-                _("There is no web browser here. The link was sent to the clipboard: {url}", url=url),
-                timeout=15,
-            )
+            words = _("There is no web browser here. The link was sent to the clipboard: {url}", url=url)
+            state.say(words, seconds=15)
 
     if is_web_link(url):
-        app.attempt(open_it())
+        state.jobs.start(open_it())
     else:
-        app.notify(_("There is no web page for this."), severity="warning")
+        state.say(_("There is no web page for this."), "warning")

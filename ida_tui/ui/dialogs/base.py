@@ -11,10 +11,9 @@ from textual.widget import Widget
 from textual.widgets import Button
 
 from ida_tui.i18n import _
-from ida_tui.ui.keys import bind
+from ida_tui.ui.keyboard import KeyScreen
 from ida_tui.ui.spans import Row, Span, wrapped
-from ida_tui.ui.widgets.inked import Lines
-from ida_tui.ui.widgets.pane import InBrowser
+from ida_tui.ui.widgets.lines import Lines
 
 
 class Choose(Button):
@@ -34,15 +33,12 @@ class Choose(Button):
         return self
 
 
-class Dialog(InBrowser, ModalScreen[None]):
-    AUTO_FOCUS = ""
-    BINDINGS = [bind("escape", "close", "Close")]
-
+class Dialog(ModalScreen[None], KeyScreen):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.frame = Vertical(classes="dialog")
         self.frame.border_title = Content(title)
-        self.cancel = Choose(_("Cancel"), self.action_close)
+        self.cancel = Choose(_("Cancel"), self.close)
         self._problem = ""
         self._problem_lines = Lines(self._draw_problem, classes="notice")
         self._closed_once = False
@@ -59,9 +55,6 @@ class Dialog(InBrowser, ModalScreen[None]):
     def accept(self) -> None:
         """Enter, anywhere but on a button."""
 
-    def action_enter(self) -> None:
-        self.accept()
-
     def compose(self) -> ComposeResult:
         with self.frame:
             yield from self.content()
@@ -69,7 +62,7 @@ class Dialog(InBrowser, ModalScreen[None]):
             yield Horizontal(*self.buttons(), classes="buttons")
 
     def on_mount(self) -> None:
-        self.browser.drop_good_news()  # it would cover the buttons
+        self.keyboard.drop_good_news()  # it would cover the buttons
         self.set_focus(self.first_focus())
 
     def complain(self, problem: object) -> None:
@@ -86,22 +79,17 @@ class Dialog(InBrowser, ModalScreen[None]):
             self.dismiss()
             then()
 
-    def action_close(self) -> None:
+    def close(self) -> None:
         self.close_and(lambda: None)
 
 
 class Form(Dialog):
-    BINDINGS = [
-        bind("enter", "enter", "Choose"),
-        bind("down", "app.focus_next", "Next field"),
-        bind("up", "app.focus_previous", "Previous field"),
-    ]
+    """A dialog of fields: the arrow keys move between them, and Enter accepts."""
 
 
-def paragraphs(lines: Sequence[tuple[str, str]], most: int = 4) -> Lines:
-    """From (text, style)."""
+def paragraphs(lines: Sequence[Span], most: int = 4) -> Lines:
     return Lines(
-        lambda width: [row for text, style in lines for row in wrapped(text or " ", width, style, most)]
+        lambda width: [row for line in lines for row in wrapped(line.text or " ", width, line.style, most)]
     )
 
 

@@ -8,46 +8,29 @@ from textual.widgets import Button
 
 from ida_tui.i18n import _
 from ida_tui.ui.dialogs.base import Choose, Dialog, paragraphs
-from ida_tui.ui.keys import bind
+from ida_tui.ui.spans import Span
 
 
 class Confirm(Dialog):
     """The focus starts on Cancel, so Enter alone only closes it."""
 
-    BINDINGS = [
-        bind("y", "confirm", "Confirm"),
-        bind("n", "decline", "Decline"),
-        bind("left,right", "other_button", "Other button"),
-    ]
-
     def __init__(
-        self,
-        title: str,
-        lines: Sequence[tuple[str, str]],
-        verb: str,
-        then: Callable[[], object],
-        refusal: str = "",
+        self, title: str, lines: Sequence[Span], verb: str, then: Callable[[], object], refusal: str = ""
     ) -> None:
         super().__init__(title)
         self._lines, self._verb, self._then = lines, verb, then
         if refusal:
-            self.cancel = Choose(refusal, self.action_close)
+            self.cancel = Choose(refusal, self.close)
         self.frame.add_class("-grave")
 
     def content(self) -> ComposeResult:
-        self.frame.border_subtitle = Content(
-            _("{key} confirms · Esc goes back", key=self.browser.key_for("confirm"))
-        )
+        keys = self.keyboard.keys
+        hint = _("{key} confirms · {close} goes back", key=keys["confirm"], close=keys["close"])
+        self.frame.border_subtitle = Content(hint)
         yield paragraphs(self._lines, most=2)
 
     def buttons(self) -> Sequence[Button]:
-        return [self.cancel, Choose(self._verb, self.action_confirm, "error")]
+        return [self.cancel, Choose(self._verb, self.confirm, "error")]
 
-    def action_confirm(self) -> None:
+    def confirm(self) -> None:
         self.close_and(self._then)
-
-    def action_decline(self) -> None:
-        self.action_close()
-
-    def action_other_button(self) -> None:
-        self.focus_next()

@@ -1,39 +1,33 @@
 """Save a task or a whole session as a file."""
 
-import asyncio
-import os
 from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
-from typing import Literal
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Button
 
-from ida_tui.history.exporting import file_name, gather, write_export
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
-from ida_tui.render.export.document import export_document
 from ida_tui.ui.dialogs.base import Choose, Form, labelled
 from ida_tui.ui.dialogs.confirm import Confirm
+from ida_tui.ui.spans import Span
+from ida_tui.ui.state.context import Context
+from ida_tui.ui.state.saving import FORMATS, Export, make_export
 from ida_tui.ui.widgets.options import Options
 from ida_tui.ui.widgets.search_box import TextField
 
-_FORMATS: dict[Literal["md", "html", "json"], str] = {"md": "Markdown", "html": "HTML", "json": "JSON"}
-
 
 class ExportDialog(Form):
-    def __init__(self, session_id: str, task_id: str) -> None:
+    def __init__(self, state: Context, session_id: str, task_id: str) -> None:
         super().__init__(_("Save as a file"))
         self._session_id, self._task_id = session_id, task_id
         scopes = [_("Task {id}", id=task_id)] if task_id else []
         self._scope = Options([*scopes, _("Whole session {id}", id=session_id)])
-        self._format = Options(list(_FORMATS.values()))
+        self._format = Options(list(FORMATS.values()))
         self._extras = Options([_("Steps"), _("My notes")], several=True)
         self._path = TextField(placeholder=_("a file or a folder; empty for this folder"))
-        self._busy, self._caveat = False, ""
+        self._state, self._jobs, self._busy = state, state.jobs.branch(), False
 
     def content(self) -> ComposeResult:
         yield labelled(_("File"), self._path)
@@ -51,44 +45,41 @@ class ExportDialog(Form):
         if not self._busy:
             self._busy = True
             self.frame.border_subtitle = Content(_("saving…"))
-            self.work("save", self._save)
+            self._jobs.start(self._save(), "save")
+
+    def on_unmount(self) -> None:
+        self._jobs.cancel()
 
     async def _save(self) -> None:
-        typed = self._path.value.strip()
-        suffix = Path(typed).suffix.lower()[1:]
-        form = next((form for form in _FORMATS if form == suffix), list(_FORMATS)[min(self._format.ticked)])
         try:
-            task_id = self._task_id if 0 in self._scope.ticked else ""
-            bundle = await gather(self.history, self._session_id, task_id, notes=1 in self._extras.ticked)
-            content = await asyncio.to_thread(export_document, form, bundle, steps=0 in self._extras.ticked)
-            path = await asyncio.to_thread(_destination, typed, file_name(bundle, form))
-        except IdaError as error:
-            self.complain(error)
-            self.browser.service.failed(error)
-        else:
-            self._caveat = bundle.caveat
-            await self._write(path, content, overwrite=False)
-        self._busy, self.frame.border_subtitle = False, None
-
-    async def _write(self, path: Path, content: bytes, *, overwrite: bool) -> None:
-        try:
-            await asyncio.to_thread(write_export, path, content, overwrite=overwrite)
-        except FileExistsError:
-
-            def replace() -> None:
-                self.work("overwrite", partial(self._write, path, content, overwrite=True))
-
-            self.app.push_screen(
-                Confirm(_("Overwrite this file?"), [(str(path), "bold")], _("Overwrite"), replace)
+            export = await make_export(
+                self._state,
+                self._session_id,
+                self._task_id if 0 in self._scope.ticked else "",
+                self._path.value.strip(),
+                list(FORMATS)[min(self._format.ticked)],
+                steps=0 in self._extras.ticked,
+                notes=1 in self._extras.ticked,
             )
         except IdaError as error:
             self.complain(error)
+            self._state.service_failed(error)
         else:
-            saved = f"{_('Saved {path}', path=path)}\n{self._caveat}".strip()
-            self.app.notify(saved, severity="warning" if self._caveat else "information", timeout=10)
-            self.action_close()
+            await self._write(export, overwrite=False)
+        self._busy, self.frame.border_subtitle = False, None
 
+    async def _write(self, export: Export, *, overwrite: bool) -> None:
+        def replace() -> None:
+            self._jobs.start(self._write(export, overwrite=True), "overwrite")
 
-def _destination(typed: str, name: str) -> Path:
-    path = Path(os.path.expanduser(typed)).absolute()
-    return path / name if os.path.isdir(path) or typed.endswith(("/", os.sep)) else path
+        try:
+            await export.write(overwrite=overwrite)
+        except FileExistsError:
+            lines = [Span(str(export.path), "bold")]
+            self.app.push_screen(Confirm(_("Overwrite this file?"), lines, _("Overwrite"), replace))
+        except IdaError as error:
+            self.complain(error)
+        else:
+            saved = f"{_('Saved {path}', path=export.path)}\n{export.caveat}".strip()
+            self._state.say(saved, "warning" if export.caveat else "information", 10)
+            self.close()

@@ -1,23 +1,17 @@
-"""Help, from the same bindings that the keys use."""
+"""Help and the command palette. Both list what the table of commands offers on a screen."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from rich.cells import cell_len
 
 from ida_tui.i18n import _, later
 from ida_tui.render.sections import Label, Plain, Section
 from ida_tui.ui.dialogs.page import Page
-from ida_tui.ui.keys import Command
-from ida_tui.ui.screens.base import MainScreen
+from ida_tui.ui.dialogs.picker import Choice, Picker
+from ida_tui.ui.keyboard import KeyScreen
 
-_TITLES = {
-    "BrowseScreen": later("Sessions"),
-    "StatsScreen": later("Stats"),
-    "ReaderScreen": later("Reading"),
-    "TaskScreen": later("The selected task"),
-    "MainScreen": later("Panes"),
-    "Browser": later("Everywhere"),
-}
+MOVING, PANES = later("Moving"), later("Panes")  # the palette lists these groups last
 _TERMS = {
     '销售  "group by"': later("Words and phrases; all must match"),
     'tag:周报  tag:"Q3 复盘"': later("Has every one of these tags"),
@@ -34,22 +28,31 @@ def _lines(pairs: Iterable[tuple[str, str]], width: int) -> Plain:
     return Plain("\n".join(f"{left}{' ' * max(1, width - cell_len(left))}{right}" for left, right in pairs))
 
 
-def help_page(screen: MainScreen) -> Page:
-    groups: dict[str, list[Command]] = {}
-    for command in screen.commands():
-        if command.keys != [""]:
-            groups.setdefault(_(_TITLES.get(command.owner, later("Moving"))), []).append(command)
+def help_page(screen: KeyScreen) -> Page:
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for offer in screen.keyboard.offers(screen):
+        if offer.keys:
+            groups.setdefault(offer.group.title, []).append(
+                ("  ".join(offer.shown_keys), _(offer.command.words))
+            )
     sections: list[Section] = []
     for title, commands in groups.items():
-        sections += [Label(title), _lines((("  ".join(c.keys), c.binding.description) for c in commands), 14)]
+        sections += [Label(_(title)), _lines(commands, 14)]
     sections += [Label(_("Queries")), _lines(((term, _(meaning)) for term, meaning in _TERMS.items()), 28)]
-    sections.append(
-        Plain(
-            _(
-                "If an input method swallows letters, every action is also in the palette: {key}.",
-                key=screen.browser.key_for("palette"),
-            ),
-            "muted",
+    key = screen.keyboard.keys["palette"]
+    advice = _("If an input method swallows letters, every action is also in the palette: {key}.", key=key)
+    return Page(_("Help"), [*sections, Plain(advice, "muted")])
+
+
+def palette(screen: KeyScreen) -> Picker:
+    offers = [o for o in screen.keyboard.offers(screen) if o.available and o.command.name != "palette"]
+    choices = [
+        Choice(
+            _(offer.command.words),
+            partial(screen.keyboard.run_offer, offer),
+            note="".join(offer.shown_keys[:1]),
+            alias=offer.command.name,
         )
-    )
-    return Page(_("Help"), sections)
+        for offer in sorted(offers, key=lambda offer: offer.group.title in (MOVING, PANES))
+    ]
+    return Picker(_("Command palette"), choices, typing=True)

@@ -9,16 +9,13 @@ from textual.widget import Widget
 from ida_tui.i18n import _
 from ida_tui.render.sections import Section
 from ida_tui.ui.dialogs.base import Choose, Dialog
-from ida_tui.ui.keys import bind
 from ida_tui.ui.widgets.document_view import DocumentView
 
 
 class Page(Dialog):
-    BINDINGS = [bind("enter,q,question_mark", "leave", "Close")]
-
     def __init__(self, title: str, sections: Sequence[Section]) -> None:
         super().__init__(title)
-        self.cancel = Choose(_("Close"), self.action_close)
+        self.cancel = Choose(_("Close"), self.close)
         self.document = DocumentView()
         self.document.show(sections, "page")
         self.frame.add_class("-tall")
@@ -32,6 +29,3 @@ class Page(Dialog):
     def update(self, title: str, sections: Sequence[Section]) -> None:
         self.frame.border_title = Content(title)
         self.document.show(list(sections), "page")
-
-    def action_leave(self) -> None:
-        self.action_close()

@@ -10,8 +10,8 @@ from textual.widgets import Button
 from ida_tui.i18n import _
 from ida_tui.model.queries.matching import Closeness, match_name
 from ida_tui.ui.dialogs.base import Choose, Dialog
-from ida_tui.ui.keys import bind
 from ida_tui.ui.spans import Row, Span, padded, wrapped
+from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.widgets.search_box import SearchBox
 from ida_tui.ui.widgets.virtual_list import VirtualList
 
@@ -29,9 +29,7 @@ class Choice(NamedTuple):
 
 
 class Picker(Dialog):
-    """`typed` makes a further choice out of whatever is typed into the filter."""
-
-    BINDINGS = [bind("enter", "enter", "Choose"), bind("slash", "narrow", "Narrow the list")]
+    """`typed` makes a further choice out of whatever is typed into the filter. With `typing`, that has the focus."""
 
     def __init__(
         self,
@@ -41,32 +39,33 @@ class Picker(Dialog):
         *,
         cursor: int = 0,
         typed: Callable[[str], Choice] | None = None,
+        typing: bool = False,
     ) -> None:
         super().__init__(title)
-        self.choices, self._typed = choices, typed
-        self.rows = VirtualList[Choice](self.draw, lambda choice: choice.text)
-        self.box = self.takes_stray_letters = SearchBox(_("narrow the list"), self._narrow, self.rows)
+        self.choices, self.empty, self._typed, self._typing = choices, empty, typed, typing
+        self.rows = ItemList[Choice](lambda choice: choice.text)
         self.rows.set_items(choices, cursor=cursor)
-        self.rows.when_chosen = self.action_enter
-        self.rows.placeholder = lambda width: wrapped(
-            _("Nothing matches.") if choices else empty, width, "muted"
-        )
+        self.view = VirtualList(self.rows, self.draw, placeholder=self._draw_empty, chosen=self.double_click)
+        self.box = self.takes_stray_letters = SearchBox(_("narrow the list"), self._narrow, self.rows)
         self.frame.add_class("-tall")
         self.frame.styles.height = max(3, len(choices) + bool(typed)) + _FRAME_ROWS
 
     def content(self) -> ComposeResult:
-        yield from (self.box, self.rows)
+        yield from (self.box, self.view)
 
     def buttons(self) -> Sequence[Button]:
         return [self.cancel, Choose(_("OK"), self.accept, "primary")]
 
     def first_focus(self) -> Widget:
-        return self.box if self._typed else self.rows
+        return self.box if self._typing else self.view
 
     def draw(self, choice: Choice, width: int) -> list[Row]:
         lead = [padded(f"{choice.lead} ", 8, "tag")] if choice.lead else []
         detail = Span(f"  {choice.detail[:300]}" if choice.detail else "", "muted")
         return [Row([*lead, Span(choice.text[:300], choice.style), detail], [Span(choice.note, "muted")])]
+
+    def _draw_empty(self, width: int) -> list[Row]:
+        return wrapped(_("Nothing matches.") if self.choices else self.empty, width, "muted")
 
     def _narrow(self, text: str) -> None:
         text = text.removeprefix("/")  # pressed out of habit
@@ -85,5 +84,5 @@ class Picker(Dialog):
         if choice := self.rows.current:
             self.close_and(choice.act)
 
-    def action_narrow(self) -> None:
-        self.set_focus(self.box)
+    def double_click(self) -> None:
+        self.accept()

@@ -8,6 +8,8 @@ from textual.widgets import Button
 
 from ida_tui.model.errors import IdaError
 from ida_tui.ui.dialogs.base import Choose, Form, paragraphs
+from ida_tui.ui.spans import Span
+from ida_tui.ui.state.jobs import Jobs
 from ida_tui.ui.widgets.search_box import TextField
 
 
@@ -20,16 +22,17 @@ class Prompt(Form):
         about: str,
         verb: str,
         use: Callable[[str], Awaitable[object]],
+        jobs: Jobs,
         *,
         secret: bool = False,
     ) -> None:
         super().__init__(title)
         self.field = TextField(password=secret)
-        self._about, self._verb, self._use = about, verb, use
+        self._about, self._verb, self._use, self._jobs = about, verb, use, jobs
         self._busy = False
 
     def content(self) -> ComposeResult:
-        yield from (paragraphs([(self._about, "muted"), ("", "")]), self.field)
+        yield from (paragraphs([Span(self._about, "muted"), Span("")]), self.field)
 
     def buttons(self) -> Sequence[Button]:
         return [self.cancel, Choose(self._verb, self.accept, "primary")]
@@ -40,7 +43,7 @@ class Prompt(Form):
     def accept(self) -> None:
         if self.field.value.strip() and not self._busy:
             self._busy = True
-            self.browser.attempt(self._submit(self.field.value.strip()))
+            self._jobs.start(self._submit(self.field.value.strip()))
 
     async def _submit(self, text: str) -> None:
         try:
@@ -52,6 +55,6 @@ class Prompt(Form):
             if self.field.password:  # it cannot be seen, so it cannot be corrected
                 self.field.clear()
         else:
-            self.action_close()
+            self.close()
         finally:
             self._busy = False

@@ -1,25 +1,22 @@
 """Two tasks side by side."""
 
-import asyncio
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from ida_tui.history.traces import cached_trace, get_trace
 from ida_tui.i18n import _
-from ida_tui.model.errors import IdaError, ServiceError
-from ida_tui.model.task import Task
-from ida_tui.model.traces.comparison import Comparison, StepPair, compare, diff, settings_text
+from ida_tui.model.traces.comparison import StepPair, diff, settings_text
 from ida_tui.model.traces.steps import Step
 from ida_tui.model.traces.trace import Trace
 from ida_tui.render.labels import duration, state_look, task_title
 from ida_tui.render.sections import Code, Label, Plain, Section
 from ida_tui.render.step_detail import step_sections, step_title
 from ida_tui.render.task_detail import task_facts
-from ida_tui.ui.reader.reader import Reader
+from ida_tui.ui.reader.pane import Reader
 from ida_tui.ui.reader.step_rows import error_mark, type_span
-from ida_tui.ui.reader.tabs import ListTab, SlowDocumentTab
+from ida_tui.ui.reader.tabs import Desk, ListTab, SlowDocumentTab
 from ida_tui.ui.spans import Row, Span, glyph, lay_out, padded, with_matches
+from ida_tui.ui.state.reading import ComparisonState
 
 _GUTTER = 3
 _CONTEXT = 4
@@ -64,36 +61,33 @@ def _queries(trace: Trace) -> str:
 
 
 class PairsTab(ListTab[int]):
-    reader: "Compared"
+    def __init__(self, desk: Desk, loader: ComparisonState) -> None:
+        super().__init__(desk, "steps", _("Steps"))
+        self._loader = loader
 
     def _pair(self, item: int) -> StepPair:
-        assert self.reader.comparison
-        return self.reader.comparison.pairs[item]
+        assert self._loader.comparison
+        return self._loader.comparison.pairs[item]
 
     def items(self) -> Sequence[int]:
-        return range(len(self.reader.comparison.pairs)) if self.reader.comparison else ()
+        return range(len(self._loader.comparison.pairs)) if self._loader.comparison else ()
 
     def key(self, item: int) -> Hashable:
         return item
 
     def first_key(self) -> Hashable:
-        return self.reader.comparison.first_divergence if self.reader.comparison else None
+        return self._loader.comparison.first_divergence if self._loader.comparison else None
 
     def draw(self, item: int, width: int) -> Sequence[Row]:
         pair = self._pair(item)
-        middle = (
-            Span(" ▶ ", "bold error")
-            if item == self.first_key()
-            else Span(" ≠ ", "warning")
-            if pair.differs
-            else Span(" │ ", "border")
-        )
+        middle = Span(" ≠ ", "warning") if pair.differs else Span(" │ ", "border")
+        middle = Span(" ▶ ", "bold error") if item == self.first_key() else middle
         return [_side_by_side(self._half(pair.left), middle, self._half(pair.right), width)]
 
     def _half(self, step: Step | None) -> Row:
         if step is None:
             return Row([Span("–", "muted")])
-        title = with_matches(step_title(step), [self.reader.needle])
+        title = with_matches(step_title(step), [self.desk.needle])
         timing = padded(duration(step.timing.duration), 7, "muted", right=True)
         return Row([Span(" " * min(step.depth, 6)), type_span(step), *title], [*error_mark(step), timing])
 
@@ -104,29 +98,23 @@ class PairsTab(ListTab[int]):
         return _differences(*map(_step_text, self._pair(item)))
 
     def header(self, width: int) -> Sequence[Row]:
-        if self.reader.comparison is None:
+        if self._loader.comparison is None:
             return ()
-        if (first := self.reader.comparison.first_divergence) is None:
+        if (first := self._loader.comparison.first_divergence) is None:
             return [Row([Span(_("Both took the same steps."), "success")])]
         return [Row([Span(_("▶ First divergence, at row {n}", n=first + 1), "error")])]
 
     def empty_text(self) -> str:
-        return (
-            _("No steps to show.")
-            if self.reader.comparison
-            else ""
-            if self.reader.error
-            else _("Loading the trace…")
-        )
+        waiting = "" if self._loader.error else _("Loading the trace…")
+        return _("No steps to show.") if self._loader.comparison else waiting
 
 
 class Compared(Reader):
-    def __init__(self, left: Task, right: Task) -> None:
-        super().__init__()
-        self.pair = left, right
-        self.subject = left.ref, right.ref
-        self.comparison: Comparison | None = None
-        self.tab = PairsTab(self, "steps", _("Steps"))
+    def __init__(self, loader: ComparisonState, tab_shown: Callable[[], object]) -> None:
+        super().__init__(loader, tab_shown)
+        self.loader, self.pair = loader, (loader.left, loader.right)
+        self.desk.reading = loader.left.ref, loader.right.ref
+        self.tab = PairsTab(self.desk, loader)
         texts: dict[str, Callable[[Trace], str]] = {
             _("SQL"): _queries,
             _("Settings"): settings_text,
@@ -134,45 +122,27 @@ class Compared(Reader):
         }
         self.tabs = [
             self.tab,
-            *(SlowDocumentTab(self, name, name, partial(self._diff, text)) for name, text in texts.items()),
+            *(
+                SlowDocumentTab(self.desk, name, name, partial(self._diff, text))
+                for name, text in texts.items()
+            ),
         ]
 
-    @property
-    def heavy(self) -> bool:
-        return self.comparison is not None and (self.comparison.left.is_long or self.comparison.right.is_long)
-
-    def load(self) -> None:
-        self.set_error(None)
-        self.show_tab(self.tab)
-        self.work("comparison", self._read)
-
-    async def _read(self) -> None:
-        try:
-            left, right = await asyncio.gather(*map(self._trace, self.pair))
-            self.comparison = await asyncio.to_thread(compare, left, right)
-        except IdaError as error:
-            self.set_error(error)
-        self.show_tab(self.tab)
-
-    async def _trace(self, task: Task) -> Trace:
-        try:
-            return await get_trace(self.history, task.ref)
-        except ServiceError as error:
-            if (cached := await cached_trace(self.history, task.ref)) is None:
-                raise
-            self.set_error(error)
-            return cached
+    def redraw(self) -> None:
+        both = self.loader.comparison
+        self.desk.heavy = both is not None and (both.left.is_long or both.right.is_long)
+        super().redraw()
 
     def _diff(self, text: Callable[[Trace], str]) -> list[Section]:
-        return (
-            _differences(text(self.comparison.left), text(self.comparison.right)) if self.comparison else []
-        )
+        both = self.loader.comparison
+        return _differences(text(both.left), text(both.right)) if both else []
 
     def labels(self) -> tuple[str, str]:
         return _("Compare {left} (-) with {right} (+)", left=self.pair[0].ref, right=self.pair[1].ref), ""
 
     def heading(self, width: int) -> Sequence[Row]:
-        both = (self.comparison.left, self.comparison.right) if self.comparison else ()
+        comparison = self.loader.comparison
+        both = (comparison.left, comparison.right) if comparison else ()
         tasks = [trace.task for trace in both] or self.pair
         facts = [" · ".join(task_facts(trace)) for trace in both] or [
             state_look(task.state).word for task in tasks

@@ -1,7 +1,7 @@
 """Every event, in the order that it came."""
 
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ida_tui.i18n import _
 from ida_tui.model.text.cleaning import one_line
@@ -9,11 +9,9 @@ from ida_tui.model.text.jsontext import pretty, readable
 from ida_tui.model.traces.reducer import message_text
 from ida_tui.model.values import as_dict, as_id, as_text, dig
 from ida_tui.render.sections import Code, Section
-from ida_tui.ui.reader.tabs import ListTab
+from ida_tui.ui.reader.tabs import Desk, ListTab
 from ida_tui.ui.spans import Row, Span, padded, with_matches
-
-if TYPE_CHECKING:
-    from ida_tui.ui.reader.viewer import Viewer
+from ida_tui.ui.state.reading import TraceState
 
 
 def _summary(event: object) -> tuple[str, str, str, str]:
@@ -40,14 +38,13 @@ def _summary(event: object) -> tuple[str, str, str, str]:
 
 
 class EventsTab(ListTab[int]):
-    reader: "Viewer"
-
-    def __init__(self, reader: "Viewer") -> None:
-        super().__init__(reader, "events", _("Events"))
+    def __init__(self, desk: Desk, loader: TraceState) -> None:
+        super().__init__(desk, "events", _("Events"))
+        self._loader = loader
         self._events: Sequence[Any] = ()
 
     def show(self) -> None:
-        self._events = self.reader.trace.events if self.reader.trace else ()
+        self._events = self._loader.trace.events if self._loader.trace else ()
         super().show()
 
     def items(self) -> Sequence[int]:
@@ -59,22 +56,13 @@ class EventsTab(ListTab[int]):
     def draw(self, item: int, width: int) -> Sequence[Row]:
         action, style, name, text = _summary(self._events[item])
         number = padded(f"{item + 1} ", len(str(len(self._events))) + 1, "muted", right=True)
-        needles = [self.reader.needle]
+        needles = [self.desk.needle]
         named = with_matches(one_line(name, 100), needles)
-        return [
-            Row(
-                [
-                    number,
-                    padded(f"{action[:24]} ", 13, style),
-                    *named,
-                    Span("  "),
-                    *with_matches(one_line(text, 200), needles, "muted"),
-                ]
-            )
-        ]
+        start = with_matches(one_line(text, 200), needles, "muted")
+        return [Row([number, padded(f"{action[:24]} ", 13, style), *named, Span("  "), *start])]
 
     def details(self, item: int) -> Sequence[Section]:
         return [Code(readable(pretty(event)), "json") for event in self._events[item : item + 1]]
 
     def empty_text(self) -> str:
-        return _("This task has no events.") if self.reader.trace else self.reader.waiting_text()
+        return _("This task has no events.") if self._loader.trace else self._loader.waiting_text

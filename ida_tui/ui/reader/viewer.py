@@ -1,129 +1,81 @@
 """One task: its question and facts, over its report, steps, events and raw JSON."""
 
-import asyncio
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import aclosing
-from dataclasses import replace
-from typing import NamedTuple
 
+from cachetools import LRUCache
 from rich.cells import cell_len
 
-from ida_tui.history.following import follow
-from ida_tui.history.traces import read_trace
 from ida_tui.i18n import _
-from ida_tui.model.errors import IdaError, NotInHistory
-from ida_tui.model.task import RUNNING, WAITING, Task
+from ida_tui.model.task import WAITING, TaskRef
+from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.text.folding import fold
 from ida_tui.model.text.jsontext import pretty
 from ida_tui.model.traces.trace import Trace
-from ida_tui.model.version import Version
 from ida_tui.render.labels import agent_label, moment, state_look, task_title
 from ida_tui.render.sections import Code, Label, Plain, Section
 from ida_tui.render.task_detail import answer_sections, diagnosis_sections, is_stalled, task_facts
-from ida_tui.ui.actions.notebook import annotation_rows
+from ida_tui.ui.reader import evidence
 from ida_tui.ui.reader.events_tab import EventsTab
-from ida_tui.ui.reader.reader import Reader
+from ida_tui.ui.reader.evidence import Landing, Lookup
+from ida_tui.ui.reader.pane import Reader
 from ida_tui.ui.reader.steps_tab import StepsTab
-from ida_tui.ui.reader.tabs import DocumentTab, SlowDocumentTab, Tab, remember
+from ida_tui.ui.reader.tabs import MOST_REMEMBERED, DocumentTab, SlowDocumentTab, Tab
 from ida_tui.ui.spans import Row, Span, wrapped
-from ida_tui.ui.widgets.pane import freshness
+from ida_tui.ui.state.reading import TraceState
+from ida_tui.ui.state.subject import Clip
 
-_STEP_ACTIONS = ("fold", "fold_all", "unfold_all", "fold_more", "fold_less", "undisplayed")
 _QUESTION_ROWS, _QUESTION_CELLS = 2, 100
 
 
-class Landing(NamedTuple):
-    """Where to open a task."""
-
-    step_key: str = ""
-    needle: str = ""
-
-
 class Viewer(Reader):
-    def __init__(self, learnt: Callable[[Task, bool], object] = lambda _task, _done: None) -> None:
-        """`learnt` is told what each trace says of its task, and whether the reading is over."""
-        super().__init__()
-        self.listed: Task | None = None
-        self.trace: Trace | None = None
-        self.report = DocumentTab(self, "report", _("Report"), self._report_sections)
-        self.steps = StepsTab(self)
-        self.raw = SlowDocumentTab(self, "raw", _("Raw"), self._raw_sections)
-        self.tabs = [self.report, self.steps, EventsTab(self), self.raw]
+    def __init__(
+        self, loader: TraceState, tab_shown: Callable[[], object], landing: Landing | None = None
+    ) -> None:
+        super().__init__(loader, tab_shown)
+        self.loader, self.state = loader, loader.state
+        self.trace: Trace | None = None  # the one that the tabs are filled from
+        self.report = DocumentTab(self.desk, "report", _("Report"), self._report_sections)
+        self.steps = StepsTab(self.desk, loader, self.show_time)
+        self.raw = SlowDocumentTab(self.desk, "raw", _("Raw"), self._raw_sections)
+        self.tabs = [self.report, self.steps, EventsTab(self.desk, loader), self.raw]
         self.tab = self.report
-        self.rows.when_chosen = lambda: self.do_fold() if self.can("fold") else None
-        self._learnt = learnt
-        self._chosen_tabs: dict[Hashable, Tab] = {}
-        self._landing: Landing | None = None
+        self._chosen_tabs = LRUCache[Hashable, Tab](MOST_REMEMBERED)
+        self._landing = landing
         self._diagnosis: list[Section] = []
-        self._fresh = self._reading = self._question_first = False
-        self._idle = True
-
-    @property
-    def shown_task(self) -> Task | None:
-        return self.trace.task if self.trace else self.listed
-
-    @property
-    def heavy(self) -> bool:
-        return self.trace is not None and self.trace.is_long
-
-    def open(self, task: Task | None, landing: Landing | None = None, *, wait: bool = True) -> None:
-        self.stop_working()
-        self.workers.cancel_node(self)
-        self.listed, self.subject, self._landing = task, task and task.ref, landing
-        self.trace, self._diagnosis, self._fresh, self._reading = None, [], False, task is not None
         self._question_first = False
-        self.set_error(None)
-        if at_hand := task and self.history.keeper.get(task.ref):
-            self.apply(Version(at_hand, fresh=False, partial=self.history.online))
-        else:
-            self.show_tab(self.tab if task else self.report)
-        self.load(wait=wait)
 
-    def load(self, *, wait: bool = False, refresh: bool = False) -> None:
-        if self.listed:
-            self.work("trace", self._read, self.listed, wait, refresh)
+    def has_trace(self) -> bool:
+        return self.trace is not None
 
-    async def _read(self, task: Task, wait: bool, refresh: bool) -> None:
-        self._reading = True
-        try:
-            async with aclosing(read_trace(self.history, task.ref, refresh=refresh)) as versions:
-                async for version in versions:
-                    self.apply(version)
-                    if wait and version.partial and not version.fresh:
-                        await asyncio.sleep(self.history.options.pace.settle)
-            assert self.trace
-            self._learnt(self.trace.task, True)
-            if self.history.online:
-                async with aclosing(follow(self.history, self.trace)) as live:
-                    async for version in live:
-                        self.apply(version)
-        except IdaError as error:
-            self._reading = False
-            self.set_error(error)
-            self.show_tab(self.tab)
-            self._learnt(replace(self.shown_task or task, absent=isinstance(error, NotInHistory)), True)
+    def shows_report(self) -> bool:
+        return self.has_trace() and self.tab is self.report
 
-    def apply(self, version: Version[Trace | None]) -> None:
-        before, self._fresh, self._reading = self.trace, version.fresh, version.partial
-        if version.fresh:
-            self.set_error(None)
-        if version.fresh and version.partial:  # a lone fresh version is from memory
-            self.browser.service.answered()
-        if (trace := version.value) is None or trace is before:
+    def shows_steps(self) -> bool:
+        return self.has_trace() and self.tab is self.steps
+
+    def redraw(self) -> None:
+        if self.loader.ref != self.desk.reading:
+            self.desk.jobs.cancel()
+            self.desk.reading, self.trace, self._question_first = self.loader.ref, None, False
+        before, trace = self.trace, self.loader.trace
+        if trace and trace is before:
             self.relabel()
             return
-        self.trace, self._diagnosis = trace, diagnosis_sections(trace)
+        self.trace, self._diagnosis = trace, diagnosis_sections(trace) if trace else []
+        self.desk.heavy = trace is not None and trace.is_long
+        if trace is None:
+            self.show_tab(self.tab if self.is_open() else self.report)
+            return
         # An answer from sessionInfo comes a moment after the trace.
         late_answer = (
-            before and before.lacks_answer and trace.answer and self.subject not in self._chosen_tabs
+            before and before.lacks_answer and trace.answer and trace.task.ref not in self._chosen_tabs
         )
         self.show_tab(self._first_tab(trace) if before is None or late_answer else self.tab)
         if self._landing:
             self.land(self._landing)
-        self._learnt(trace.task, False)
 
     def _first_tab(self, trace: Trace) -> Tab:
-        if chosen := self._chosen_tabs.get(self.subject):
+        if chosen := self._chosen_tabs.get(self.desk.reading):
             return chosen
         if trace.task.problem:
             return self.raw
@@ -140,78 +92,58 @@ class Viewer(Reader):
         self.look_for(landing.needle)
 
     def choose_tab(self, tab: Tab) -> None:
-        self.show_tab(remember(self._chosen_tabs, self.subject, tab))
+        self._chosen_tabs[self.desk.reading] = tab
+        self.show_tab(tab)
 
     def labels(self) -> tuple[str, str]:
-        task = self.shown_task
+        task = self.loader.task
         if task is None:
             return _("Viewer"), ""
         facts = task_facts(self.trace) if self.trace else []
-        title = " · ".join([f"{state_look(task.state).glyph} {task.id}", *facts])
-        if self.trace is None:
-            return title, ""
-        if task.state in RUNNING and self._fresh and self._reading:
-            return title, _("live")
-        return title, freshness(self.history, fresh=self._fresh, checking=self._reading)
+        return " · ".join([f"{state_look(task.state).glyph} {task.id}", *facts]), self.loader.status
 
     @property
     def crumb(self) -> str:
-        return self.shown_task.id if self.shown_task else _("Viewer")
+        return self.loader.task.id if self.loader.task else _("Viewer")
 
     def heading(self, width: int) -> Sequence[Row]:
-        task = self.shown_task
+        task = self.loader.task
         if task is None:
             return ()
         rows = wrapped(task_title(task), width, "bold", most=_QUESTION_ROWS)
-        agent = agent_label(task.agent_id, self.browser.agents.get(task.agent_id, ""))
+        agent = agent_label(task.agent_id, self.state.agents.get(task.agent_id, ""))
         facts = [Span(" · ".join(filter(None, (moment(task.began_ms), agent, str(task.ref)))), "muted")]
-        if is_stalled(task, self.history.options.stall_ms):
+        if is_stalled(task, self.state.options.stall_ms):
             facts.insert(0, Span(f"{state_look('stalled').glyph} {state_look('stalled').word} · ", "warning"))
-        rows += [Row(facts), *annotation_rows(self.browser.notebook.about(task.ref))]
+        rows += [Row(facts), *self._annotations(task.ref)]
         if self.tab is not self.report:  # the report has it in full
             for section in self._diagnosis:
                 assert isinstance(section, Plain)
-                rows += wrapped(
-                    " ".join(section.text[:1000].split()),
-                    width,
-                    section.tone,
-                    most=2 if section.tone == "error" else 1,
-                )
+                text, most = " ".join(section.text[:1000].split()), 2 if section.tone == "error" else 1
+                rows += wrapped(text, width, section.tone, most)
         return rows
 
-    def waiting_text(self) -> str:
-        if self.listed is None:
-            return _("There is no task to show.") if self._idle else ""
-        return "" if self.error else _("Loading the trace…")
-
-    def set_idle(self, idle: bool) -> None:
-        """Whether no task is on its way."""
-        if idle != self._idle:
-            self._idle = idle
-            if self.listed is None:
-                self.show_tab(self.tab)
+    def _annotations(self, ref: TaskRef) -> list[Row]:
+        notes = [note.text for note in reversed(self.state.notebook.about(ref)) if note.kind == "note"]
+        spans = [Span(f"✓ {_('resolved')}  ", "success")] if self.state.notebook.is_resolved(ref) else []
+        spans += [Span(f"✎ {one_line(text)}  ", "tag") for text in notes]
+        return [Row(spans)] if spans else []
 
     def _report_sections(self) -> list[Section]:
         trace = self.trace
         if trace is None:
-            return [Plain(self.waiting_text(), "muted")] if self.waiting_text() else []
-        sections = [*self._diagnosis, *answer_sections(trace, self.history.account)]
-        if (
-            self._question_first
-            or cell_len(trace.question[:200]) > _QUESTION_CELLS
-            or "\n" in trace.question.strip()
-        ):  # more than the heading holds
-            return [
-                Label(_("Question"), "muted"),
-                Plain(trace.question),
-                Label(_("Answer"), "muted"),
-                *sections,
-            ]
+            return [Plain(self.loader.waiting_text, "muted")] if self.loader.waiting_text else []
+        sections = [*self._diagnosis, *answer_sections(trace, self.state.account)]
+        too_long_for_heading = (
+            cell_len(trace.question[:200]) > _QUESTION_CELLS or "\n" in trace.question.strip()
+        )
+        if self._question_first or too_long_for_heading:
+            sections[:0] = [Label(_("Question"), "muted"), Plain(trace.question), Label(_("Answer"), "muted")]
         return sections
 
     def _raw_sections(self) -> list[Section]:
         if (trace := self.trace) is None:
-            return [Plain(self.waiting_text(), "muted")]
+            return [Plain(self.loader.waiting_text, "muted")]
         record = trace.record
         parts = {
             "sessionHistory": record.history,
@@ -234,56 +166,51 @@ class Viewer(Reader):
             self.steps.set_filter()
         return filtered
 
-    def can(self, action: str) -> bool:
-        if action in _STEP_ACTIONS:
-            return self.trace is not None and self.tab is self.steps
-        if action in ("next_error", "filter_steps", "evidence", "figures", "time"):
-            return self.trace is not None and (action != "figures" or self.tab is self.report)
-        return super().can(action)
+    def main_clips(self) -> list[Clip]:
+        if (trace := self.trace) is None:
+            return [] if self.loader.task else super().main_clips()
+        if self.tab is self.raw:
+            return [Clip("JSON", lambda: pretty(trace.record.history))]
+        report = Clip(_("report"), lambda: trace.answer.markdown or "")
+        return (
+            [report, Clip(_("question"), lambda: trace.question)]
+            if trace.answer.reports
+            else super().main_clips()
+        )
 
-    def _in_steps(self) -> Trace:
-        assert self.trace
-        if self.tab is not self.steps:
+    def link(self) -> str:
+        trace, account = self.trace, self.state.account
+        return (
+            account.report_url(trace.answer.html_keys[-1])
+            if account and trace and trace.answer.html_keys
+            else ""
+        )
+
+    def double_click(self) -> None:
+        if self.shows_steps():
+            self.steps.toggle_fold()
+
+    def filter_steps(self) -> None:
+        if not self.shows_steps():
             self.choose_tab(self.steps)
-        return self.trace
+        self.app.push_screen(self.steps.filter_picker())
 
-    def do_fold(self) -> None:
-        self.steps.toggle_fold(self._in_steps())
+    def next_error(self) -> None:
+        if not (looking := self.shows_steps()):
+            self.choose_tab(self.steps)
+        self.steps.next_error(skip_current=looking)
 
-    def do_fold_all(self) -> None:
-        self.steps.fold_to(self._in_steps(), 0)
+    def _lookup(self) -> Lookup:
+        assert self.trace
+        return Lookup(self.app, self.trace, self.land)
 
-    def do_unfold_all(self) -> None:
-        trace = self._in_steps()
-        self.steps.fold_to(trace, len(trace.steps))
+    def show_evidence(self) -> None:
+        evidence.show_evidence(self._lookup())
 
-    def do_fold_more(self) -> None:
-        self.steps.fold_by(self._in_steps(), -1)
+    def show_time(self) -> None:
+        evidence.show_time(self._lookup())
 
-    def do_fold_less(self) -> None:
-        self.steps.fold_by(self._in_steps(), 1)
-
-    def do_undisplayed(self) -> None:
-        self.steps.toggle_undisplayed(self._in_steps())
-
-    def do_filter_steps(self) -> None:
-        self.steps.ask_for_filter(self._in_steps())
-
-    def do_next_error(self) -> None:
-        looking = self.tab is self.steps
-        self.steps.next_error(self._in_steps(), skip_current=looking)
-
-    def do_evidence(self) -> None:
-        from ida_tui.ui.reader.evidence import show_evidence
-
-        show_evidence(self)
-
-    def do_time(self) -> None:
-        from ida_tui.ui.reader.evidence import show_time
-
-        show_time(self)
-
-    def do_figures(self) -> None:
-        from ida_tui.ui.reader.evidence import show_figures
-
-        self.work("figures", show_figures, self)
+    def show_figures(self) -> None:
+        """Those that are selected with the mouse, or else those on screen."""
+        text = self.screen.get_selected_text() or self.document.visible_text()
+        self.loader.jobs.start(evidence.show_figures(self._lookup(), text), "figures")

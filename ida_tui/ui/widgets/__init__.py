@@ -1,1 +1,1 @@
-"""Panes and the parts they are made of."""
+"""Widgets draw what they are given and report what the user did. They do not know the app."""

@@ -1,17 +1,15 @@
 """The lines above and below every screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from ida_tui.i18n import _, later
-from ida_tui.ui.keys import Command
 from ida_tui.ui.spans import Row, Span, width_of
+from ida_tui.ui.state.context import Context
 
-if TYPE_CHECKING:
-    from ida_tui.ui.app import Browser
-
-SCREENS = {
+# By the name of the command that goes there.
+_SCREENS = {
     "browse": later("Browse"),
     "search": later("Search"),
     "failures": later("Failures"),
@@ -19,46 +17,42 @@ SCREENS = {
 }
 
 
-def whose(app: "Browser") -> str:
-    account = app.history.account
-    if account is None:
-        return _("opened files")
-    return f"{app.history.user} @ {account.host}" if app.history.user else account.host
+class Hint(NamedTuple):
+    key: str
+    label: str
+    run: Callable[[], object]
+
+    def spans(self) -> list[Span]:
+        return [Span(f" {self.key}", "key", self.run), Span(f" {self.label} ", "muted", self.run)]
 
 
-def top_bar(app: "Browser", width: int) -> Row:
-    options = app.history.options
+def top_bar(context: Context, current: str, go_to: Callable[[str], object], width: int) -> Row:
+    options = context.options
     flags = [options.label, options.offline and _("offline"), options.read_only and _("read-only")]
     left = [Span(" ida-tui", "bold accent"), *(Span(f"  {flag}", "warning") for flag in flags if flag)]
-    left.append(Span(f"  {whose(app)}", "muted"))
+    left.append(Span(f"  {context.whose}", "muted"))
 
-    def tabs(named: Callable[[str], bool]) -> list[Span]:
+    def tabs(*, all_named: bool) -> list[Span]:
         return [
             Span(
-                f" {app.key_for(mode)} {_(title)} " if named(mode) else f" {app.key_for(mode)} ",
-                "tab" if mode == app.current_mode else "muted",
-                partial(app.call_later, app.action_screen, mode),
+                f" {context.keys[name]} " + (f"{_(title)} " if all_named or name == current else ""),
+                "tab" if name == current else "muted",
+                partial(go_to, name),
             )
-            for mode, title in SCREENS.items()
+            for name, title in _SCREENS.items()
         ]
 
-    every = tabs(lambda _mode: True)
-    return Row(left, every if width_of(left) + width_of(every) < width else tabs(app.current_mode.__eq__))
+    every = tabs(all_named=True)
+    return Row(left, every if width_of(left) + width_of(every) < width else tabs(all_named=False))
 
 
-def key_bar(app: "Browser", commands: list[Command], width: int) -> Row:
-    """Help and quit always show; the others give way from the right."""
-
-    def hint(command: Command) -> list[Span]:
-        run = partial(app.call_later, app.run_command, command)
-        return [Span(f" {command.keys[0]}", "key", run), Span(f" {command.binding.tooltip} ", "muted", run)]
-
-    status = (
-        [Span(f"{app.service.status.text} ", app.service.status.style)] if app.service.status.text else []
-    )
-    always = [span for command in commands if command.node is app for span in hint(command)]
-    hints: list[Span] = []
-    for command in commands:
-        if command.node is not app and width_of([*hints, *hint(command), *always, *status]) < width:
-            hints += hint(command)
-    return Row([*hints, *always], status)
+def key_bar(hints: Sequence[Hint], always: Sequence[Hint], status: Span, width: int) -> Row:
+    """A hint that does not fit is left out, unless it is one of `always`."""
+    right = [status._replace(text=f"{status.text} ")] if status.text else []
+    last = [span for hint in always for span in hint.spans()]
+    room, spans = width - width_of([*last, *right]), list[Span]()
+    for hint in hints:
+        if (needed := width_of(hint.spans())) < room:
+            room -= needed
+            spans += hint.spans()
+    return Row([*spans, *last], right)

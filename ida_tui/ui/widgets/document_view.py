@@ -19,7 +19,6 @@ from ida_tui.render.layout.painting import Palette
 from ida_tui.render.layout.reading import Reading
 from ida_tui.render.layout.viewport import Frame
 from ida_tui.render.sections import Section
-from ida_tui.ui.keys import MOVING, bind
 from ida_tui.ui.widgets.document_painter import BAR_WIDTH, Painter, bar_extent, thumb_rows
 from ida_tui.ui.widgets.document_selection import selected_range
 from ida_tui.ui.widgets.role_styles import role_styles
@@ -29,11 +28,6 @@ _WHEEL_LINES = 3
 
 class DocumentView(Widget, can_focus=True):
     DEFAULT_CSS = "DocumentView { height: 1fr; }"
-    BINDINGS = [
-        *MOVING,
-        bind("left", "pan_left", "Scroll a table left"),
-        bind("right", "pan_right", "Scroll a table right"),
-    ]
 
     @dataclass
     class Moved(Message):
@@ -226,34 +220,19 @@ class DocumentView(Widget, can_focus=True):
     def _wheel(self, event: events.MouseEvent, direction: int, *, sideways: bool) -> None:
         event.stop()
         if sideways:
-            self._move(columns=direction)
+            self.move(columns=direction)
         else:
-            self._move(lines=direction * _WHEEL_LINES)
+            self.move(lines=direction * _WHEEL_LINES)
 
-    def _move(self, lines: int = 0, columns: int = 0) -> None:
+    def move(self, lines: int = 0, columns: int = 0) -> None:
         self._fitted().move(lines, columns)
         self._changed()
 
-    def action_cursor_down(self) -> None:
-        self._move(1)
+    def turn_page(self, pages: int) -> None:
+        self.move(pages * max(1, self.size.height - 1))
 
-    def action_cursor_up(self) -> None:
-        self._move(-1)
-
-    def action_page_down(self) -> None:
-        self._move(max(1, self.size.height - 1))
-
-    def action_page_up(self) -> None:
-        self._move(-max(1, self.size.height - 1))
-
-    def action_first(self) -> None:
+    def go_to_start(self) -> None:
         self.go_to(Place())
 
-    def action_last(self) -> None:
+    def go_to_end(self) -> None:
         self.go_to(Place(len(self._reading.document.parts)))
-
-    def action_pan_left(self) -> None:
-        self._move(columns=-1)
-
-    def action_pan_right(self) -> None:
-        self._move(columns=1)

@@ -3,18 +3,11 @@
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from ida_tui.ui.keys import bind
 from ida_tui.ui.spans import Row, Span
-from ida_tui.ui.widgets.inked import Lines
+from ida_tui.ui.widgets.lines import Lines
 
 
 class Options(Lines, can_focus=True):
-    BINDINGS = [
-        bind("left", "previous_option", "Previous option"),
-        bind("right", "next_option", "Next option"),
-        bind("space", "tick_option", "Tick or untick the option"),
-    ]
-
     def __init__(
         self, labels: Sequence[str], ticked: Collection[int] = (0,), *, several: bool = False
     ) -> None:
@@ -40,15 +33,12 @@ class Options(Lines, can_focus=True):
     def on_blur(self) -> None:
         self.call_next(self.redraw)
 
-    def action_next_option(self, step: int = 1) -> None:
+    def move(self, step: int) -> None:
         self._at = (self._at + step) % len(self._labels)
         if self._several:
             self.redraw()
         else:
             self._tick(self._at)
 
-    def action_previous_option(self) -> None:
-        self.action_next_option(-1)
-
-    def action_tick_option(self) -> None:
+    def tick(self) -> None:
         self._tick(self._at)

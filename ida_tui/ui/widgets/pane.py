@@ -1,50 +1,45 @@
 """A titled part of a screen, with a line for what went wrong."""
 
-from collections.abc import Callable, Coroutine
-from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from textual.app import ComposeResult
-from textual.content import Content
-from textual.geometry import Region
 from textual.widget import Widget
 
-from ida_tui.history.core import History
 from ida_tui.i18n import _
-from ida_tui.model.errors import IdaError, ServiceError
+from ida_tui.model.errors import ServiceError
 from ida_tui.ui.spans import Row, wrapped
-from ida_tui.ui.widgets.inked import Lines
+from ida_tui.ui.state.changes import Updated
+from ida_tui.ui.state.loader import Loader
+from ida_tui.ui.state.subject import Clip
+from ida_tui.ui.textual_compat import set_border_subtitle, set_border_title
+from ida_tui.ui.widgets.lines import Lines
 from ida_tui.ui.widgets.search_box import SearchBox
 from ida_tui.ui.widgets.virtual_list import VirtualList
 
-if TYPE_CHECKING:
-    from textual.worker import WorkType
 
-    from ida_tui.ui.app import Browser
+class Pane(Widget):
+    """It shows its loader's error, and calls `redraw` when the loader has something new."""
 
-
-class InBrowser(Widget):
-    @property
-    def browser(self) -> "Browser":
-        return cast("Browser", self.app)
-
-    @property
-    def history(self) -> History:
-        return self.browser.history
-
-    def work(self, group: str, job: Callable[..., Coroutine[Any, Any, None]], *args: object) -> None:
-        """Start a job in place of the group's last one, whose late result would no longer be wanted."""
-        self.run_worker(cast("WorkType[None]", partial(job, *args)), group=group, exclusive=True)
-
-
-class Pane(InBrowser):
     box: SearchBox | None = None
 
-    def __init__(self, *, id: str | None = None) -> None:
+    def __init__(self, loader: Loader | None, *, id: str) -> None:
         super().__init__(id=id)
-        self.error: IdaError | None = None
         self.notice = Lines(self._draw_error, classes="notice")
-        self._labels = ("", "")
+        self._loader = loader
+        self._title = self._subtitle = ""
+        if loader:
+            loader.changed.on(Updated, self._updated)
+
+    def _updated(self, _change: Updated) -> None:
+        self.notice.redraw()
+        self.redraw()
+
+    def redraw(self) -> None:
+        pass
+
+    def on_unmount(self) -> None:
+        if self._loader:
+            self._loader.close()
 
     @property
     def target(self) -> Widget:
@@ -52,39 +47,42 @@ class Pane(InBrowser):
         raise NotImplementedError
 
     @property
+    def is_current(self) -> bool:
+        return self.has_class("-current")
+
+    @property
     def crumb(self) -> str:
         """Its part of the breadcrumb."""
-        return self._labels[0]
+        return self._title
+
+    def take_focus(self) -> None:
+        if not self.is_current:
+            self.screen.set_focus(self.target, scroll_visible=False)
+
+    def clips(self) -> list[Clip]:
+        """What can be copied from it, the likeliest first."""
+        return []
+
+    def link(self) -> str:
+        """The web page of what it shows, if that is not the session's."""
+        return ""
 
     def label(self, title: str, subtitle: str = "") -> None:
-        """Setting `border_title` would repaint the whole pane, and these change with every key."""
-        width, height = self.outer_size
-        if title != self._labels[0]:
-            self._border_title = Content(title)
-            self.refresh(Region(-1, -1, width, 1))
-        if subtitle != self._labels[1]:
-            self._border_subtitle = Content(subtitle) if subtitle else None
-            self.refresh(Region(-1, height - 2, width, 1))
-        self._labels = title, subtitle
-
-    def set_error(self, error: IdaError | None) -> None:
-        if error is not self.error:
-            self.error = error
-            self.notice.redraw()
-            if error:
-                self.browser.service.failed(error)
+        if title != self._title:
+            set_border_title(self, title)
+        if subtitle != self._subtitle:
+            set_border_subtitle(self, subtitle)
+        self._title, self._subtitle = title, subtitle
 
     def _draw_error(self, width: int) -> list[Row]:
-        if self.error is None:
+        if self._loader is None or (error := self._loader.error) is None:
             return []
-        error = self.error
-        retry = _("Press {key} to try again.", key=self.browser.key_for("refresh"))
+        retry = _("Press {key} to try again.", key=self._loader.state.keys["refresh"])
         rows = wrapped(f"! {error.message}", width, "error", most=5)
         advice = " ".join(filter(None, (error.advice, retry if isinstance(error, ServiceError) else "")))
         rows += wrapped(advice, width, "muted", most=4) if advice else []
-        return rows + (
-            wrapped(_("Request id: {id}", id=error.request_id), width, "muted") if error.request_id else []
-        )
+        request = _("Request id: {id}", id=error.request_id)
+        return rows + (wrapped(request, width, "muted") if error.request_id else [])
 
     def start_search(self) -> None:
         if self.box is not None:
@@ -111,27 +109,23 @@ class Pane(InBrowser):
         return True
 
     def next_match(self, direction: int) -> None:
-        """Where the search filters, every row matches."""
-        move = getattr(self.target, "action_cursor_down" if direction > 0 else "action_cursor_up")
-        move()
+        raise NotImplementedError
 
 
 class ListPane(Pane):
     """A pane around one list, with perhaps something below it."""
 
-    def __init__(self, rows: VirtualList[Any], *below: Widget, id: str) -> None:
-        super().__init__(id=id)
-        self._rows, self._below = rows, below
+    def __init__(self, view: VirtualList[Any], *below: Widget, loader: Loader | None = None, id: str) -> None:
+        super().__init__(loader, id=id)
+        self.view, self._below = view, below
 
     def compose(self) -> ComposeResult:
-        yield from (self.notice, self._rows, *self._below)
+        yield from (self.notice, self.view, *self._below)
 
     @property
     def target(self) -> Widget:
-        return self._rows
+        return self.view
 
-
-def freshness(history: History, *, fresh: bool, checking: bool) -> str:
-    if fresh or history.account is None:
-        return ""
-    return _("cached, checking…") if checking else _("cached")
+    def next_match(self, direction: int) -> None:
+        """Where the search filters, every row matches."""
+        self.view.move(direction)

@@ -12,8 +12,7 @@ from textual.widgets import Input
 
 from ida_tui.model.queries.query import MAX_LENGTH
 from ida_tui.model.text.cleaning import strip_controls
-from ida_tui.ui.keys import bind
-from ida_tui.ui.widgets.virtual_list import VirtualList
+from ida_tui.ui.state.item_list import ItemList
 
 
 class TextField(Input):
@@ -35,20 +34,16 @@ class TextField(Input):
     def validate_value(self, value: str) -> str:
         return strip_controls(value).replace("\n", " ").replace("\t", " ")
 
-    async def action_submit(self) -> None:
-        await self.screen.run_action("enter")
-
 
 class SearchBox(TextField):
-    BINDINGS = [bind("down", "result_down", "Next result"), bind("up", "result_up", "Previous result")]
+    """The arrow keys move through `results` while the user types."""
 
     def __init__(
-        self, placeholder: str, changed: Callable[[str], object], results: VirtualList[Any] | None = None
+        self, placeholder: str, changed: Callable[[str], object], results: ItemList[Any] | None = None
     ) -> None:
         super().__init__(placeholder=placeholder)
         self.max_length = MAX_LENGTH + 1  # one over, so that the query says what is wrong
-        self.when_changed = changed
-        self._results = results
+        self.results, self._changed = results, changed
         self._told = ""
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -65,21 +60,15 @@ class SearchBox(TextField):
         self.tell()
 
     def tell(self) -> None:
+        """Report the text now, as a key is about to act on its results."""
         if self.value != self._told:
             self._told = self.value
-            self.when_changed(self.value)
+            self._changed(self.value)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
         self.tell()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._results is not None or not action.startswith("result")
-
-    def action_result_down(self) -> None:
-        if self._results is not None:
-            self._results.action_cursor_down()
-
-    def action_result_up(self) -> None:
-        if self._results is not None:
-            self._results.action_cursor_up()
+    def move_in_results(self, items: int) -> None:
+        if self.results:
+            self.results.move_by(items)

@@ -1,0 +1,61 @@
+"""Screens, the cache, the theme and the token."""
+
+from functools import partial
+
+from ida_tui.i18n import _
+from ida_tui.model.errors import IdaError
+from ida_tui.render.labels import size
+from ida_tui.ui.dialogs.confirm import Confirm
+from ida_tui.ui.dialogs.picker import Choice, Picker
+from ida_tui.ui.dialogs.prompt import Prompt
+from ida_tui.ui.main_screen import MainScreen
+from ida_tui.ui.spans import Span
+
+
+def go_to(screen: MainScreen, name: str) -> None:
+    """Asked for the screen that is already showing, it closes what is laid over that."""
+    app = screen.app
+    while name == app.current_mode and len(app.screen_stack) > 1:
+        app.pop_screen()
+    app.switch_mode(name)
+
+
+def pick_theme(screen: MainScreen) -> None:
+    app = screen.app
+
+    def choose(name: str) -> None:
+        app.theme = name
+        screen.state.remember_theme(name)
+
+    names = sorted(app.available_themes, key=lambda name: (not name.startswith("ida"), name))
+    choices = [Choice(name, partial(choose, name)) for name in names]
+    app.push_screen(Picker(_("Theme"), choices, cursor=names.index(app.theme)))
+
+
+def ask_for_token(screen: MainScreen, error: IdaError) -> None:
+    async def use(token: str) -> None:
+        await screen.state.use_token(token)
+        screen.call_later(screen.refresh_data)
+
+    about = _(
+        "Paste a new one; your place is kept. With a client id and secret, “ida-tui login” renews it for you."
+    )
+    title, jobs = _("A new token is needed"), screen.state.jobs
+    screen.app.push_screen(Prompt(title, f"{error.message}\n{about}", _("Go on"), use, jobs, secret=True))
+
+
+def show_cache(screen: MainScreen) -> None:
+    app, state = screen.app, screen.state
+
+    async def show() -> None:
+        info = await state.cache_info()
+        if info.path is None:
+            state.say(_("Nothing is cached on disk."))
+            return
+        lines = [Span(size(info.size), "bold"), Span(str(info.path), "muted"), Span("")]
+        lines.append(Span(_("It can all be read from the service again. Your notes and marks are kept.")))
+        app.push_screen(
+            Confirm(_("Clear the cache?"), lines, _("Clear"), lambda: state.jobs.start(state.clear_cache()))
+        )
+
+    state.jobs.start(show())

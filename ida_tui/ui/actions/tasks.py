@@ -1,0 +1,144 @@
+"""What can be done to the selected tasks. A dialog fixes the tasks when it opens, whatever the list does."""
+
+from collections.abc import Callable, Sequence
+
+from ida_tui.i18n import _, plural
+from ida_tui.model.task import ENDED, Task
+from ida_tui.render.labels import state_look, task_title
+from ida_tui.render.sections import Plain, Tone
+from ida_tui.ui.dialogs.confirm import Confirm
+from ida_tui.ui.dialogs.page import Page
+from ida_tui.ui.dialogs.prompt import Prompt
+from ida_tui.ui.main_screen import MainScreen
+from ida_tui.ui.reader.screens import CompareScreen, ConversationScreen
+from ida_tui.ui.spans import Span
+from ida_tui.ui.state.hides import Outcome
+
+_MOST_NAMED = 5
+_GLYPHS = {"hidden": "✓", "failed": "✗", "untried": "–"}
+_TONES: dict[str, Tone] = {"hidden": "success", "failed": "error", "untried": "muted"}
+
+
+def _confirm(
+    screen: MainScreen,
+    title: str,
+    tasks: Sequence[Task],
+    warning: str,
+    verb: str,
+    then: Callable[[], object],
+    refusal: str = "",
+) -> None:
+    """Before anything that changes the server."""
+    if not screen.state.hides.allowed():
+        return
+    named = [f"{state_look(task.state).glyph} {task.ref}  {task_title(task)}" for task in tasks[:_MOST_NAMED]]
+    named += [_("and {n} more", n=len(tasks) - _MOST_NAMED)] if len(tasks) > _MOST_NAMED else []
+    whose = Span(_("In the history of {whose}", whose=screen.state.whose), "muted")
+    lines = [*(Span(name, "bold") for name in named), whose, Span(""), Span(warning, "warning")]
+    screen.app.push_screen(Confirm(title, lines, verb, then, refusal))
+
+
+def hide(screen: MainScreen) -> None:
+    app, state = screen.app, screen.state
+    tasks = [t for t in screen.subject.chosen if t.identified and t.ref not in state.hides.under_way]
+    if not tasks:
+        state.say(_("That task is already being hidden."))
+        return
+    refs, total = [task.ref for task in tasks], len(tasks)
+
+    def hide_several() -> None:
+        page = Page(plural("Hiding {n} task", "Hiding {n} tasks", total), [])
+
+        def show(outcomes: list[Outcome]) -> None:
+            done, hidden = len(outcomes), sum(outcome.result == "hidden" for outcome in outcomes)
+            page.update(
+                _("{done} of {total} done, {hidden} hidden", done=done, total=total, hidden=hidden),
+                [Plain(f"{_GLYPHS[result]} {words}", _TONES[result]) for words, result in outcomes],
+            )
+            if done == total and not page.is_active:  # the user did not stay to watch
+                words = _("{hidden} of {total} tasks were hidden.", hidden=hidden, total=total)
+                state.say(words, "information" if hidden == total else "error")
+
+        app.push_screen(page)
+        state.hides.hide(refs, show)
+
+    title = plural("Hide this task?", "Hide {n} tasks?", total)
+    warning = _("This cannot be undone. A task that is running is cancelled first.")
+    start = hide_several if total > 1 else lambda: state.hides.hide(refs, None)
+    _confirm(screen, title, tasks, warning, _("Hide"), start)
+
+
+def can_cancel(screen: MainScreen) -> bool:
+    subject = screen.subject
+    return subject.is_one_task and subject.task is not None and subject.task.state not in ENDED
+
+
+def cancel(screen: MainScreen) -> None:
+    state, task = screen.state, screen.subject.task
+    assert task
+    _confirm(
+        screen,
+        _("Cancel this task?"),
+        [task],
+        _("The agent stops working on it. This cannot be undone."),
+        _("Cancel the task"),
+        lambda: state.jobs.start(state.hides.cancel(task.ref)),
+        refusal=_("Let it run"),
+    )
+
+
+def read_conversation(screen: MainScreen) -> None:
+    screen.app.push_screen(ConversationScreen(screen.state, screen.subject.session_id))
+
+
+def compare(screen: MainScreen) -> None:
+    """Two selected tasks, or this one and the one on which the key was last pressed."""
+    state, subject = screen.state, screen.subject
+    chosen = subject.chosen if len(subject.chosen) > 1 else [state.to_compare, *subject.chosen, subject.task]
+    tasks = list({task.ref: task for task in chosen if task}.values())
+    if len(tasks) == 1:
+        state.to_compare, key = tasks[0], state.keys["compare"]
+        state.say(_("Now press {key} on the task to compare with {task}.", key=key, task=tasks[0].ref))
+    elif len(tasks) > 2:
+        state.say(_("Select just two tasks to compare."), "warning")
+    else:
+        state.to_compare = None
+        screen.keyboard.drop_good_news()
+        screen.app.push_screen(CompareScreen(state, *tasks))
+
+
+def mark(screen: MainScreen) -> None:
+    subject, notebook = screen.subject, screen.state.notebook
+    is_resolved = subject.group.resolved_tasks.__contains__ if subject.group else notebook.is_resolved
+    resolved = all(is_resolved(task.ref) for task in subject.covered)
+    screen.state.jobs.start(notebook.mark(subject.covered, resolved=not resolved, on_group=subject.on_group))
+
+
+def add_note(screen: MainScreen) -> None:
+    state, subject, tasks = screen.state, screen.subject, screen.subject.covered
+
+    async def save(text: str) -> None:
+        await state.notebook.add_note(tasks, text, on_group=subject.on_group)
+
+    about = task_title(tasks[0]) if len(tasks) == 1 else plural("{n} task", "{n} tasks", len(tasks))
+    about = subject.group.signature if subject.group and subject.on_group else about
+    screen.app.push_screen(Prompt(_("Add a note"), about, _("Save"), save, state.jobs))
+
+
+def undo(screen: MainScreen) -> None:
+    """The last mark or note made in this run; after those, and once confirmed, the last on these tasks."""
+    app, state, refs = screen.app, screen.state, [task.ref for task in screen.subject.covered]
+
+    async def undo_last() -> None:
+        if await state.notebook.undo():
+            return
+        if not (earlier := state.notebook.about(*refs)):
+            state.say(_("There is no mark or note to undo here."))
+            return
+        last, title = earlier[-1], _("Remove this earlier mark or note?")
+        lines = [Span(last.text or (_("resolved") if last.kind == "resolved" else _("reopened")))]
+        app.push_screen(
+            Confirm(title, lines, _("Remove"), lambda: state.jobs.start(state.notebook.remove(last)))
+        )
+
+    state.jobs.start(undo_last())

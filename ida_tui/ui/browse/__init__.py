@@ -1,0 +1,1 @@
+"""Screen 1: sessions, their tasks, and the viewer."""

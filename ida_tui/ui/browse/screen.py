@@ -1,0 +1,82 @@
+"""The three panes side by side, and the filters of the session list."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from ida_tui.config.address import Place
+from ida_tui.i18n import _
+from ida_tui.model.queries.query import Query
+from ida_tui.ui.browse.filters import FilterForm
+from ida_tui.ui.browse.session_pane import SessionPane
+from ida_tui.ui.browse.tags import TagPicker
+from ida_tui.ui.browse.task_pane import TaskPane
+from ida_tui.ui.main_screen import MainScreen
+from ida_tui.ui.reader.screens import READING_HINTS
+from ida_tui.ui.reader.viewer import Viewer
+from ida_tui.ui.state.app_state import AppState
+from ida_tui.ui.state.browse import BrowseState
+from ida_tui.ui.state.subject import Subject
+from ida_tui.ui.widgets.pane import Pane
+
+
+class BrowseScreen(MainScreen):
+    FIRST_HINTS = ("enter", "back", "find", "tags", "filters", *READING_HINTS)
+
+    loader: BrowseState
+
+    def __init__(self, state: AppState, place: Place | None = None) -> None:
+        super().__init__(BrowseState(state))
+        self.sessions = SessionPane(self.loader.sessions, self.go_in)
+        self.tasks = TaskPane(self.loader.tasks, self.go_in)
+        self.reader = Viewer(self.loader.reading, self.redraw)
+        self.panes = [self.sessions, self.tasks, self.reader]
+        self._place = place
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(Vertical(self.sessions, self.tasks, id="lists"), self.reader, classes="body")
+
+    def begin(self) -> None:
+        if place := self._place:
+            self.loader.open(place.session_id, place.task_id)
+            self.go_to(self.reader if place.task_id else self.tasks)
+        elif default := self.loader.sessions.default_query:
+            self.sessions.box.set_text(f"{default} ")
+        else:
+            self.loader.load()
+
+    def catch_up(self) -> None:
+        self.loader.catch_up()
+
+    def arranged(self) -> None:
+        self.set_class(self.pane is self.reader, "-reading")
+        self.loader.viewer_in_sight = self.pane is self.reader or not self.one_at_a_time
+        if self.pane is not self.sessions:
+            self.loader.sessions.keep_cursor()
+            self.loader.tasks.keep_cursor()
+
+    def crumbs(self) -> list[tuple[str, Pane]]:
+        session = self.sessions.rows.current
+        trail: list[tuple[str, Pane]] = [(_("Sessions"), self.sessions)]
+        trail += [(session.name or session.id, self.tasks)] if session else []
+        return [*trail, (self.reader.crumb, self.reader)] if self.loader.reading.listed else trail
+
+    @property
+    def subject(self) -> Subject:
+        session = self.sessions.rows.current
+        rows = self.tasks.rows if self.focused is self.tasks.view else None
+        task = Subject.of(self.loader.reading.task if self.pane is self.reader else None).task
+        task = Subject.of(rows.current).task if rows else task
+        agent_id = (task and task.agent_id) or (session.agent_id if session else "")
+        return Subject(task, self.loader.tasks.session_id, agent_id, rows)
+
+    def pick_tags(self) -> None:
+        self.app.push_screen(
+            TagPicker(self.loader.sessions.tags, self.loader.sessions.query, self._set_query)
+        )
+
+    def edit_filters(self) -> None:
+        self.app.push_screen(FilterForm(self.loader.sessions.query, self._set_query))
+
+    def _set_query(self, query: Query) -> None:
+        self.go_to(self.sessions)
+        self.sessions.box.set_text(str(query))

@@ -1,0 +1,1 @@
+"""Screen 3: failed tasks, grouped by cause."""

@@ -1,0 +1,137 @@
+"""The causes, over the selected one's tasks and the selected task's details."""
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from ida_tui.i18n import _, plural
+from ida_tui.model import clock
+from ida_tui.model.task import Task
+from ida_tui.model.triage.groups import Group
+from ida_tui.render.labels import ago, moment, short_moment, sparkline, task_title
+from ida_tui.render.sections import Label, Plain, Section
+from ida_tui.render.task_detail import reason_origin, reason_text
+from ida_tui.ui.query_screen import QueryScreen
+from ida_tui.ui.reader.evidence import Landing
+from ida_tui.ui.spans import Row, Span, glyph, padded, wrapped
+from ida_tui.ui.state.app_state import AppState
+from ida_tui.ui.state.queries import FailuresState
+from ida_tui.ui.state.subject import Subject
+from ida_tui.ui.widgets.document_view import DocumentView
+from ida_tui.ui.widgets.pane import ListPane, Pane
+from ida_tui.ui.widgets.task_row import task_row
+from ida_tui.ui.widgets.virtual_list import VirtualList
+
+
+class FailuresScreen(QueryScreen):
+    FIRST_HINTS = ("enter", "back", "find", "mark", "note", "bug_report", "hide")
+
+    loader: FailuresState
+
+    def __init__(self, state: AppState) -> None:
+        loader = FailuresState(state)
+        super().__init__(loader, loader.groups)
+        self.groups, self.tasks = loader.groups, loader.tasks
+        self.details = DocumentView()
+        self.details.can_focus = False
+        groups = VirtualList(
+            self.groups, self._draw_group, row_height=2, placeholder=self._draw_empty, chosen=self.go_in
+        )
+        tasks = VirtualList(self.tasks, self._draw_task, chosen=self.go_in)
+        self.panes = [
+            ListPane(groups, loader=loader, id="groups"),
+            ListPane(tasks, self.details, id="members"),
+        ]
+
+    def body(self) -> ComposeResult:
+        yield from (*self.query_bar(), Vertical(*self.panes, classes="body"))
+
+    def arranged(self) -> None:
+        self.loader.on_groups = self.pane is self.panes[0]
+
+    def crumbs(self) -> list[tuple[str, Pane]]:
+        return [(_("Causes"), self.panes[0]), (_("Tasks"), self.panes[1])]
+
+    def pointed_at(self) -> Subject:
+        subject = Subject.of(self.tasks.current, self.tasks if self.focused is self.panes[1].view else None)
+        return subject._replace(group=self.groups.current, on_group=self.loader.on_groups)
+
+    def go_in(self) -> None:
+        if self.loader.on_groups and self.groups.current:
+            self.go_to(self.panes[1])
+        elif task := self.tasks.current:
+            self.open_task(task, Landing(self.loader.members[task.ref].diagnosis.step_key))
+
+    def show_answer(self) -> None:
+        loader, group, task = self.loader, self.groups.current, self.tasks.current
+        causes = plural("{n} open cause", "{n} open causes", loader.open_causes)
+        tasks = plural("{n} task", "{n} tasks", loader.open_tasks)
+        days = -((loader.trend_from_ms - loader.trend_to_ms) // clock.DAY_MS)
+        title = f"{causes} · {tasks}" if loader.trend_to_ms and not loader.error else _("Causes")
+        self.panes[0].label(title, _("trend: last {n} days", n=days) if group else "")
+        self.panes[1].label(_("Tasks {count}", count=f"{len(loader.members):,}") if group else _("Tasks"))
+        self.details.show(self._details(group, task) if group and task else [], task and task.ref)
+        if not group:
+            self.panes[0].view.redraw()
+
+    def _details(self, group: Group, task: Task) -> list[Section]:
+        failure = self.loader.members[task.ref]
+        diagnosis = failure.diagnosis
+        reason = reason_text(diagnosis) if failure.kind == "failed" or diagnosis.reason else group.signature
+        facts = " · ".join(
+            filter(None, (str(task.ref), moment(task.began_ms), failure.agent, failure.session_name))
+        )
+        sections: list[Section] = [Plain(task_title(task)), Plain(facts, "muted")]
+        sections += [Label(_("Reason"), "muted"), Plain(reason, "error")]
+        sections += [Plain(origin, "muted")] if (origin := reason_origin(diagnosis)) else []
+        for note in group.notes:
+            if note.on_group or task.ref in note.tasks:
+                when = short_moment(note.made_ms)
+                on = (
+                    _("Note on this cause, {when}", when=when)
+                    if note.on_group
+                    else _("Note, {when}", when=when)
+                )
+                sections += [Label(f"✎ {on}"), Plain(note.text)]
+        return sections
+
+    def _draw_group(self, group: Group, width: int) -> list[Row]:
+        quiet = group.resolved or group.kind == "canceled"
+        flags = [Span(_("resolved") + " ", "success")] if group.resolved else []
+        flags += [Span(_("reopened") + " ", "warning")] if group.reopened else []
+        flags += [Span(f"✎{len(group.notes)} ", "tag")] if group.notes else []
+        counts = group.trend(self.loader.trend_from_ms, self.loader.trend_to_ms, min(30, width // 7))
+        trend = Span(sparkline(counts), "muted" if quiet else "error")
+        head = [
+            Span("✓ ", "success") if group.resolved else glyph(group.kind),
+            padded(f"{len(group.failures):,} ", 5, "bold", right=True),
+        ]
+        seen = (
+            _("first {first}, last {last}", first=ago(group.first_ms), last=ago(group.last_ms))
+            if group.first_ms and group.last_ms
+            else ""
+        )
+        agents = ", ".join(group.agents[:2]) + (f" +{len(group.agents) - 2}" if len(group.agents) > 2 else "")
+        facts = " · ".join(filter(None, (seen, agents, task_title(group.failures[0].task))))
+        return [
+            Row([*head, Span(" " + group.signature[:400], "muted" if quiet else "")], [*flags, trend]),
+            Row([Span(" " * 8 + facts, "muted")], [Span(" " * len(trend.text))]),
+        ]
+
+    def _draw_task(self, task: Task, width: int) -> list[Row]:
+        group, failure = self.groups.current, self.loader.members[task.ref]
+        row = task_row(task, width, state=failure.kind)
+        resolved = group is not None and task.ref in group.resolved_tasks
+        return [Row(row.left, [Span(_("resolved") + " ", "success"), *row.right]) if resolved else row]
+
+    def _draw_empty(self, width: int) -> list[Row]:
+        if self.loader.error:
+            return []
+        if self.loader.coverage is None or self.state.syncing.running:
+            return wrapped(_("Looking for failures…"), width, "muted")
+        if self.loader.coverage.complete or self.state.account is None:
+            return wrapped(
+                _("No failures match.") if self.loader.query else _("No failures."), width, "success"
+            )
+        return wrapped(
+            _("No failures among the synced tasks. Part of the history is not synced."), width, "warning"
+        )

@@ -1,0 +1,1 @@
+"""Screen 2: search to the last word."""

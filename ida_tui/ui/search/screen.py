@@ -1,0 +1,87 @@
+"""The query, and the tasks that contain it."""
+
+from textual.app import ComposeResult
+
+from ida_tui.i18n import _, later, plural
+from ida_tui.model.queries.passages import Hit
+from ida_tui.render.labels import hit_place, task_title, tidy_snippet
+from ida_tui.ui.query_screen import QueryScreen
+from ida_tui.ui.reader.evidence import Landing
+from ida_tui.ui.spans import Row, Span, age_cell, fit, glyph, padded, width_of, with_matches, wrapped
+from ida_tui.ui.state.app_state import AppState
+from ida_tui.ui.state.queries import SearchState
+from ida_tui.ui.state.subject import Subject
+from ida_tui.ui.widgets.pane import ListPane
+from ida_tui.ui.widgets.virtual_list import VirtualList
+
+
+class SearchScreen(QueryScreen):
+    PLACEHOLDER = later('search questions, reports, steps, SQL and sources: 退款 "group by" since:7d')
+    HAS_TASK_LIST = False
+
+    loader: SearchState
+
+    def __init__(self, state: AppState) -> None:
+        loader = SearchState(state)
+        super().__init__(loader, loader.hits)
+        self.hits = loader.hits
+        view = VirtualList(
+            self.hits, self._draw, row_height=2, placeholder=self._draw_empty, chosen=self.go_in
+        )
+        self.panes = [ListPane(view, loader=loader, id="hits")]
+
+    def body(self) -> ComposeResult:
+        yield from (*self.query_bar(), *self.panes)
+
+    def first_focus(self) -> None:
+        super().first_focus()
+        self.set_focus(self.box)
+
+    def pointed_at(self) -> Subject:
+        return Subject.of(self.hits.current.task if self.hits.current else None)
+
+    def show_answer(self) -> None:
+        count = len(self.hits.items)
+        found = plural("{n} task", "{n} tasks", count)
+        found = _("{n}+ tasks, newest first", n=f"{count:,}") if self.loader.has_more else found
+        self.pane.label(found if self.loader.query and not self.loader.error else _("Results"))
+        self.panes[0].view.redraw()
+
+    def go_in(self) -> None:
+        if hit := self.hits.current:
+            self.open_task(hit.task, Landing(hit.step_key, next(iter(self.loader.query.words), "")))
+
+    def _draw(self, hit: Hit, width: int) -> list[Row]:
+        words, session = self.loader.query.words, [Span(hit.session_name[:200], "muted")]
+        right = [*fit(session, min(width_of(session), width // 4)), age_cell(hit.task.created_ms)]
+        return [
+            Row([glyph(hit.task.state), *with_matches(task_title(hit.task), words, "bold")], right),
+            Row(
+                [
+                    Span("  "),
+                    padded(hit_place(hit.where), 9, "tag"),
+                    *with_matches(tidy_snippet(hit.snippet, words), words, "muted"),
+                ]
+            ),
+        ]
+
+    def _draw_empty(self, width: int) -> list[Row]:
+        if self.loader.error:
+            return []
+        if not self.loader.query:
+            return wrapped(
+                _(
+                    "Type any text: one Chinese character, part of a table's name, a phrase in quotes. Filters such as status:failed, tag: and since:7d narrow it."
+                ),
+                width,
+                "muted",
+            )
+        if self.state.account is None or (self.loader.coverage and self.loader.coverage.complete):
+            key = self.state.keys["browse"]
+            words = _("No task contains this. Session names are searched on screen {key}.", key=key)
+            return wrapped(words, width, "muted")
+        return wrapped(
+            _("No synced task contains this. Part of the history is not synced, and was not searched."),
+            width,
+            "warning",
+        )

@@ -1,0 +1,104 @@
+"""The state that outlives any screen."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+
+from ida_tui.config.folders import Folders
+from ida_tui.config.settings import save_theme
+from ida_tui.history import upkeep
+from ida_tui.history.core import History
+from ida_tui.history.sessions import agent_names
+from ida_tui.history.traces import cached_trace, get_trace
+from ida_tui.i18n import _
+from ida_tui.model.errors import SignInError
+from ida_tui.model.task import Task
+from ida_tui.render.task_detail import bug_report
+from ida_tui.ui.spans import Span
+from ida_tui.ui.state.changes import StatusChanged, StoredChanged, TaskHidden
+from ida_tui.ui.state.context import Context
+from ida_tui.ui.state.hides import Hides
+from ida_tui.ui.state.notebook import Notebook
+from ida_tui.ui.state.syncing import Syncing
+
+
+class AppState(Context):
+    def __init__(self, history: History, keys: Mapping[str, str], settings_folders: Folders) -> None:
+        super().__init__(history, keys)
+        self.notebook, self.syncing, self.hides = Notebook(self), Syncing(self), Hides(self)
+        self.agents: dict[str, str] = {}  # names, by id
+        self.to_compare: Task | None = None  # the first of two
+        self.prepared = asyncio.Event()  # the screens wait for it before they load
+        self._settings_folders = settings_folders
+        self._loaded_user: str | None = None
+        self.changed.on(StatusChanged, self._check_user)
+        self.changed.on(StoredChanged, self._check_stored)
+        self.changed.on(TaskHidden, self._forget)
+
+    async def open(self, prepare: Callable[[], Awaitable[None]] | None = None) -> None:
+        try:
+            if prepare:
+                await prepare()
+        finally:
+            self.prepared.set()
+        await self.history.ready()
+        await self.painted()
+        await self._load_stored()
+
+    async def close(self) -> None:
+        for job in self.jobs.running:
+            job.cancel()
+        await self.history.close()
+
+    async def _load_stored(self) -> None:
+        self._loaded_user = self.history.user
+        self.agents |= await agent_names(self.history)
+        await self.notebook.load()
+
+    def _check_user(self, _change: StatusChanged) -> None:
+        if self._loaded_user not in (None, self.history.user):  # the server has just named the user
+            self._loaded_user = self.history.user
+            self.jobs.start(self._load_stored())
+
+    def _check_stored(self, change: StoredChanged) -> None:
+        if change.on_server:
+            self.jobs.start(self._load_stored())
+
+    def _forget(self, hidden: TaskHidden) -> None:
+        if self.to_compare and self.to_compare.ref == hidden.ref:
+            self.to_compare = None
+
+    @property
+    def status(self) -> Span:
+        """For the footer."""
+        if self.syncing.running:
+            return self.syncing.status
+        if isinstance(self.trouble, SignInError):
+            return Span(_("not signed in"), "error")
+        if self.trouble:
+            return Span(_("service unreachable"), "error")
+        return Span(_("cache not on disk") if self.history.cache.problem else "", "warning")
+
+    def key_pressed(self) -> None:
+        self.history.make_way()
+
+    def remember_theme(self, name: str) -> None:
+        self.jobs.start(asyncio.to_thread(save_theme, self._settings_folders, name))
+
+    async def use_token(self, token: str) -> None:
+        await upkeep.use_token(self.history, token)
+
+    async def cache_info(self) -> upkeep.CacheInfo:
+        return await upkeep.cache_info(self.history)
+
+    async def clear_cache(self) -> None:
+        self.syncing.stop()
+        await upkeep.clear_cache(self.history)
+        self.say(_("The cache is cleared. Your notes are kept."))
+        self.changed.send(StoredChanged())
+
+    async def bug_report(self, tasks: Sequence[Task]) -> str:
+        reports = []
+        for task in tasks:
+            trace = await cached_trace(self.history, task.ref) or await get_trace(self.history, task.ref)
+            reports.append(bug_report(trace, self.agents.get(trace.task.agent_id, ""), self.account))
+        return "\n\n".join(reports)

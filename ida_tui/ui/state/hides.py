@@ -1,0 +1,100 @@
+"""Hide and cancel. Quitting waits for a hide, and its outcome is never lost."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from ida_tui.history.hiding import cancel_task, hide_task
+from ida_tui.i18n import _
+from ida_tui.model.errors import IdaError, NotAllowed, SignInError, Unreachable
+from ida_tui.model.task import TaskRef
+from ida_tui.render.labels import state_look
+from ida_tui.ui.state.changes import ReadyToQuit, StoredChanged, TaskCancelled, TaskHidden
+from ida_tui.ui.state.context import Context
+
+
+class Outcome(NamedTuple):
+    words: str
+    result: Literal["hidden", "failed", "untried"]
+
+
+class Hides:
+    def __init__(self, context: Context) -> None:
+        self.under_way: set[TaskRef] = set()
+        self.any_hidden = False
+        self._context = context
+        self._quitting = False
+        self._unseen: list[Outcome] = []
+
+    def allowed(self) -> bool:
+        """If not, the user is told why."""
+        try:
+            self._context.history.require_writable()
+        except NotAllowed as error:
+            self._context.report(error)
+            return False
+        return True
+
+    def hide(self, refs: Sequence[TaskRef], progress: Callable[[list[Outcome]], object] | None) -> None:
+        """`progress` gets the outcomes so far. Without it, each outcome is a notice."""
+        self.under_way.update(refs)
+        self._context.jobs.start(self._hide(refs, progress))
+
+    async def _hide(
+        self, refs: Sequence[TaskRef], progress: Callable[[list[Outcome]], object] | None
+    ) -> None:
+        context, outcomes, hopeless = self._context, list[Outcome](), False
+        for ref in refs:
+            outcome = Outcome(f"{ref}: " + _("not tried"), "untried")
+            try:
+                if not hopeless:
+                    outcome = Outcome(str(await hide_task(context.history, ref)), "hidden")
+            except IdaError as error:
+                outcome = Outcome(f"{ref}: {error}", "failed")
+                hopeless = isinstance(error, SignInError | Unreachable)
+                (context.service_failed if progress else context.report)(error)
+            outcomes.append(outcome)
+            self._ended(ref, outcome)
+            if progress:
+                progress(outcomes)
+            elif outcome.result == "hidden":
+                context.say(outcome.words)
+
+    def _ended(self, ref: TaskRef, outcome: Outcome) -> None:
+        self.under_way.discard(ref)
+        if outcome.result == "hidden":
+            self.any_hidden = True
+            self._context.changed.send(TaskHidden(ref))
+        self._context.changed.send(StoredChanged(on_server=not self.under_way))
+        if self._quitting:
+            self._unseen.append(outcome)
+            if not self.under_way:
+                self._context.changed.send(ReadyToQuit())
+
+    async def cancel(self, ref: TaskRef) -> None:
+        trace = await cancel_task(self._context.history, ref)
+        self._context.say(
+            _(
+                "The server accepted the cancellation of {task}. Its state is now: {state}.",
+                task=ref,
+                state=state_look(trace.task.state).word,
+            )
+        )
+        self._context.changed.send(TaskCancelled(trace))
+        self._context.changed.send(StoredChanged())
+
+    def quit_when_done(self) -> None:
+        """Asked a second time, it does not wait."""
+        if self.under_way and not self._quitting:
+            self._context.say(_("Waiting for the hide to finish before quitting…"), "warning", 600)
+        else:
+            self._context.changed.send(ReadyToQuit())
+        self._quitting = True
+
+    @property
+    def parting_words(self) -> list[Outcome]:
+        """Each outcome that the screen did not get to show."""
+        unknown = (
+            _("Whether task {task} was hidden is not known. Refresh before you try again.", task=ref)
+            for ref in sorted(self.under_way)
+        )
+        return [*self._unseen, *(Outcome(words, "failed") for words in unknown)]

@@ -1,0 +1,71 @@
+"""Marks and notes, as the browser makes and undoes them."""
+
+import asyncio
+from collections.abc import Awaitable, Sequence
+
+from ida_tui.history import annotating
+from ida_tui.i18n import _, plural
+from ida_tui.model.task import Task, TaskRef
+from ida_tui.model.triage.groups import Annotation
+from ida_tui.ui.state.changes import StoredChanged
+from ida_tui.ui.state.context import Context
+
+
+class Notebook:
+    def __init__(self, context: Context) -> None:
+        self._context, self._history = context, context.history
+        self._annotations: list[Annotation] = []
+        self._made: list[Annotation] = []  # in this run
+        self._in_turn = asyncio.Lock()
+
+    async def load(self) -> None:
+        before, self._annotations = self._annotations, await annotating.annotations(self._history)
+        if before != self._annotations:
+            self._context.changed.send(StoredChanged())
+
+    def about(self, *refs: TaskRef) -> list[Annotation]:
+        return [annotation for annotation in self._annotations if not annotation.tasks.isdisjoint(refs)]
+
+    def is_resolved(self, ref: TaskRef) -> bool:
+        return [mark.kind for mark in self.about(ref) if mark.kind != "note"][-1:] == ["resolved"]
+
+    async def mark(self, tasks: Sequence[Task], *, resolved: bool, on_group: bool) -> None:
+        await self._keep(annotating.mark(self._history, tasks, resolved=resolved, on_group=on_group))
+        count, key = len(tasks), self._context.keys["undo"]
+        self._context.say(
+            plural(
+                "Marked {n} task resolved. {key} undoes it.",
+                "Marked {n} tasks resolved. {key} undoes it.",
+                count,
+                key=key,
+            )
+            if resolved
+            else plural(
+                "Reopened {n} task. {key} undoes it.", "Reopened {n} tasks. {key} undoes it.", count, key=key
+            )
+        )
+
+    async def add_note(self, tasks: Sequence[Task], text: str, *, on_group: bool) -> None:
+        await self._keep(annotating.add_note(self._history, tasks, text, on_group=on_group))
+        self._context.say(_("Note saved on this machine. {key} undoes it.", key=self._context.keys["undo"]))
+
+    async def _keep(self, writing: Awaitable[Annotation]) -> None:
+        async with self._in_turn:
+            self._made.append(await writing)
+            await self.load()
+
+    async def undo(self) -> bool:
+        """Remove the last one made in this run. False if there is none."""
+        async with self._in_turn:
+            if any_made := bool(self._made):
+                await self.remove(self._made.pop())
+        return any_made
+
+    async def remove(self, annotation: Annotation) -> None:
+        await annotating.undo(self._history, annotation)
+        await self.load()
+        self._context.say(
+            _("Removed the note: {text}", text=annotation.text)
+            if annotation.kind == "note"
+            else _("The mark is undone.")
+        )

@@ -1,0 +1,120 @@
+"""The session list and its search."""
+
+from collections import Counter
+from contextlib import aclosing
+
+from ida_tui.history.feed import SessionFeed, SessionList
+from ida_tui.history.sessions import cached_session, known_tags, with_default_agent
+from ida_tui.i18n import _
+from ida_tui.model.errors import IdaError
+from ida_tui.model.queries.query import Query
+from ida_tui.model.session import Session
+from ida_tui.model.version import Version
+from ida_tui.ui.state.app_state import AppState
+from ida_tui.ui.state.changes import CursorMoved, Scrolled
+from ida_tui.ui.state.item_list import ItemList
+from ida_tui.ui.state.loader import Loader
+
+
+class SessionsState(Loader):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.rows = ItemList[Session](lambda session: session.id)
+        self.query = Query()  # the one that the rows answer
+        self.tags = Counter[str]()  # read ahead, so that the picker opens at once
+        self._typed = ""
+        self._feed: SessionFeed | None = None
+        self._version: Version[SessionList] | None = None
+        self._pinned: Session | None = None  # opened by its id, so shown whether or not it is listed
+        self._cursor_placed = False  # until it is, the cursor stays on the first row as rows arrive
+        self.rows.changed.on(CursorMoved, self._moved)
+        self.rows.changed.on(Scrolled, lambda _change: self._read_ahead())
+
+    @property
+    def default_query(self) -> Query:
+        return with_default_agent(self.history, Query())
+
+    @property
+    def loading(self) -> bool:
+        return self._version is None or self._version.value.loading
+
+    def labels(self) -> tuple[str, str]:
+        if not ((version := self._version) and self._feed):
+            return _("Sessions"), ""
+        listing, current = version.value, self.rows.current
+        count = f"{len(self.rows.items):,}" + ("+" if version.partial or listing.doubtful else "")
+        status = _("may be incomplete") if listing.doubtful else _("loading…") if listing.loading else ""
+        fresh = (
+            current is None or self._feed.is_checked(current.id) or (version.fresh and not version.partial)
+        )
+        return _("Sessions {count}", count=count), self.freshness(
+            fresh=fresh, checking=self.loading
+        ) or status
+
+    def pin(self, session_id: str) -> None:
+        self._pinned, self._cursor_placed = Session(session_id), True
+        self.rows.set_items([self._pinned])
+
+    async def name_pinned(self) -> None:
+        """A session opened by its id has no name until one of its traces has been read."""
+        pinned = self._pinned
+        if pinned and not pinned.name and (known := await cached_session(self.history, pinned.id)):
+            self._pinned = known if self._pinned else None
+            self.rows.set_items(
+                [known if row.id == known.id and not row.name else row for row in self.rows.items]
+            )
+            self.updated()
+
+    def keep_cursor(self) -> None:
+        """Rows that arrive from now on leave the cursor on its session."""
+        self._cursor_placed = self._cursor_placed or bool(self.rows.items)
+        self.rows.wants_end = False
+
+    def search(self, typed: str) -> None:
+        self._typed, self._pinned, self._cursor_placed, self.rows.wants_end = typed, None, False, False
+        self.load(typing=True)
+
+    def load(self, *, typing: bool = False) -> None:
+        try:
+            query = Query.parse(self._typed)
+            self._feed = SessionFeed(self.history, query, delay=self.pace.settle if typing else 0)
+        except IdaError as error:
+            self.jobs.cancel()
+            self.set_error(error)
+            self.updated()
+            return
+        if not typing:
+            self._read_ahead()
+        self.jobs.start(self._follow(self._feed, query, keep_rows=not typing), "sessions")
+
+    async def _follow(self, feed: SessionFeed, query: Query, *, keep_rows: bool) -> None:
+        async with aclosing(feed.versions()) as versions:
+            async for version in versions:
+                self.query = query
+                self._apply(version, keep_rows)
+                await self.state.painted()  # what follows, such as connecting, would hold the frame up
+                if not (self.tags and version.value.loading):
+                    self.tags = await known_tags(self.history)
+
+    def _apply(self, version: Version[SessionList], keep_rows: bool) -> None:
+        self._version = version
+        listing, sessions = version.value, version.value.sessions
+        # On a refresh, the cursor's row may be on a page that has yet to come again.
+        waiting = self.rows.current if keep_rows and version.partial and self._cursor_placed else None
+        if (held := self._pinned or waiting) and not any(row.id == held.id for row in sessions):
+            sessions = sorted([*sessions, held], key=lambda session: -session.rank)
+        if sessions or not keep_rows or not (listing.loading or listing.error):
+            cursor = None if self._cursor_placed or keep_rows else 0
+            self.rows.set_items(sessions, cursor=len(sessions) if self.rows.wants_end else cursor)
+        self.set_error(listing.error)
+        if version.fresh and not listing.error:
+            self.state.service_answered()
+        self.updated()
+
+    def _moved(self, _change: CursorMoved) -> None:
+        self._cursor_placed = True
+        self.updated()
+
+    def _read_ahead(self) -> None:
+        if self._feed:
+            self._feed.want_around(self.rows.on_screen, to_the_end=self.rows.wants_end)

@@ -1,0 +1,88 @@
+"""A sync behind the screens, with its progress in the footer."""
+
+import time
+from contextlib import aclosing
+
+from ida_tui.history.sync import SyncProgress, sync
+from ida_tui.i18n import _, plural
+from ida_tui.ui.spans import Span
+from ida_tui.ui.state.changes import StatusChanged, StoredChanged
+from ida_tui.ui.state.context import Context
+
+_BAR = 10
+_RELOAD_SECONDS = 2
+
+
+class Syncing:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._run: object | None = None  # tells the present sync from a stopped one that is still ending
+        self._since_ms = 0
+        self._progress: SyncProgress | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._run is not None
+
+    @property
+    def whole(self) -> bool:
+        return self.running and not self._since_ms
+
+    @property
+    def status(self) -> Span:
+        progress = self._progress
+        label = _("syncing 7 days") if self._since_ms else _("syncing")
+        if progress is None:
+            return Span(f"{label}…", "accent")
+        filled = _BAR * progress.done // max(1, progress.due)
+        count = f"{progress.done:,}/{progress.due:,}" + ("+" if progress.listing else "")
+        label, tone = (_("rate limited"), "warning") if progress.slowed else (label, "accent")
+        return Span(f"{label} {'▰' * filled}{'▱' * (_BAR - filled)} {count}", tone)
+
+    def toggle(self) -> None:
+        stopping = self.whole
+        self.stop()
+        if stopping:
+            self._context.say(_("The sync is stopped. It will go on from here next time."))
+        else:
+            self.start()
+
+    def stop(self) -> None:
+        self._context.jobs.cancel("sync")
+        self._run = None
+        self._context.changed.send(StoredChanged())
+
+    def start(self, since_ms: int = 0) -> None:
+        if not self.running:
+            self._run, self._since_ms, self._progress = object(), since_ms, None
+            self._context.jobs.start(self._sync(self._run), "sync")
+            self._context.changed.send(StatusChanged())
+
+    async def _sync(self, run: object) -> None:
+        context, shown = self._context, time.monotonic()
+        try:
+            async with aclosing(sync(context.history, since_ms=self._since_ms)) as versions:
+                async for self._progress in versions:
+                    context.service_answered()
+                    if time.monotonic() - shown > _RELOAD_SECONDS:
+                        shown = time.monotonic()
+                        context.changed.send(StoredChanged())
+        finally:
+            if self._run is run:
+                self._run = None
+                context.changed.send(StoredChanged(on_server=bool(self._progress and self._progress.due)))
+        if self._progress:
+            self._report(self._progress)
+
+    def _report(self, progress: SyncProgress) -> None:
+        say = self._context.say
+        if progress.unreadable:
+            session, error = progress.unreadable[0]
+            count = plural(
+                "{n} session could not be read.", "{n} sessions could not be read.", len(progress.unreadable)
+            )
+            say(f"{count}\n{session.id} {session.name}: {error}", "warning", 15)
+        elif not progress.list_complete:
+            say(_("The server's session list is out of order, so it may be incomplete."), "warning")
+        elif not self._since_ms:
+            say(plural("Synced. {n} session had changed.", "Synced. {n} sessions had changed.", progress.due))
