@@ -11,7 +11,7 @@ from ida_tui.config.address import Place
 from ida_tui.config.settings import Settings
 from ida_tui.ui.app import Browser
 
-GIVE_UP_SECONDS = 15
+GIVE_UP_SECONDS = 60
 
 
 class Driver:
