@@ -10,8 +10,8 @@ import pytest
 
 from ida_tui.config.pace import Pace
 from ida_tui.demo import example_history
-from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.browse.screen import BrowseScreen
+from ida_tui.ui.dialogs.confirm import Confirm
 from tests.ui.driver import browsing
 
 KEYS = [
