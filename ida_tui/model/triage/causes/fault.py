@@ -41,6 +41,8 @@ def read_fault(reason: str, step_type: str = "") -> Fault:
         step_type = ""
     id = blake2b(repr((code, step_type, "".join(keys))).encode(), digest_size=6).hexdigest()
     wording = merge_blanks(joined(words))[:_LONGEST_TEXT]
+    if exact:  # it is only a title
+        wording = wording.partition(". ")[0]
     return Fault(id, code, exact, step_type, wording, text[:_LONGEST_TEXT], subjects)
 
 

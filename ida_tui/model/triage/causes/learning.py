@@ -10,6 +10,8 @@ from ida_tui.model.triage.causes.wording import NOT_SUBJECTS, read_wording, tidy
 
 _MOST_RIVALS = 12  # causes that are remembered for each way to begin or end, which keeps the cost linear
 _MOST_OTHER_WORDS = 4
+_AMONG_CHINESE = re.compile(rf"(?<=[一-鿿{BLANK}])([,:;]) ?(?={BLANK}?[一-鿿])")
+_FULL_WIDTH = str.maketrans(",:;", "，：；")
 _LEARNED = "\ufffc"  # the text of a blank that comparison has shown
 
 
@@ -25,6 +27,7 @@ class Cause:
     def title(self) -> str:
         """The code and the service's own words, so the same in any language. Empty if no reason was given."""
         wording = merge_blanks(self._wording.replace(_LEARNED, BLANK)).strip(" ,:")
+        wording = _AMONG_CHINESE.sub(lambda mark: mark[1].translate(_FULL_WIDTH), wording)
         return ": ".join(filter(None, (self.code, wording)))
 
     def subjects(self, fault: Fault) -> tuple[str, ...]:

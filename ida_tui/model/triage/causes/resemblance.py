@@ -4,6 +4,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ida_tui.model.triage.causes.vocabulary import (
+    BEFORE_OBJECT_AND_VERB,
     BLANK,
     NAME_PARTS,
     Role,
@@ -123,8 +124,10 @@ def _is_name(words: list[Word], span: range, is_known: bool) -> bool:
     if all(word.key.isascii() or word.key == BLANK for word in name + clause):
         is_introduced = is_marked or any(word.key in _BEFORE_AN_ENGLISH_NAME for word in before)
         return span.start > 0 and _weight(words) >= 8 and _is_english_name(name, is_known, is_introduced)
-    if any(word.key == "被" for word in before) and all(word.role is Role.MARK for word in after):
-        return False  # 已被冻结
+    if any(word.key in BEFORE_OBJECT_AND_VERB for word in before) and all(
+        word.role is Role.MARK for word in after
+    ):
+        return False  # the verb is among them, as in 已被冻结
     if all(word.role in NAME_PARTS for word in name):
         is_new = any(word.role in (Role.UNKNOWN, Role.BLANK) for word in name)
         return (is_new or (is_known and is_marked)) and said >= (3 if is_known or is_marked else 6)

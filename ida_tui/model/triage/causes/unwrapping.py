@@ -1,15 +1,13 @@
 """Find the error itself inside envelopes, tracebacks and prefixes, without the SQL or plan that it echoes."""
 
-import ast
 import json
 import re
-import warnings
 from contextlib import suppress
 from typing import NamedTuple
 from unicodedata import normalize
 
 _LONGEST_REASON = 100_000  # of a longer one, the two ends are read
-_LONGEST_LITERAL = 10_000
+_LONGEST_REPAIR = 10_000
 _LONGEST_MESSAGE = 1500
 _DEEPEST = 6
 
@@ -23,6 +21,7 @@ _MESSAGE_KEYS = (
 )
 _CODE_KEYS = ("errorname", "errorcode", "errcode", "errno", "code", "statuscode", "status", "ename", "type")
 _SAYS_NOTHING = {"", "0", "200", "500", "error", "failed", "fail", "failure", "none"}
+_PYTHON_VALUE = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"(?:[^"\\]|\\.)*+"?|True|False|None""")
 _CUT_MESSAGE = re.compile(r'"(?:traceback|stderr|error|message|msg)": ?"((?:[^"\\]|\\.)*+)\\?$')
 
 _TRACEBACK = "Traceback (most recent call last)"
@@ -96,18 +95,21 @@ def _open_envelope(text: str) -> Unwrapped | None:
 
 def _parsed(body: str) -> object:
     """JSON, a Python dictionary as it prints, or JSON that was cut short inside its message."""
+    decoder = json.JSONDecoder(strict=False)
     with suppress(ValueError, RecursionError):
-        return json.JSONDecoder(strict=False).raw_decode(body)[0]
-    literal = body[: body.rfind("}", 0, _LONGEST_LITERAL) + 1]
-    with (
-        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        return ast.literal_eval(literal)
+        return decoder.raw_decode(body)[0]
+    with suppress(ValueError, RecursionError):
+        return decoder.raw_decode(_PYTHON_VALUE.sub(_as_json, body[:_LONGEST_REPAIR]))[0]
     with suppress(ValueError):
-        if cut := _CUT_MESSAGE.search(body[:_LONGEST_LITERAL]):
-            return {"message": json.loads(f'"{cut[1]}"', strict=False)}
+        if cut := _CUT_MESSAGE.search(body[:_LONGEST_REPAIR]):
+            return {"message": decoder.decode(f'"{cut[1]}"')}
     return None
+
+
+def _as_json(found: re.Match[str]) -> str:
+    if found[1] is not None:
+        return '"' + found[1].replace("\\'", "'").replace('"', '\\"') + '"'
+    return found[0] if found[0].startswith('"') else "null"
 
 
 def _contents(value: object, depth: int) -> Unwrapped:

@@ -42,13 +42,13 @@ _LISTS = {
         看板 仪表盘 智能体 技能 插件 工具 术语 目录 集群 队列 资源组 工作空间 主题域 数据模型 附件 筛选项 枚举值
         column columns table tables relation view field fields dataset database schema function identifier
         module file directory attribute metric dimension partition index variable catalog sheet worksheet
-        model tool user role alias queue bucket package argument routine key object""",
+        model tool user role alias queue bucket package argument routine key object axis""",
     Role.LOOSE_KIND: "表 用户 账号 文件 文档 模型 任务 报表 图表 项目 租户 应用 会话 标签 部门 场景 报告",
     Role.FAULT: """
         失败 错误 异常 出错 报错 超时 中断 终止 中止 崩溃 繁忙 拒绝 过期 失效 无效 非法 缺少 缺失 丢失 损坏 冲突 重复 歧义
         超过 超出 超限 过大 过多 过长 过高 过低 过少 过短 过于 太大 太多 太长 为空 溢出 耗尽 用完 用尽 达到 限流 熔断 禁止 禁用 下线 停用
         不存在 不足 不支持 不匹配 不一致 不可用 不合法 不正确 不能 不允许 不到 找不到 未找到 没有 无权 无法 未能 尚未 暂无 暂不
-        正在 已经 已 未 不 无 被 仅 只能 必须 需要 多个 有误 拦截 违规 敏感 命中 触发
+        正在 已经 已 未 不 无 被 仅 只能 只有 必须 需要 多个 有误 拦截 违规 敏感 命中 触发
         not no cannot can't couldn't doesn't isn't unable unknown invalid missing failed failure error denied
         refused reset timeout timed exceeded exceeds expired ambiguous duplicate unsupported unavailable
         illegal empty too out already must unexpected forbidden unauthorized busy full lost mismatch bad
@@ -64,6 +64,7 @@ _LISTS = {
         服务 服务器 系统 网络 网关 接口 引擎 沙箱 容器 进程 节点 实例 内存 磁盘 空间 缓存 资源 并发 令牌 凭证 密钥 密码 证书 签名
         上游 下游 内部 外部 远程 本地 联网 向量 语义 意图 安全 管理员 大模型 连接池 依赖 环境 图片 网页 子任务
         访问 登录 手动 自动 同时 作为 参与 数值 端口 镜像 线程 显存 存储 带宽 事务 地址 域名 代理 协议 时区 模板 字体 提示词 字符 精度
+        做 这 按 把 预览 预测 下钻 求和 去重 同环比 一列
         有关 指的是 哪个 至少 最多 基数 粒度 周期 飞书 最近 预计 剩余 今日 本次 单次
         sql python json html xml api http token llm mcp cpu gpu dns ssl tls
         a an the of for on in to from with by at as and or is are was were be been has have does do did it
@@ -95,6 +96,7 @@ _BEFORE_A_VERB = frozenset(("已", "未", "不", "正在", "无法", "未能", "
 _AFTER_A_VERB = frozenset(("失败", "错误", "异常", "出错", "超时", "中断"))
 _QUALIFIES_DATA = frozenset(("超时", "失败", "异常", "无效", "重复", "过期"))  # as in 超时订单
 _KINDS_WITHIN_NAMES = frozenset(("指标", "维度", "看板", "目录", "工具"))  # as in 数据集经营指标汇总
+BEFORE_OBJECT_AND_VERB = frozenset("被对将把从按与和在")
 NAME_PARTS = (Role.UNKNOWN, Role.EITHER, Role.LOOSE_KIND, Role.BLANK)
 
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ida_tui.model.triage.causes.vocabulary import (
+    BEFORE_OBJECT_AND_VERB,
     BLANK,
     NAME_PARTS,
     Role,
@@ -28,7 +29,7 @@ _ASIDE = re.compile(
            |possible|available|expected[ ]one|expecting|valid[ ]\w+[ ]are|for[ ]more|if[ ]you|to[ ]tolerate|sqlstate)\b)
       | (?<=syntax[ ]error)\b | (?<=SQL[ ]syntax); | (?<=语法错误) | (?<=mismatched[ ]input)\b
       | (?:(?<=operator[ ]does[ ]not[ ]exist)|(?<=apply[ ]operator)):
-      | [ ]in[ ]expression[ ]\( | [ ]given[ ]input[ ]columns | (?<=')[ ]in[ ]'[^']{0,99}'\.?$
+      | [ ]in[ ]expression[ ]\( | [ ]at[ ]or[ ]near[ ] | [ ]given[ ]input[ ]columns | (?<=')[ ]in[ ]'[^']{0,99}'\.?$
       | [ ]in[ ]'(?:\w+[ ](?:list|clause|statement)|(?-i:[A-Z ]+))' | \.[ ]\((?-i:[A-Z_]+)\)
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -74,7 +75,7 @@ _BETWEEN_KIND_AND_NAME = frozenset((":", "(", "=", "name", "named", "with", "ref
 _ABOUT_NAMES = frozenset(("name", "expression", "reference", "resolve", "group", "privilege", "insert", "表"))
 _JOINS_NAMES = frozenset(("、", "与", "和", "在"))
 _BEFORE_AN_ENGLISH_KIND = frozenset(("unknown", "such", "missing", "for", "on", "to", "find", "aggregate"))
-_AFTER_AN_ENGLISH_NAME = frozenset(("does", "doesn't", "not", "is", "already", "cannot", "must"))
+_AFTER_AN_ENGLISH_NAME = frozenset(("does", "doesn't", "not", "is", ":", "already", "cannot", "must"))
 
 
 class Wording(NamedTuple):
@@ -176,6 +177,8 @@ def _chinese_name(words: list[Word], start: int, end: int, follows_name: bool) -
             end -= 1
         elif kind is None and not business:
             return None
+        elif _key(words, start - 1) in BEFORE_OBJECT_AND_VERB and _key(words, end) in ",;。":
+            return None  # the verb is somewhere in the run
     while len(joined(words[start:end])) > 2 and words[end - 1].key in ("中", "时", "内", "下", "上", "后"):
         end -= 1
     # A value that a space sets apart is no part of the name.
