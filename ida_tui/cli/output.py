@@ -3,12 +3,14 @@
 import os
 import shutil
 import sys
+from collections.abc import Iterable
 from typing import TextIO
 
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
 from ida_tui.model.text import jsontext
 from ida_tui.model.text.cleaning import clean
+from ida_tui.render.tsv import tsv_line
 
 _CODES = {"strong": 1, "muted": 2, "match": "1;33", "error": 31, "success": 32, "warning": 33, "accent": 36}
 
@@ -38,6 +40,11 @@ def write(*lines: str) -> None:
     """For text that has been cleaned. It is flushed, so that a pipe gets each page as it arrives."""
     sys.stdout.write("".join(f"{line}\n" for line in lines))
     sys.stdout.flush()
+
+
+def write_fields(rows: Iterable[Iterable[str]]) -> None:
+    """The one way to print tab-separated rows, for a pipe."""
+    write(*map(tsv_line, rows))
 
 
 def write_json(*values: object) -> None:

@@ -59,7 +59,7 @@ class Table:
     def write(self, rows: Sequence[Row]) -> None:
         cells = [[_one_line(cell) for cell in row] for row in rows]
         if not output.on_terminal():
-            output.write(*("\t".join(cell.text for cell in row) for row in cells))
+            output.write_fields([cell.text for cell in row] for row in cells)
         elif cells:
             if not self._widths:
                 cells.insert(0, [Cell(column.title, "strong") for column in self._columns])

@@ -10,7 +10,8 @@ from ida_tui.model.traces.steps import Step
 from ida_tui.model.traces.trace import Trace
 from ida_tui.render.export import contents
 from ida_tui.render.labels import state_look
-from ida_tui.render.sections import Label, Plain, Section
+from ida_tui.render.markdown.repairs import readable_citations
+from ida_tui.render.sections import Label, Markdown, Plain, Section
 from ida_tui.render.step_detail import step_sections, step_title
 
 _WIDEST = 120
@@ -81,4 +82,5 @@ def _document(sections: Sequence[Section], width: int) -> Iterator[str]:
 
 def _as_written(section: Section) -> str:
     link = section.link if isinstance(section, Plain) and section.link not in section.text else ""
-    return section.text.strip("\n") + (f" <{link}>" if link else "")
+    text = readable_citations(section.text) if isinstance(section, Markdown) else section.text
+    return text.strip("\n") + (f" <{link}>" if link else "")

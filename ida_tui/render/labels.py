@@ -40,7 +40,7 @@ _PLACES = {
     "source": later("source"),
     "step": later("step"),
 }
-_MARKUP = re.compile(r"\*\*|(?<!\S)#{1,6} |`")
+_MARKUP = re.compile(r"(?<!\S)#{2,6} |^# |```\w*", re.MULTILINE)
 _BARS = "▁▂▃▄▅▆▇█"
 
 
@@ -122,12 +122,14 @@ def task_title(task: Task) -> str:
 
 def without_markup(markdown: str) -> str:
     """For a glimpse on one line."""
-    return one_line(_MARKUP.sub("", markdown))
+    from ida_tui.render.markdown.styling import without_styling  # the first frame does not need it
+
+    return one_line(without_styling(_MARKUP.sub("", markdown[:1000])))
 
 
 def tidy_snippet(snippet: str, words: Sequence[str]) -> str:
     """Markup stays if it is what was searched for."""
-    return snippet if any(mark in word for word in words for mark in "*#`") else without_markup(snippet)
+    return snippet if any(mark in word for word in words for mark in "*#`~_<") else without_markup(snippet)
 
 
 def coverage_line(coverage: Coverage) -> str:

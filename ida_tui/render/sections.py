@@ -1,6 +1,6 @@
-"""What a document is made of. Every text here has been cleaned, and none is markup."""
+"""What a document is made of. Every text here has been cleaned."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Tone = Literal["normal", "muted", "accent", "success", "warning", "error"]
@@ -37,4 +37,13 @@ class Label:
     level: int = 0
 
 
-Section = Markdown | Code | Plain | Label
+@dataclass(frozen=True, slots=True)
+class DataTable:
+    """Cells that are shown as they are. `text` is the table as the tool wrote it."""
+
+    text: str
+    rows: list[list[str]] = field(compare=False)
+    """The header comes first."""
+
+
+Section = Markdown | Code | Plain | Label | DataTable

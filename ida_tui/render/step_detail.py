@@ -1,20 +1,19 @@
 """What a step did, as a row's summary and as a document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ida_tui.i18n import _, plural
-from ida_tui.model.errors import BadData
 from ida_tui.model.text import jsontext
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.traces.assets import Asset
 from ida_tui.model.traces.steps import SHORT_TYPES, Step
 from ida_tui.render.labels import duration
+from ida_tui.render.program_output import json_section, output_sections
 from ida_tui.render.sections import Code, Label, Markdown, Plain, Section
 
 _ROW_COUNT = re.compile(r"共\s?([\d,]+)\s?行|([\d,]+) rows? in total")
-_TABLE = re.compile(r"^(?:\|.*\n?)+", re.MULTILINE)
-_TABLE_RULE = re.compile(r"^\|[ :]*-[-| :]*$", re.MULTILINE)
+_PROGRAMS = ("sql_sandbox", "python_sandbox")
 _ORDINARY_METADATA = frozenset(
     """version sequence phase planStatus kind stepAction stepType stepId parentStepId stepStatus displayProcess
     llmMessageIndex type status assets messageId relativeMessageId contentType timing
@@ -69,7 +68,7 @@ def step_sections(step: Step) -> list[Section]:
     for asset in assets:
         sections += _code(asset) if asset.language else ()
     if step.prose:
-        sections += _output(step.prose) if step.type == "python_sandbox" else [_text(step.prose)]
+        sections += output_sections(step.prose) if step.type in _PROGRAMS else _text(step.prose)
     sources = [asset for asset in assets if asset.is_source]
     for number, source in enumerate(sources, 1):
         sections += _source(number, source)
@@ -88,7 +87,7 @@ def _code(asset: Asset) -> Iterator[Section]:
         yield Code(asset.code, asset.language)
     if result := asset.result.strip("\n"):
         yield Label(_("Result"), "muted")
-        yield from _output(result)
+        yield from output_sections(result)
     if asset.truncated and asset.original_length:
         yield Plain(
             _("The service cut this result short; it had {n} characters.", n=f"{asset.original_length:,}"),
@@ -116,35 +115,7 @@ def _source(number: int, source: Asset) -> Iterator[Section]:
             yield Plain(text.strip())
 
 
-def _output(text: str) -> Iterator[Section]:
-    """A program's output is not Markdown, but for the tables in it."""
-    if "```" in text:
-        yield Markdown(text)
-        return
-    if as_json := _as_json(text):
-        yield as_json
-        return
-    at = 0
-    for table in _TABLE.finditer(text):
-        if _TABLE_RULE.search(table[0], 0, 20_000):
-            if before := text[at : table.start()].strip("\n"):
-                yield Plain(before)
-            yield Markdown(table[0])
-            at = table.end()
-    if rest := text[at:].strip("\n"):
-        yield Plain(rest)
-
-
-def _text(text: str) -> Section:
-    if "Traceback (most recent call last)" in text and "```" not in text:
-        return Plain(text)
-    return _as_json(text) or Markdown(text)
-
-
-def _as_json(text: str) -> Code | None:
-    if text.lstrip()[:1] in ("{", "["):
-        try:
-            return Code(jsontext.pretty(jsontext.load(text.encode())), "json")
-        except BadData:
-            pass
-    return None
+def _text(text: str) -> Iterable[Section]:
+    if "Traceback (most recent call last)" in text:
+        return output_sections(text)
+    return [json_section(text) or Markdown(text)]

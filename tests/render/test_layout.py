@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from ida_tui.model.text.folding import find_all
 from ida_tui.render.layout.copying import copyables, visible_text
-from ida_tui.render.layout.document import Document, Place
+from ida_tui.render.layout.document import Document, Place, Ref
 from ida_tui.render.layout.finding import Finder, count_matches
 from ida_tui.render.layout.printing import print_lines
 from ida_tui.render.layout.reading import Reading
@@ -38,6 +38,20 @@ WORDS = [
     "）",
 ]
 INLINE = ["*", "**", "_", "`", "~~", "[ab](http://ab.cn/12)", "[", "]", "&amp;", "\\", "<br>", "<b>", "|"]
+HABITS = [
+    "</b>",
+    "<sup>",
+    "</sup>",
+    "$",
+    "\\[",
+    "\\]",
+    "<think>",
+    "</think>",
+    "\n```md\n",
+    "[12]",
+    "(ab)",
+    ">",
+]
 STARTS = [
     "\n",
     "\n\n",
@@ -59,7 +73,7 @@ def texts(*vocabularies):
     return st.lists(st.sampled_from(words), min_size=1, max_size=40).map("".join)
 
 
-markdown = texts(WORDS, INLINE, STARTS, TABLE)
+markdown = texts(WORDS, INLINE, STARTS, TABLE, HABITS)
 
 
 def reading(sections, width=40, height=10):
@@ -196,7 +210,7 @@ def test_a_huge_paragraph_keeps_its_styles_and_its_matches_across_cuts():
     assert whole_text(document) == ("甲乙。丙丁。so on " * 3000).strip()
     finder = Finder(document, "丁。so")
     assert finder.count == 3000
-    assert finder.matches((0, 1))[0][1:] == (-2, 2)
+    assert finder.matches(Ref(0, 1))[0][1:] == (-2, 2)
 
 
 def test_references_reach_definitions_in_other_pieces():

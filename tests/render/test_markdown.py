@@ -112,7 +112,7 @@ def test_a_printed_wide_table_shows_each_figure_once():
 
 
 def test_lists_quotes_and_footnotes():
-    source = "1. a\n   - b\n   - [x] c\n1. d[^n]\n\n> e\n>\n> f\n\n[^n]: g"
+    source = "1. a\n   - b\n   - [x] c\n2. d[^n]\n\n> e\n>\n> f\n\n[^n]: g"
     assert shown(source) == "1. a\n   ◦ b\n   ☑ c\n2. d[n]\n\n▎ e\n▎\n▎ f\n\n[n] g".replace("▎\n", "▎ \n")
 
 

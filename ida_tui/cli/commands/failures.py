@@ -54,7 +54,7 @@ async def _write(history: History, query: Query, as_json: bool) -> None:
         digits = max((len(f"{len(group.failures):,}") for group in groups), default=0)
         output.write(*(line for group in groups for line in _lines(group, since, digits)))
     else:
-        output.write(*("\t".join(_fields(group)) for group in groups))
+        output.write_fields(map(_fields, groups))
     if not groups:
         output.note(_("No failures were found."))
 

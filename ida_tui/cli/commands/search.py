@@ -53,7 +53,7 @@ async def _search(history: History, query: Query, limit: int | None, as_json: bo
         elif output.on_terminal():
             output.write(*(line for hit in hits for line in _lines(hit, query)))
         else:
-            output.write(*(f"{hit.task.ref}\t{hit.where}\t{hit.snippet}" for hit in hits))
+            output.write_fields((str(hit.task.ref), hit.where, hit.snippet) for hit in hits)
         count += len(hits)
         if after is None or count == limit:
             break

@@ -6,7 +6,7 @@ A cell is the text that the tool wrote. It is never read as Markdown, and a numb
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ida_tui.model.text.cleaning import clean
@@ -37,6 +37,8 @@ class Table:
     end: int
     truncated: bool = False  # these are only some of the rows
     total: int | None = None  # how many rows the text says there are
+    # The header and rows with their row numbers and rows of dots, for showing.
+    written: list[list[str]] | None = field(default=None, compare=False)
 
     @property
     def empty(self) -> bool:
@@ -90,11 +92,10 @@ def _with_total(table: Table, before: str) -> Table:
 def _table(columns: list[str], rows: list[list[str]], start: int, end: int, cut: bool = False) -> Table:
     """Without the rows of dots that stand for more, and without pandas' row numbers."""
     kept = [row for row in rows if row[0] not in _ELLIPSES or not _ELLIPSES.issuperset(filter(None, row))]
+    written = [columns, *rows]
     if len(columns) > 1 and not columns[0] and _are_row_numbers([row[0] for row in kept]):
-        columns = columns[1:]
-        for row in kept:
-            del row[0]
-    return Table(columns, kept, start, end, cut or len(kept) < len(rows))
+        columns, kept = columns[1:], [row[1:] for row in kept]
+    return Table(columns, kept, start, end, cut or len(kept) < len(rows), written=written)
 
 
 def _are_row_numbers(cells: list[str]) -> bool:

@@ -46,13 +46,15 @@ def _nested(blocks: list[Block]) -> Iterator[str]:
 
 def _box(box: Box) -> tuple[str, str]:
     if box.kind == "list":
-        return ("<ul>", "</ul>") if box.number is None else ("<ol>", "</ol>")
+        return ("<ol>", "</ol>") if box.is_numbered else ("<ul>", "</ul>")
     if box.kind == "quote":
         return "<blockquote>", "</blockquote>"
     if box.kind == "footnote":
         return '<div class="footnote">' + text("sup", f"[{box.label}]"), "</div>"
-    number = "" if box.number is None else f' value="{box.number}"'
-    tick = {None: "", True: ' class="done"', False: ' class="to-do"'}[box.checked]
+    number = f' value="{box.marker[:-1]}"' if box.is_numbered else ""
+    tick = {None: ' class="plus"' * (box.marker == "+"), True: ' class="done"', False: ' class="to-do"'}[
+        box.checked
+    ]
     return f"<li{number}{tick}>", "</li>"
 
 

@@ -1,4 +1,4 @@
-"""The Markdown export. Reports stay as the agent wrote them; all other text is escaped."""
+"""The Markdown export. Reports stay Markdown, with their HTML made text; all other text is escaped."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,15 @@ from ida_tui.history.exporting import Bundle
 from ida_tui.i18n import _
 from ida_tui.model.traces.trace import Trace
 from ida_tui.render.export import contents
+from ida_tui.render.export.inert_markdown import inert_markdown
 from ida_tui.render.markdown.links import web_link
-from ida_tui.render.sections import Code, Label, Markdown, Plain, Section
+from ida_tui.render.sections import Code, DataTable, Label, Markdown, Plain, Section
 from ida_tui.render.step_detail import step_facts, step_sections, step_title
 
-_MARKUP = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^ *[#>+=-]|(?<=^\d)[.)](?= )", re.MULTILINE)
-_FENCE = re.compile(r"^(`{3,}(?!.*`)|~{3,})(.*)", re.MULTILINE)
+_MARKUP = re.compile(
+    r"[\\`*\[\]<|~$]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[ \t]*(?:[#>+=-]|\d+[.)](?!\S))", re.MULTILINE
+)
+_ALIGNED = re.compile(r"\n[ \t]|\S {2,}\S.*\n|\t")
 _DEEPEST_NUMBER = 8
 
 
@@ -51,10 +54,14 @@ def _steps(trace: Trace) -> Iterator[str]:
 
 def _section(section: Section) -> str:
     if isinstance(section, Markdown):
-        return _with_fence_closed(section.text.strip("\n"))
+        return inert_markdown(section.text)
+    if isinstance(section, DataTable):
+        header, *body = ("| " + " | ".join(map(_cell, row)) + " |" for row in section.rows)
+        return "\n".join([header, "|---" * len(section.rows[0]) + "|", *body])
     if isinstance(section, Code):
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", section.text))])
-        return f"{fence}{section.language}\n{section.text}\n{fence}"
+        return _fenced(section.text, section.language)
+    if isinstance(section, Plain) and not section.link and _ALIGNED.search(section.text):
+        return _fenced(section.text, "")  # a paragraph would lose the spaces
     text = _escaped(section.text)
     if isinstance(section, Label):
         return f"**{text}**"
@@ -66,12 +73,10 @@ def _escaped(text: str) -> str:
     return _MARKUP.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text.strip()).replace("\n", "  \n")
 
 
-def _with_fence_closed(text: str) -> str:
-    """Text that was cut inside a code block would swallow all that follows it."""
-    opener = ""
-    for fence, rest in _FENCE.findall(text):
-        if not opener:
-            opener = fence
-        elif fence.startswith(opener) and not rest.strip():
-            opener = ""
-    return f"{text}\n{opener}" if opener else text
+def _cell(text: str) -> str:
+    return _escaped("x" + text)[1:].replace("  \n", "<br>")  # a cell starts no line, so `-3` needs no escape
+
+
+def _fenced(code: str, language: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}{language}\n{code}\n{fence}"

@@ -1,8 +1,5 @@
 """What can be taken from the rows on screen: their text, and whole tables, code and links."""
 
-import csv
-import io
-import re
 from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 from itertools import groupby
@@ -14,10 +11,9 @@ from ida_tui.render.layout.document import Document
 from ida_tui.render.layout.viewport import Row, stretches
 from ida_tui.render.markdown.blocks import Listing, plain
 from ida_tui.render.markdown.tables import Sheet, Table
+from ida_tui.render.tsv import tsv_line
 
 _LABEL_LENGTH = 48
-_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
-_HARMLESS = re.compile(r"[-+](?:[$¥￥€£]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?%?)?")
 
 
 class Copyable:
@@ -32,17 +28,8 @@ class Copyable:
         return self._read()
 
 
-def _inert(cell: str) -> str:
-    """One line, with an apostrophe before whatever a spreadsheet would run."""
-    cell = cell.replace("\t", " ").replace("\n", " ")
-    return "'" + cell if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
-
-
 def _tsv(sheet: Sheet) -> str:
-    output = io.StringIO()
-    rows = ([_inert(plain(cell)) for cell in row] for row in [sheet.header, *sheet.body()])
-    csv.writer(output, delimiter="\t", lineterminator="\n").writerows(rows)
-    return output.getvalue().removesuffix("\n")
+    return "\n".join(tsv_line(map(plain, row)) for row in [sheet.header, *sheet.body()])
 
 
 def _table(sheet: Sheet) -> Copyable:
@@ -56,13 +43,13 @@ def copyables(document: Document, rows: list[Row]) -> list[Copyable]:
     for row in rows:
         block, piece = row.line.block, document.piece(row.ref)
         # A long table or listing spans pieces; short ones may share a piece.
-        in_markup = not piece.whole and not document.parts[row.ref[0]].is_verbatim(piece)
-        key = block if in_markup else (row.ref[0], piece.whole)
+        in_markup = not piece.whole and not document.parts[row.ref.section].is_verbatim(piece)
+        key = block if in_markup else (row.ref.section, piece.whole)
         if row.line.at >= 0 and key not in found:
             if isinstance(block, Table):
                 found[key] = _table(block.sheet)
             elif isinstance(block, Listing):
-                found[key] = Copyable("code", f"{block.language or _('Code')}: {block.text}", block.whole)
+                found[key] = Copyable("code", f"{block.language or _('Code')}: {block.text}", block.full_code)
         for link, runs in groupby(row.line.runs, key=lambda run: run.link):
             if link and link not in found:
                 found[link] = Copyable("link", "".join(run.text for run in runs), partial(str, link))

@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from operator import attrgetter
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.markdown.blocks import Block, Prose
@@ -20,9 +21,12 @@ NARROWEST = 6
 _PIECES_KEPT = 256
 _MAY_HOLD_HEADING = re.compile(r"#[ \t]|\n[ >]*(?:=+|-+)[ \t]*(?![^\n])")
 
-Value = TypeVar("Value")
-Ref = tuple[int, int]
-"""The index of a section, and of a piece in it."""
+
+class Ref(NamedTuple):
+    """Names a piece of a document by two indexes."""
+
+    section: int
+    piece: int
 
 
 class Place(NamedTuple):
@@ -50,26 +54,6 @@ class Content(NamedTuple):
     starts: dict[Block, int]
 
 
-class Recent(Generic[Value]):
-    """The values used most recently."""
-
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._values: OrderedDict[Hashable, Value] = OrderedDict()
-
-    def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        if key not in self._values:
-            self._values[key] = make()
-            if len(self._values) > self._limit:
-                self._values.popitem(last=False)
-        self._values.move_to_end(key)
-        return self._values[key]
-
-    def forget(self, keys: Iterable[Hashable]) -> None:
-        for key in self._values.keys() & keys:
-            del self._values[key]
-
-
 def wants_gap(before: Section | None, section: Section) -> bool:
     """A caption sits on what it names, and plain lines sit together."""
     if before is None:
@@ -94,7 +78,7 @@ class Document:
     def __init__(self, sections: Sequence[Section] = ()) -> None:
         self.sections: tuple[Section, ...] = ()
         self.parts: list[Part] = []
-        self._contents: Recent[Content] = Recent(_PIECES_KEPT)
+        self._contents: LRUCache[Piece, Content] = LRUCache(_PIECES_KEPT)
         self.update(sections)
 
     def update(self, sections: Sequence[Section]) -> None:
@@ -109,19 +93,22 @@ class Document:
             else:
                 self.parts.append(old[index].followed_by(section))
                 # Blocks hold on to the whole text that they came from.
-                self._contents.forget(old[index].known_pieces)
+                for piece in self._contents.keys() & old[index].known_pieces:
+                    del self._contents[piece]
         self.sections = tuple(sections)
         self._sizes = [0, *accumulate(len(section.text) + 1 for section in sections)]
 
     def piece(self, ref: Ref) -> Piece:
-        return self.parts[ref[0]].pieces[ref[1]]
+        return self.parts[ref.section].pieces[ref.piece]
 
     def content(self, ref: Ref) -> Content:
         piece = self.piece(ref)
-        return self._contents.get(piece, lambda: _content(self.parts[ref[0]].blocks(piece)))
+        if piece not in self._contents:
+            self._contents[piece] = _content(self.parts[ref.section].blocks(piece))
+        return self._contents[piece]
 
     def place(self, ref: Ref, offset: int, below: int = 0) -> Place:
-        return Place(ref[0], self.piece(ref).start, offset, below)
+        return Place(ref.section, self.piece(ref).start, offset, below)
 
     def walk(self, ref: Ref, direction: int = 1) -> Iterator[Ref]:
         """The pieces from this one on. It may name a piece just beyond either end of its section."""
@@ -130,51 +117,58 @@ class Document:
             count = len(self.parts[section].pieces)
             if section != first:
                 index = 0 if direction > 0 else count - 1
-            yield from ((section, at) for at in range(index, count if direction > 0 else -1, direction))
+            yield from (Ref(section, at) for at in range(index, count if direction > 0 else -1, direction))
 
     def locate(self, place: Place) -> Ref:
         """Where to start walking forward from. Beyond the last section there is nothing."""
         if place.section >= len(self.parts):
-            return len(self.parts), 0
+            return Ref(len(self.parts), 0)
         pieces = self.parts[place.section].pieces
-        return place.section, max(0, bisect_right(pieces, place.start, key=attrgetter("start")) - 1)
+        return Ref(place.section, max(0, bisect_right(pieces, place.start, key=attrgetter("start")) - 1))
 
     def has_gap(self, ref: Ref) -> bool:
-        if ref[1]:
+        if ref.piece:
             return self.piece(ref).seam == "\n\n"
-        before = next(self.walk((ref[0], -1), -1), None)
-        return wants_gap(self.sections[before[0]] if before else None, self.sections[ref[0]])
+        before = next(self.walk(Ref(ref.section, -1), -1), None)
+        return wants_gap(self.sections[before.section] if before else None, self.sections[ref.section])
 
     def share_before(self, ref: Ref, offset: int) -> float:
         """About how much of the source comes before this point, from 0 to 1."""
         piece = self.piece(ref)
         within = max(0, offset) / max(1, len(self.content(ref).text)) * (piece.end - piece.start)
-        return (self._sizes[ref[0]] + piece.start + within) / self._sizes[-1]
+        return (self._sizes[ref.section] + (piece.start + within) / self._growth(ref.section)) / self._sizes[
+            -1
+        ]
+
+    def _growth(self, section: int) -> float:
+        """Pieces are cut from a repaired text, which may be longer or shorter than the section's."""
+        return (len(self.parts[section].text) + 1) / (len(self.sections[section].text) + 1)
 
     def place_at_share(self, share: float) -> Place:
         at = int(share * self._sizes[-1])
         section = bisect_right(self._sizes, at) - 1
-        at -= self._sizes[section]
+        if section < len(self.parts):
+            at = int((at - self._sizes[section]) * self._growth(section))
         for ref in self.walk(self.locate(Place(section, at))):
             piece = self.piece(ref)
-            within = (at - piece.start) / max(1, piece.end - piece.start) if ref[0] == section else 0
+            within = (at - piece.start) / max(1, piece.end - piece.start) if ref.section == section else 0
             return self.place(ref, int(within * len(self.content(ref).text)))
         return Place(len(self.parts))
 
     def outline(self) -> list[Heading]:
         return [
             Heading(block.level, one_line(block.text), self.place(ref, start))
-            for ref in self.walk((0, 0))
+            for ref in self.walk(Ref(0, 0))
             if self._may_hold_heading(ref)
             for block, start in self.content(ref).starts.items()
             if isinstance(block, Prose) and block.level
         ]
 
     def _may_hold_heading(self, ref: Ref) -> bool:
-        section, piece = self.sections[ref[0]], self.piece(ref)
+        section, piece = self.sections[ref.section], self.piece(ref)
         if isinstance(section, Markdown) and not piece.whole:
-            return _MAY_HOLD_HEADING.search(section.text, piece.start, piece.end) is not None
-        return isinstance(section, Label) and bool(section.level) and not ref[1]
+            return _MAY_HOLD_HEADING.search(self.parts[ref.section].text, piece.start, piece.end) is not None
+        return isinstance(section, Label) and bool(section.level) and not ref.piece
 
     def text_between(self, start: Place, end: Place) -> str:
         texts: list[str] = []

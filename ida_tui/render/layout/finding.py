@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ida_tui.model.text.folding import find_all, fold
@@ -14,17 +15,17 @@ from ida_tui.render.markdown.splitting import Piece
 from ida_tui.render.sections import Section
 
 # What may stand in the source between two letters that show side by side, or a space apart.
-_UNSEEN = r"(?:\]\((?:[^()]|\([^()]*\))*+\)|\]\[[^\]]*+\]|<br */?>|[\W_])*+"
+_UNSEEN = r"(?:\]\((?:[^()]|\([^()]*\))*+\)|\]\[[^\]]*+\]|</?[a-z][^<>]*+>|[\W_])*+"
 # Source that may hold letters or digits which do not show.
 _HIDDEN = re.compile(
     r"\](?:\([^()\"']*\)|[(\[:][\s\S]*)|\[(?:x\]|[^\[\]]*+\]:[\s\S]*)"  # addresses, labels, ticks
-    r"|```.*|~~~.*|<br|\n[ \t>*+-]*\d[\d.) \t>*+-]*"  # languages, breaks, list numbers
+    r"|```.*|~~~.*|<[^<>]*+|\n[ \t>*+-]*\d[\d.) \t>*+-]*"  # languages, tags, list numbers
 )
 # Source that may show letters which it does not hold.
-_SPELLED = re.compile(r"&#?\w+;|!\[|\[!")
-_NO_MARKUP = re.compile(r"[^\W_][^\s*_~`\\\[\]<>|&()!#]*")
+_SPELLED = re.compile(r"""&#?\w+;|!\[|\[!|["')]\s*\)""")
+_NO_MARKUP = re.compile(r"[^\W_][^\s*_~`\\\[\]<>|&()!#^]*")
 _LETTER = re.compile(r"[^\W_]")
-_LETTERS_TRACED = 40
+_LETTERS_MATCHED = 40
 # How much markup may stand in a match that crosses a cut.
 _REACH = 200
 
@@ -33,9 +34,15 @@ _folded: WeakKeyDictionary[Piece, str] = WeakKeyDictionary()
 
 
 @lru_cache(maxsize=8)
-def _trace(wanted: str) -> re.Pattern[str]:
-    """Matches the source of every occurrence, and sometimes more."""
-    return re.compile(_UNSEEN.join(_LETTER.findall(wanted)[:_LETTERS_TRACED]))
+def _loose_pattern(wanted: str) -> re.Pattern[str]:
+    """The needle's letters with any markup between them: it matches every occurrence, and sometimes more."""
+    return re.compile(_UNSEEN.join(_LETTER.findall(wanted)[:_LETTERS_MATCHED]))
+
+
+class Match(NamedTuple):
+    number: int
+    start: int
+    end: int
 
 
 class Finder:
@@ -53,7 +60,7 @@ class Finder:
         known, self._counts = self._counts, {}
         self._refs: list[Ref] = []
         counts = []
-        for ref in self._document.walk((0, 0)) if self._wanted else ():
+        for ref in self._document.walk(Ref(0, 0)) if self._wanted else ():
             piece = self._document.piece(ref)
             count = self._counts[piece] = known[piece] if piece in known else self._count(ref, piece)
             if count:
@@ -65,12 +72,12 @@ class Finder:
     def _source(self, ref: Ref, piece: Piece) -> str:
         source = _folded.get(piece)
         if source is None:
-            source = _folded[piece] = fold(self._document.parts[ref[0]].source(piece))
+            source = _folded[piece] = fold(self._document.parts[ref.section].source(piece))
         return source
 
     def _count(self, ref: Ref, piece: Piece) -> int:
-        part, source, wanted = self._document.parts[ref[0]], self._source(ref, piece), self._wanted
-        text = part.section.text
+        part, source, wanted = self._document.parts[ref.section], self._source(ref, piece), self._wanted
+        text = part.text
         if part.is_verbatim(piece):
             if piece.runs_on:
                 source += fold(text[piece.end : piece.end + len(wanted) - 1])
@@ -85,41 +92,41 @@ class Finder:
     def _may_straddle(self, source: str, following: str) -> bool:
         wanted = self._wanted
         tail = source[-len(wanted) - _REACH :]
-        # A trace covers letters only, so it falls short of a needle that has anything else.
-        slack = 0 if wanted.isalnum() and len(wanted) <= _LETTERS_TRACED else len(wanted) + _REACH
-        traces = _trace(wanted).finditer(tail + fold(following))
-        return any(found.start() - slack < len(tail) < found.end() + slack for found in traces)
+        # The pattern covers letters only, so it falls short of a needle that has anything else.
+        slack = 0 if wanted.isalnum() and len(wanted) <= _LETTERS_MATCHED else len(wanted) + _REACH
+        candidates = _loose_pattern(wanted).finditer(tail + fold(following))
+        return any(found.start() - slack < len(tail) < found.end() + slack for found in candidates)
 
     def _count_in_markup(self, source: str) -> tuple[int, bool]:
         """A count, and whether it is certain: it is when a lower and an upper bound meet."""
         wanted = self._wanted
-        if ("&" in source or "!" in source) and _SPELLED.search(source):
+        if ("&" in source or "!" in source or "](" in source) and _SPELLED.search(source):
             return 0, False
-        count, traced = source.count(wanted), len(_trace(wanted).findall(source))
-        if not count and not traced:
+        count, at_most = source.count(wanted), len(_loose_pattern(wanted).findall(source))
+        if not count and not at_most:
             return 0, True
-        if count != traced or not _NO_MARKUP.fullmatch(wanted) or may_hold_blob(source):
+        if count != at_most or not _NO_MARKUP.fullmatch(wanted) or may_hold_blob(source):
             return count, False
         return count, _HIDDEN.sub("\n", "\n" + source).count(wanted) == count
 
     def _search(self, ref: Ref) -> list[tuple[int, int]]:
         text = self._document.content(ref).text
         if self._document.piece(ref).runs_on:
-            text += self._document.content((ref[0], ref[1] + 1)).text[: len(self._wanted) - 1]
+            text += self._document.content(Ref(ref.section, ref.piece + 1)).text[: len(self._wanted) - 1]
         return list(find_all(text, self._wanted))
 
     def _own(self, ref: Ref) -> list[tuple[int, int]]:
         return self._search(ref) if self._counts.get(self._document.piece(ref)) else []
 
-    def matches(self, ref: Ref) -> list[tuple[int, int, int]]:
-        """The number, start and end of each match in a piece, with any that runs in from the last."""
+    def matches(self, ref: Ref) -> list[Match]:
+        """Those in a piece, with any that runs in from the piece before."""
         first = self._before[bisect_left(self._refs, ref)]
-        found = [(first + number, *match) for number, match in enumerate(self._own(ref))]
+        found = [Match(first + number, *match) for number, match in enumerate(self._own(ref))]
         if not self._document.piece(ref).seam:
-            before = (ref[0], ref[1] - 1)
+            before = Ref(ref.section, ref.piece - 1)
             for start, end in self._own(before)[-1:]:
                 if end > (size := len(self._document.content(before).text)):
-                    found.insert(0, (first - 1, start - size, end - size))
+                    found.insert(0, Match(first - 1, start - size, end - size))
         return found
 
     def place_of(self, number: int) -> Place:

@@ -10,7 +10,7 @@ from ida_tui.i18n import plural
 from ida_tui.render.layout.lines import Cutter, Line, Run, Window
 from ida_tui.render.layout.wrapping import NUMBER, text_width, wrap
 from ida_tui.render.markdown.blocks import Spans, plain
-from ida_tui.render.markdown.tables import Align, Row, Sheet, Table, is_figure
+from ida_tui.render.markdown.tables import Align, Cells, Sheet, Table, is_figure
 
 _BORDER = ("border",)
 _MORE = ("accent", "strong")
@@ -33,7 +33,7 @@ def _need(text: str) -> _Need:
     return _Need(max([_NARROWEST_TEXT, *map(text_width, _UNBROKEN.findall(text))]), most)
 
 
-def _needs(rows: Iterable[Row], known: Iterable[_Need] = ()) -> list[_Need]:
+def _needs(rows: Iterable[Cells], known: Iterable[_Need] = ()) -> list[_Need]:
     needs = []
     for so_far, cells in zip_longest(known, zip_longest(*rows, fillvalue=())):
         column = [so_far or _Need(1, 1), *map(_need, {plain(cell) for cell in cells or ()})]
@@ -57,7 +57,7 @@ def _widths(needs: list[_Need], width: int) -> list[int]:
 
 
 def _window(widths: list[int], width: int, first: int) -> Window:
-    """Whole columns only, so that no figure is ever seen in part. A narrow first column stays."""
+    """CodeOrTable columns only, so that no figure is ever seen in part. A narrow first column stays."""
     costs = [cells + _PER_COLUMN for cells in widths]
     room = width - 1
     pinned = int(len(costs) > 1 and costs[0] <= room // 3 and costs[0] + max(costs[1:]) <= room)
@@ -72,13 +72,24 @@ def _window(widths: list[int], width: int, first: int) -> Window:
 
 
 def _cell_lines(cell: Spans, at: int, width: int, align: Align, roles: tuple[str, ...]) -> list[list[Run]]:
-    text, cutter = plain(cell), Cutter(cell, roles, at)
-    lines = []
-    for start, end in wrap(text, width):
-        spare = max(0, width - text_width(text[start:end]))
-        left = 0 if align == "left" else spare if align == "right" else spare // 2
-        lines.append([Run(" " * (left + 1)), *cutter.runs(start, end), Run(" " * (spare - left + 1))])
-    return lines
+    text = plain(cell)
+    if len(cell) == 1 and text.isprintable() and (spare := width - text_width(text)) >= 0:  # most cells
+        return [_padded([Run(text, roles + cell[0].roles, at, cell[0].link)], spare, align)]
+    cutter = Cutter(cell, roles, at)
+    return [
+        _padded(cutter.runs(start, end), max(0, width - text_width(text[start:end])), align)
+        for start, end in wrap(text, width)
+    ]
+
+
+def _padded(runs: Iterable[Run], spare: int, align: Align) -> list[Run]:
+    left = 0 if align == "left" else spare if align == "right" else spare // 2
+    return [_spaces(left + 1), *runs, _spaces(spare - left + 1)]
+
+
+@lru_cache(maxsize=256)
+def _spaces(count: int) -> Run:
+    return Run(" " * count)
 
 
 class Grid:
@@ -119,7 +130,7 @@ class Grid:
             return [Run(rule, _BORDER)]
         return [Run(rule[:kept], _BORDER), Run(note, ("accent",)), Run(rule[-1], _BORDER)]
 
-    def _row(self, row: Row, at: int, window: Window, *, is_header: bool) -> list[list[Run]]:
+    def _row(self, row: Cells, at: int, window: Window, *, is_header: bool) -> list[list[Run]]:
         starts = [at]
         for cell in row:
             starts.append(starts[-1] + len(plain(cell)) + 1)

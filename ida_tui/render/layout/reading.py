@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 
-from ida_tui.render.layout.document import Document, Place, Recent
+from cachetools import LRUCache
+
+from ida_tui.render.layout.document import Document, Place
 from ida_tui.render.layout.finding import Finder
 from ida_tui.render.layout.viewport import Bookmark, Frame, Viewport
 from ida_tui.render.markdown.parts import continues
@@ -24,7 +26,7 @@ def _followed(place: Place, old: Sequence[Section], new: Sequence[Section]) -> P
 
 class Reading:
     def __init__(self) -> None:
-        self._bookmarks: Recent[Bookmark] = Recent(_PLACES_KEPT)
+        self._bookmarks: LRUCache[Hashable, Bookmark] = LRUCache(_PLACES_KEPT)
         self.key: Hashable = None
         self.document = Document()
         self.viewport = Viewport(self.document, Bookmark())
@@ -43,7 +45,7 @@ class Reading:
             self._update(old, new)
         else:
             self.key, self.document = key, Document(new)
-            bookmark = Bookmark() if key is None else self._bookmarks.get(key, Bookmark)
+            bookmark = Bookmark() if key is None else self._bookmarks.setdefault(key, Bookmark())
             self._view(bookmark)
             self.finder, self.match_index = Finder(self.document, self.finder.needle), None
         return True

@@ -27,7 +27,8 @@ def _marker(box: Box, nest: tuple[Box, ...]) -> Run:
     if box.kind == "list":
         return Run("")
     outer = nest[: nest.index(box)]
-    number = "" if box.number is None else f"{box.number:>{len(str(outer[-1].number))}}. "
+    # A plus may be a sign as well as a bullet, so it stays.
+    number = box.marker.rjust(len(outer[-1].marker)) + " " if box.is_numbered or box.marker == "+" else ""
     if box.checked is not None:
         return Run(number + ("☑ " if box.checked else "☐ "), ("success" if box.checked else "muted",))
     depth = sum(other.kind == "item" for other in outer)

@@ -1,13 +1,15 @@
 """The lines of a document that fit a screen, counted from the reader's place and never from the top."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from ida_tui.render.layout.document import NARROWEST, Document, Place, Recent, Ref
+from cachetools import LRUCache
+
+from ida_tui.render.layout.document import NARROWEST, Document, Place, Ref
 from ida_tui.render.layout.grid import Grid
 from ida_tui.render.layout.lines import Line
 from ida_tui.render.layout.typesetting import typeset
@@ -46,32 +48,33 @@ class Viewport:
         self.document = document
         self.bookmark = bookmark
         self.width, self.height = width, height
-        self._layouts: Recent[list[Row]] = Recent(_LAYOUTS_KEPT)
+        self._layouts: LRUCache[Hashable, list[Row]] = LRUCache(_LAYOUTS_KEPT)
 
     def _pan_key(self, ref: Ref) -> tuple[int, int]:
         piece = self.document.piece(ref)
-        return ref[0], (piece.whole or piece).start
+        return ref.section, (piece.whole or piece).start
 
     def _rows(self, ref: Ref) -> list[Row]:
         width, gap = max(self.width, NARROWEST), self.document.has_gap(ref)
         pans = self.bookmark.pans.get(self._pan_key(ref), {})
-
-        def lay_out() -> list[Row]:
+        key = (self.document.piece(ref), ref, width, gap, *pans.items())
+        if key not in self._layouts:
             starts = self.document.content(ref).starts
 
             def set_table(table: Table, grid: Grid) -> Iterator[Line]:
                 return grid.lines(grid.window(pans.get(starts[table], 0)))
 
             lines = enumerate(typeset(list(starts), width, set_table, gap=gap))
-            return [Row(ref, n, starts[line.block], starts[line.block] + line.at, line) for n, line in lines]
-
-        return self._layouts.get((self.document.piece(ref), ref, width, gap, *pans.items()), lay_out)
+            self._layouts[key] = [
+                Row(ref, n, starts[line.block], starts[line.block] + line.at, line) for n, line in lines
+            ]
+        return self._layouts[key]
 
     def _beyond(self, row: Row, direction: int) -> Iterator[Row]:
         """The rows after this one, or those before it, nearest first."""
         rows = self._rows(row.ref)
         yield from rows[row.number + 1 :] if direction > 0 else reversed(rows[: row.number])
-        for ref in self.document.walk((row.ref[0], row.ref[1] + direction), direction):
+        for ref in self.document.walk(Ref(row.ref.section, row.ref.piece + direction), direction):
             yield from self._rows(ref)[::direction]
 
     def _step(self, row: Row, lines: int) -> Row:
@@ -80,12 +83,12 @@ class Viewport:
     def _row_at(self, place: Place) -> Row | None:
         for ref in self.document.walk(self.document.locate(place)):
             if rows := self._rows(ref):
-                if ref[0] != place.section or self.document.piece(ref).start > place.start:
+                if ref.section != place.section or self.document.piece(ref).start > place.start:
                     return rows[0]
                 last = max(0, bisect_right(rows, place.offset, key=_OFFSET) - 1)
                 return rows[min(last, bisect_left(rows, rows[last].offset, key=_OFFSET) + place.below)]
         if parts := self.document.parts:
-            for ref in self.document.walk((len(parts) - 1, len(parts[-1].pieces) - 1), -1):
+            for ref in self.document.walk(Ref(len(parts) - 1, len(parts[-1].pieces) - 1), -1):
                 if rows := self._rows(ref):
                     return rows[-1]
         return None
@@ -139,8 +142,8 @@ class Viewport:
             for other in self._rows(row.ref)[row.number :]
             if other.offset < place.offset + length and _shows(other, place.offset, place.offset + length)
         ] or [row]
-        shown = {other[:2] for other in self.frame().rows}
-        if holding[0][:2] not in shown or holding[-1][:2] not in shown:
+        shown = {(other.ref, other.number) for other in self.frame().rows}
+        if any((end.ref, end.number) not in shown for end in (holding[0], holding[-1])):
             self.bookmark.place = self.place_of(self._step(holding[0], -(self.height // 3)))
 
 

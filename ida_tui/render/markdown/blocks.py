@@ -24,11 +24,17 @@ class Box:
     """A container. Blocks that hold the same object are inside the same one."""
 
     kind: Literal["quote", "list", "item", "footnote"]
-    number: int | None = None
-    """Of an ordered item, or of the latest item in an ordered list."""
+    marker: str = ""
+    """An item's bullet or number as the author wrote it, such as `-` or `2.`; in a list, the widest."""
+    column: int = 0
+    """Where an item's marker stands in its line."""
     checked: bool | None = None
     label: str = ""
     """A footnote's name, or the tone of an alert."""
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.marker[:1].isdigit()
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
@@ -54,7 +60,7 @@ class Prose(Block):
 @dataclass(eq=False, slots=True)
 class Listing(Block):
     language: str
-    whole: Callable[[], str]
+    full_code: Callable[[], str]
     """All the code, of which `text` may be a part or a shortened form."""
     titled: bool = False
 

@@ -1,12 +1,23 @@
-"""Which addresses may be opened, and where they stand in plain text."""
+"""Which addresses may be opened, where they stand in plain text, and what a citation refers to."""
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from ida_tui.render.markdown.blocks import Span
 
 _WEB_LINK = re.compile(r"https?://[^\s/?#\\\x00-\x1f\x7f-\x9f][^\s\x00-\x1f\x7f-\x9f]*", re.I | re.A)
-_BARE_LINK = re.compile(r"https?://\w(?:[\w.~:/?#@!$&*+,;=%-]|\([\w.%-]*\))*(?<![.,:;!?])", re.A)
+_WIDE = r"[^\W\x00-\x7f]"  # a letter beyond ASCII
+_IN_PATH = r"(?a:[\w.~:/?#@!$&*+,;=%-])"
+# Chinese belongs to a path where it starts a name or is followed by more path. In `/report了解` it is prose.
+_BARE_LINK = re.compile(
+    rf"https?://(?a:\w[\w.:@%-]*+)(?:[/?#](?:(?:(?<=[/=_#?&+-])\d*+|\d++(?=[年月])){_WIDE}\w*+"
+    rf"|{_WIDE}++(?=/|\.[a-z])|(?![,;]{_WIDE}){_IN_PATH}|\((?:(?<={_WIDE}\()\w+|(?a:[\w.%-]*))\))*+)?"
+)
+_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]:[ \t]*<?(.*)", re.M)
+_REFERENCE = re.compile(
+    r"(?:\[(?P<words>[^\[\]\n]{1,200})\](?=\[[A-Za-z][A-Za-z _-]*\]))?\[(?P<label>[^\[\]\n]{1,200})\]"
+)
 
 
 def is_web_link(url: str) -> bool:
@@ -26,7 +37,45 @@ def linked(span: Span) -> Iterator[Span]:
         for found in _BARE_LINK.finditer(span.text):
             if found.start() > done:
                 yield Span(span.text[done : found.start()], span.roles)
-            yield Span(found[0], (*span.roles, "link"), found[0])
-            done = found.end()
+            url = _address(found)
+            yield Span(url, (*span.roles, "link"), url)
+            done = found.start() + len(url)
     if done < len(span.text):
         yield Span(span.text[done:], span.roles, span.link)
+
+
+def _address(found: re.Match[str]) -> str:
+    """Without the punctuation of the sentence around it."""
+    return found[0].rstrip(".,:;!?*")
+
+
+class Definitions:
+    """The lines of a whole report such as `[1]: address` and `[^note]: text`."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _addresses(self) -> dict[str, str]:
+        addresses: dict[str, str] = {}
+        for label, rest in _DEFINITION.findall(self._text) if "]:" in self._text else ():
+            found = _BARE_LINK.search(rest)
+            addresses.setdefault(label.casefold(), _address(found) if found else "")
+        return addresses
+
+    def cited(self, span: Span) -> Iterator[Span]:
+        """The span, with each `[label]` that has a definition marked. A citation keeps its brackets."""
+        text, done = span.text, 0
+        for found in _REFERENCE.finditer(text) if not span.link and "code" not in span.roles else ():
+            words, label = found["words"], found["label"]
+            address = self._addresses.get(label.casefold())
+            if address is not None and label.startswith("^"):
+                mark = Span(f"[{label[1:]}]", (*span.roles, "footnote"))
+            elif address and not text.startswith(":", found.end()):
+                is_named_link = words and not words.isdigit() and words.casefold() not in self._addresses
+                mark = Span(words if is_named_link else found[0], (*span.roles, "link"), address)
+            else:
+                continue
+            yield from (span._replace(text=text[done : found.start()]), mark)
+            done = found.end()
+        yield span._replace(text=text[done:])

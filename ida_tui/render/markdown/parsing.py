@@ -8,14 +8,16 @@ from ida_tui.i18n import _, later
 from ida_tui.model.text.cleaning import strip_controls
 from ida_tui.render.markdown.blobs import shortened
 from ida_tui.render.markdown.blocks import Block, Box, Listing, Prose, Rule, Span
-from ida_tui.render.markdown.events import Definitions, Event, read_events
+from ida_tui.render.markdown.events import Event, read_events
+from ida_tui.render.markdown.hidden_marks import restore
 from ida_tui.render.markdown.inline import INLINE_EVENTS, InlineReader
-from ida_tui.render.markdown.leniency import restore
-from ida_tui.render.markdown.tables import Sheet, Table
+from ida_tui.render.markdown.links import Definitions
+from ida_tui.render.markdown.tables import PipeSheet, Table
 
 _DEEPEST = 24
-_CONTAINER_PREFIX = re.compile(r"\n[ \t>]+")
-_BOX_ENDS = {"/BlockQuote", "/List", "/Item", "/FootnoteDefinition"}
+_CONTAINER_PREFIX = re.compile(r"\n(?:[ \t]|>(?![\d=]))+")
+_MARKER = re.compile(rb"\d+[.)]|[-*+]")
+_BOX_ENDS = {"/BlockQuote", "/Item", "/FootnoteDefinition"}
 _ALERTS = {
     "Note": (later("Note"), "accent"),
     "Tip": (later("Tip"), "success"),
@@ -25,8 +27,8 @@ _ALERTS = {
 }
 
 
-def listing(code: str, language: str, whole: Callable[[], str], *, titled: bool) -> Listing:
-    return Listing(language, whole, titled, text="".join(stretch for stretch, _ in shortened(code)))
+def listing(code: str, language: str, full_code: Callable[[], str], *, titled: bool) -> Listing:
+    return Listing(language, full_code, titled, text="".join(stretch for stretch, _ in shortened(code)))
 
 
 def language_of(info: str) -> str:
@@ -39,13 +41,12 @@ def parse_blocks(mended: str, definitions: Definitions) -> list[Block]:
 
 class _BlockReader:
     def __init__(self, source: str, definitions: Definitions) -> None:
-        preamble = definitions.preamble(source)
         self._definitions = definitions
-        self._source = preamble + source
-        self._events = read_events(preamble, source)
-        self._inline = InlineReader(source)
+        self._source = source.encode()  # the parser counts bytes
+        self._events = read_events(source)
+        self._inline = InlineReader(source, definitions)
         self._blocks: list[Block] = []
-        self._nest: list[Box] = []
+        self._nests: list[tuple[Box, ...]] = [()]
         self._unfilled = False
         self._after_title = False
 
@@ -54,7 +55,7 @@ class _BlockReader:
             if name in INLINE_EVENTS:
                 self._inline.feed(name, data)
             elif name == "TaskListMarker":
-                self._nest[-1].checked = data
+                self._nests[-1][-1].checked = data
             else:
                 self._end_text(name, data)
                 self._structure(name, data, where)
@@ -70,17 +71,11 @@ class _BlockReader:
         if name in _BOX_ENDS:
             if self._unfilled:
                 self._add(Prose(()), tight=True)
-            self._nest.pop()
-        elif name == "List":
-            self._nest.append(Box("list", None if data is None else data - 1))
+            self._nests.pop()
         elif name == "Item":
-            siblings = self._nest[-1]
-            if siblings.number is not None:
-                siblings.number += 1
-            self._nest.append(Box("item", siblings.number))
-            self._unfilled = True
+            self._item(where["start"])
         elif name == "FootnoteDefinition":
-            self._nest.append(Box("footnote", label=strip_controls(restore(data))))
+            self._enter(Box("footnote", label=strip_controls(restore(data))))
             self._unfilled = True
         elif name == "BlockQuote":
             self._quote(data)
@@ -93,9 +88,32 @@ class _BlockReader:
         elif name == "Rule":
             self._add(Rule())
 
+    def _enter(self, box: Box) -> None:
+        self._nests.append((*self._nests[-1], box))
+
+    def _item(self, start: int) -> None:
+        """Its number is the author's, and it goes under the item above if it is indented at all further."""
+        found = _MARKER.search(self._source, start)
+        assert found
+        margin = self._source[self._source.rfind(b"\n", 0, found.start()) + 1 : found.start()]
+        item = Box("item", found[0].decode(), len(margin.expandtabs(4)))
+        nest, above = self._nests[-1], self._blocks[-1].nest if self._blocks else ()
+        siblings = None
+        if above[: len(nest)] == nest:
+            while len(above) >= len(nest) + 2 and above[len(nest)].kind == "list":
+                if above[len(nest) + 1].column + 2 > item.column:
+                    siblings = above[len(nest)]
+                    break
+                nest = above[: len(nest) + 2]
+        if siblings is None or siblings.is_numbered != item.is_numbered:
+            siblings = Box("list")
+        siblings.marker = max(siblings.marker, item.marker, key=len)
+        self._nests.append((*nest, siblings, item))
+        self._unfilled = True
+
     def _quote(self, alert: str | None) -> None:
         title, tone = _ALERTS.get(alert or "", ("", ""))
-        self._nest.append(Box("quote", label=tone))
+        self._enter(Box("quote", label=tone))
         if title:
             self._add(Prose((Span(_(title), (tone, "strong")),)))
             self._after_title = True
@@ -103,10 +121,10 @@ class _BlockReader:
     def _table(self, where: Any) -> None:
         for _event in self._until("/Table"):
             continue
-        source = restore(self._source.encode()[where["start"] : where["end"]].decode())
-        if self._nest:
+        source = restore(self._source[where["start"] : where["end"]].decode())
+        if self._nests[-1]:
             source = _CONTAINER_PREFIX.sub("\n", source)
-        sheet = Sheet(source, self._definitions)
+        sheet = PipeSheet(source, self._definitions)
         self._add(Table(sheet, [sheet.header, *sheet.body()]))
 
     def _until(self, end: str) -> Iterator[Event]:
@@ -116,7 +134,7 @@ class _BlockReader:
             yield event
 
     def _add(self, block: Block, *, tight: bool = False) -> None:
-        block.nest = tuple(self._nest[:_DEEPEST])
+        block.nest = self._nests[-1][:_DEEPEST]
         if self._blocks and block.nest and isinstance(before := self._blocks[-1], Prose) and before.nest:
             same_list = any(box.kind == "list" and box in before.nest for box in block.nest)
             next_note = (

@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from ida_tui.render.markdown.blocks import Block, Prose
-from ida_tui.render.markdown.events import Definitions
+from ida_tui.render.markdown.hidden_marks import LETTER, mend
 from ida_tui.render.markdown.inline import spans_of
-from ida_tui.render.markdown.leniency import LETTER, mend
-from ida_tui.render.markdown.links import web_link
+from ida_tui.render.markdown.links import Definitions, web_link
 from ida_tui.render.markdown.parsing import language_of, listing, parse_blocks
-from ida_tui.render.markdown.splitting import PIECE_SIZE, Piece, Whole, split_lines, split_markdown
-from ida_tui.render.markdown.tables import Sheet, Table
-from ida_tui.render.sections import Code, Label, Markdown, Section
+from ida_tui.render.markdown.repairs import repaired
+from ida_tui.render.markdown.splitting import PIECE_SIZE, CodeOrTable, Piece, split_lines, split_markdown
+from ida_tui.render.markdown.tables import PipeSheet, Sheet, Table, data_lines
+from ida_tui.render.sections import Code, DataTable, Label, Markdown, Section
 
 # More text can change how the last lines read, and those may lie in two pieces.
 _UNSETTLED = 2
@@ -19,6 +19,8 @@ _UNSETTLED = 2
 
 def continues(new: Section, old: Section) -> bool:
     """Whether the new section is the old one, perhaps with text added at its end."""
+    if isinstance(new, DataTable):
+        return new == old
     return replace(new, text="") == replace(old, text="") and new.text.startswith(old.text)
 
 
@@ -26,11 +28,18 @@ class Part:
     def __init__(self, section: Section, size: int = PIECE_SIZE) -> None:
         self.section = section
         self._size = size
-        self._sheets: dict[Whole, Sheet] = {}
+        self._sheets: dict[CodeOrTable, Sheet] = {}
+
+    @cached_property
+    def text(self) -> str:
+        """What the pieces are cut from."""
+        if isinstance(self.section, DataTable):
+            return data_lines(self.section.rows)
+        return repaired(self.section.text) if isinstance(self.section, Markdown) else self.section.text
 
     @cached_property
     def _definitions(self) -> Definitions:
-        return Definitions(self.section.text)
+        return Definitions(self.text)
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -42,7 +51,10 @@ class Part:
         return self.pieces if "pieces" in vars(self) else []
 
     def _split(self, start: int, seam: str) -> list[Piece]:
-        text = self.section.text
+        text = self.text
+        if isinstance(self.section, DataTable):
+            whole = CodeOrTable("table", 0, len(text), 0, len(text))
+            return list(split_lines(text, 0, len(text), self._size, seam, whole))
         if isinstance(self.section, Markdown):
             return list(split_markdown(text, start, self._size, seam))
         stop = len(text) - text.endswith("\n")
@@ -51,11 +63,15 @@ class Part:
     def followed_by(self, section: Section) -> "Part":
         """The part for a newer version of the section. After an append it shares the settled pieces."""
         part = Part(section, self._size)
-        if not self.known_pieces or not continues(section, self.section):
+        if (
+            not self.known_pieces
+            or not continues(section, self.section)
+            or not part.text.startswith(self.text)
+        ):
             return part
         # A new definition changes the references before it.
-        last_line = self.section.text.rfind("\n") + 1
-        if isinstance(section, Markdown) and "]:" in section.text[last_line:]:
+        last_line = self.text.rfind("\n") + 1
+        if isinstance(section, Markdown) and "]:" in part.text[last_line:]:
             return part
         for kept in range(len(self.pieces) - _UNSETTLED, 0, -1):
             before, piece = self.pieces[kept - 1 : kept + 1]
@@ -66,11 +82,11 @@ class Part:
         return part
 
     def source(self, piece: Piece) -> str:
-        return self.section.text[piece.start : piece.end]
+        return self.text[piece.start : piece.end]
 
     def is_verbatim(self, piece: Piece) -> bool:
         """Whether the piece holds no markup."""
-        return not isinstance(self.section, Markdown) or bool(piece.whole and piece.whole.kind == "code")
+        return piece.whole.kind == "code" if piece.whole else not isinstance(self.section, Markdown)
 
     def blocks(self, piece: Piece) -> list[Block]:
         section, source = self.section, self.source(piece)
@@ -84,16 +100,18 @@ class Part:
             return [listing(source, section.language, lambda: section.text, titled=False)]
         if isinstance(section, Label):
             return [Prose(spans_of(source, (section.tone, "strong")), section.level, caption=True)]
+        assert not isinstance(section, DataTable)
         link = web_link(section.link)
         return [Prose(spans_of(source, (section.tone, "link") if link else (section.tone,), link))]
 
-    def _of_whole(self, piece: Piece, whole: Whole) -> Block:
-        text, opens = self.section.text, piece.start == whole.body_start
+    def _of_whole(self, piece: Piece, whole: CodeOrTable) -> Block:
+        text, opens = self.text, piece.start == whole.body_start
         if whole.kind == "code":
             body = slice(whole.body_start, whole.body_end)
             return listing(self.source(piece), language_of(whole.info), lambda: text[body], titled=opens)
         if whole not in self._sheets:
-            self._sheets = {whole: Sheet(text[whole.start : whole.end], self._definitions)}
+            source, is_data = text[whole.start : whole.end], isinstance(self.section, DataTable)
+            self._sheets = {whole: Sheet(source) if is_data else PipeSheet(source, self._definitions)}
         sheet, lines = self._sheets[whole], self.source(piece).split("\n")
         rows = [sheet.header, *sheet.parse(lines[2:])] if opens else sheet.parse(lines)
         return Table(sheet, rows, opens, piece.end == whole.end)

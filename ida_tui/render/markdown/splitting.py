@@ -6,11 +6,12 @@ This is what makes a long document open at once: only the pieces on screen are e
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from ida_tui.render.markdown.blobs import end_of_blob
-from ida_tui.render.markdown.tables import is_delimiter_row, split_row
+from ida_tui.render.markdown.tables import cell_count, is_delimiter_row
 
 PIECE_SIZE = 2000
 UNCUT = 1 << 40
@@ -20,16 +21,18 @@ _PATIENCE = 4
 _MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _OPENER = rf"(?P<indent>[ \t]*+(?:{_MARKER} *)?)(?P<fence>`{{3,}}+(?!.*`)|~{{3,}}+)(?P<info>.*)"
 _FENCE_HERE = re.compile(_OPENER)
-_FENCE_OR_DELIMITER = re.compile(rf"\n(?:{_OPENER}|[ \t]*+[|:-][|: \t-]*+(?![^\n]))")
+_FENCE_OR_DELIMITER = re.compile(rf"\n(?=[-*+\d \t`~|:])(?:{_OPENER}|[ \t]*+[|:-][|: \t-]*+(?![^\n]))")
 # A line with no pipe, another block, or the header of the next table.
-_TABLE_END = re.compile(r"\n(?:(?![^|\n]*+\|)|(?=#{1,6} |> |```|.*+\n[ |:]*+--[-: ]*+\|[-|: ]*+(?![^\n])))")
+_TABLE_END = re.compile(
+    r"\n(?:(?![^|\n]*+\|)|(?=#{1,6} |> |```|.*+\n[ |:]*+(?:---|(?<! )--)[-: ]*+\|[-|: ]*+(?![^\n])))"
+)
 _BETWEEN_BLOCKS = re.compile(rf"\n[ \t]*\n(?=\S)(?!{_MARKER})")
 _BETWEEN_LINES = (re.compile(rf"\n(?={_MARKER})"), re.compile(r"\n(?=\S)"), re.compile(r"\n"))
 _WITHIN_LINE = (re.compile(r"[。！？；](?![”’）」*])|[.!?;] "), re.compile(r'[ ，、]|,(?=")'))
 _BETWEEN_LETTERS = re.compile(r"[^\W\d](?=[^\W\d])")
 
 
-class Whole(NamedTuple):
+class CodeOrTable(NamedTuple):
     """A fenced code block or a table."""
 
     kind: Literal["code", "table"]
@@ -50,7 +53,7 @@ class Piece:
     """What stands between the text before and this: a blank line, a line break or nothing."""
     runs_on: bool = False
     """Whether it stops in the middle of a line."""
-    whole: Whole | None = None
+    whole: CodeOrTable | None = None
 
 
 def _line_end(text: str, at: int) -> int:
@@ -58,20 +61,24 @@ def _line_end(text: str, at: int) -> int:
     return len(text) if end < 0 else end
 
 
-def _fence(text: str, opener: re.Match[str]) -> Whole:
-    indent, mark = len(opener["indent"].expandtabs(4)), opener["fence"]
+@lru_cache(maxsize=32)
+def _closer(margin: str, mark: str) -> re.Pattern[str]:
+    indent = len(margin.expandtabs(4))
     # The end of the list item that holds a fence closes it too.
     outdent = r"|\n(?=\S)" if indent > 1 else ""
-    closing = rf"\n[ \t]{{0,{indent + 3}}}{mark}{mark[0]}*[ \t]*(?![^\n]){outdent}"
-    closer = re.compile(closing).search(text, opener.end())
+    return re.compile(rf"\n[ \t]{{0,{indent + 3}}}{mark}{mark[0]}*[ \t]*(?![^\n]){outdent}")
+
+
+def _fence(text: str, opener: re.Match[str]) -> CodeOrTable:
+    closer = _closer(opener["indent"], opener["fence"]).search(text, opener.end())
     body_end = closer.start() if closer else len(text)
     end = closer.end() if closer and closer[0].strip() else body_end
-    return Whole(
+    return CodeOrTable(
         "code", opener.start("indent"), end, min(opener.end() + 1, body_end), body_end, opener["info"]
     )
 
 
-def _table(text: str, delimiter: re.Match[str], earliest: int) -> Whole | None:
+def _table(text: str, delimiter: re.Match[str], earliest: int) -> CodeOrTable | None:
     start = text.rfind("\n", 0, delimiter.start()) + 1
     head = text[start : delimiter.start()]
     if start < earliest or "|" not in head or not is_delimiter_row(delimiter[0]):
@@ -79,12 +86,12 @@ def _table(text: str, delimiter: re.Match[str], earliest: int) -> Whole | None:
     ending = _TABLE_END.search(text, delimiter.end())
     end = ending.start() if ending else len(text)
     crowded = bool(text[max(0, start - 2) : start].strip() or text[end : end + 2].strip())
-    uneven = len(split_row(head)) != len(split_row(delimiter[0]))
+    uneven = cell_count(head) != cell_count(delimiter[0])
     irregular = uneven or (crowded and not delimiter[0][1].isspace())
-    return Whole("table", start, end, start, end, irregular=irregular)
+    return CodeOrTable("table", start, end, start, end, irregular=irregular)
 
 
-def _wholes(text: str, at: int) -> Iterator[Whole]:
+def _wholes(text: str, at: int) -> Iterator[CodeOrTable]:
     found = _FENCE_HERE.match(text, at) if at == 0 or text[at - 1] == "\n" else None
     while found := found or _FENCE_OR_DELIMITER.search(text, at):
         whole = _fence(text, found) if found["fence"] else _table(text, found, at)
@@ -117,7 +124,7 @@ def _cut_line(text: str, start: int, at: int, stop: int, size: int) -> int:
 
 
 def split_lines(
-    text: str, start: int, stop: int, size: int, seam: str = "\n\n", whole: Whole | None = None
+    text: str, start: int, stop: int, size: int, seam: str = "\n\n", whole: CodeOrTable | None = None
 ) -> Iterator[Piece]:
     """Pieces of text in which each line stands alone: plain text, code, or the rows of a table."""
     is_table = whole is not None and whole.kind == "table"

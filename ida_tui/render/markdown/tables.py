@@ -1,4 +1,4 @@
-"""Pipe tables. Rows are split here, since the parser drops the cells that have no header."""
+"""Tables, of a report or of data. Rows are split here, since the parser drops cells that have no header."""
 
 import heapq
 import re
@@ -10,19 +10,23 @@ from itertools import accumulate
 from typing import Literal
 
 from ida_tui.render.markdown.blocks import Block, Spans, plain
-from ida_tui.render.markdown.events import Definitions, read_events
+from ida_tui.render.markdown.events import read_events
+from ida_tui.render.markdown.hidden_marks import LETTER, mend
 from ida_tui.render.markdown.inline import INLINE_EVENTS, InlineReader, spans_of
-from ida_tui.render.markdown.leniency import LETTER, mend
+from ida_tui.render.markdown.links import Definitions
 
-Row = tuple[Spans, ...]
+Cells = tuple[Spans, ...]
 Align = Literal["left", "center", "right"]
 
 _SAMPLE = 40
 # Keeps a cell such as `- 1` or `# a` from being read as a block.
 _LEAD = LETTER + " "
 _PIPE = re.compile(r"(?<!\\)\|")
+_CELL = re.compile(r"((?:`[^`]*+`|\$[^\s$][^$]*+(?<!\s)\$|\\\||[^|])*+)(?:\||\Z)")
 _MARKUP = re.compile(r"[*`\[<&\\]|~~|(?<![^\W_])_")
-_DELIMITER = re.compile(r":?-+:?")
+# Cleaned text holds no control characters, so these can part the cells and stand for a line break in one.
+_CELL_END, _LINE_BREAK = "\x1f", "\x1e"
+_DELIMITER_ROW = re.compile(r"\s*+\|?+\s*+:?-++:?\s*+(?:\|\s*+:?-++:?\s*+)*+\|?\s*+")
 _FIGURE = re.compile(
     r"[(（约≈~<>≤≥↑↓▲▼ ]*[-+−±]?[$¥￥€£]?[-+−]?(?:\d[\d,]*(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
     r" ?(?:[%‰％xX×kKMB]|pp|pt|ms|s|[千万亿]*(?:美?元|[人次件单个天倍笔家])?)[)）↑↓ ]*"
@@ -38,46 +42,47 @@ def split_row(line: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
+def cell_count(line: str) -> int:
+    line = line.strip()
+    return len(split_row(line)) if "\\" in line else line[1:-1].count("|") + 1
+
+
 def is_delimiter_row(line: str) -> bool:
-    return "|" in line and all(_DELIMITER.fullmatch(cell) for cell in split_row(line))
+    return "|" in line and _DELIMITER_ROW.fullmatch(line) is not None
 
 
 def is_figure(text: str) -> bool:
     return _FIGURE.fullmatch(text) is not None
 
 
+def data_lines(rows: list[list[str]]) -> str:
+    """The source of a `Sheet`: the header, an empty line where a pipe table has its rule, and the rows."""
+    header, *body = (_CELL_END.join(row).replace("\n", _LINE_BREAK) or " " for row in rows)
+    return "\n".join([header, "", *body])
+
+
 class Sheet:
-    """A whole table's source. Only the rows that are asked for get parsed."""
+    """A whole table of data, whose cells are shown as they are. Only the rows asked for are read."""
 
-    def __init__(self, source: str, definitions: Definitions) -> None:
-        self._head, self._delimiter, *self._body = source.rstrip("\n").split("\n")
-        self._definitions = definitions
+    def __init__(self, source: str) -> None:
+        self._head, self._delimiter, *self._body = source.split("\n")
 
-    def _cell(self, source: str) -> Spans:
-        if not _MARKUP.search(source):
-            return spans_of(source)
-        reader = InlineReader(source)
-        for name, data, _ in read_events(self._definitions.preamble(source), _LEAD + mend(source)):
-            if name in INLINE_EVENTS:
-                reader.feed(name, data.removeprefix(_LEAD) if name == "Text" else data)
-        return reader.take()
-
-    def parse(self, lines: Iterable[str]) -> list[Row]:
-        return [tuple([self._cell(cell) for cell in split_row(line)]) for line in lines]
+    def parse(self, lines: Iterable[str]) -> list[Cells]:
+        return [tuple(map(spans_of, line.replace(_LINE_BREAK, "\n").split(_CELL_END))) for line in lines]
 
     @property
     def row_count(self) -> int:
         return len(self._body)
 
     @cached_property
-    def header(self) -> Row:
+    def header(self) -> Cells:
         return self.parse([self._head])[0]
 
-    def body(self) -> list[Row]:
+    def body(self) -> list[Cells]:
         return self.parse(self._body)
 
     @cached_property
-    def sample(self) -> list[Row]:
+    def sample(self) -> list[Cells]:
         """Enough rows to settle the look of the columns: the first, a spread, and the largest."""
         lines = self._body
         if len(lines) > 3 * _SAMPLE:
@@ -107,12 +112,42 @@ class Sheet:
         return self.aligns[column] if column < len(self.aligns) else "left"
 
 
+class PipeSheet(Sheet):
+    """A report's table, whose cells are Markdown."""
+
+    def __init__(self, source: str, definitions: Definitions) -> None:
+        super().__init__(source.rstrip("\n"))
+        self._definitions = definitions
+        self._width = len(split_row(self._delimiter))
+
+    def parse(self, lines: Iterable[str]) -> list[Cells]:
+        return [tuple([self._cell(cell) for cell in self._split(line)]) for line in lines]
+
+    def _split(self, line: str) -> list[str]:
+        cells = split_row(line)
+        if len(cells) > self._width and ("`" in line or "$" in line):  # `a || b`, or $|x|$
+            whole = _CELL.findall(line.strip().removeprefix("|").removesuffix("|"))[:-1]
+            return (
+                [cell.strip().replace("\\|", "|") for cell in whole] if len(whole) >= self._width else cells
+            )
+        return cells
+
+    def _cell(self, source: str) -> Spans:
+        if not _MARKUP.search(source):
+            return spans_of(source)
+        reader = InlineReader(source, self._definitions)
+        for name, data, _ in read_events(_LEAD + mend(source)):
+            if name in INLINE_EVENTS:
+                reader.feed(name, data.removeprefix(_LEAD) if name == "Text" else data)
+        return reader.take()
+
+
 @dataclass(eq=False, slots=True)
 class Table(Block):
     """Some or all rows of a sheet. In its text, tabs part the cells."""
 
     sheet: Sheet
-    rows: list[Row]
+    rows: list[Cells]
     opens: bool = True
     """Whether the first row is the header."""
     closes: bool = True
