@@ -121,15 +121,19 @@ def task_title(task: Task) -> str:
 
 
 def without_markup(markdown: str) -> str:
-    """For a glimpse on one line."""
-    from ida_tui.render.markdown.styling import without_styling  # the first frame does not need it
-
-    return one_line(without_styling(_MARKUP.sub("", markdown[:1000])))
+    """For a glimpse of prose on one line."""
+    return _glimpse(markdown).replace("`", "")
 
 
 def tidy_snippet(snippet: str, words: Sequence[str]) -> str:
-    """Markup stays if it is what was searched for."""
-    return snippet if any(mark in word for word in words for mark in "*#`~_<") else without_markup(snippet)
+    """Markup stays if it is what was searched for. Backticks always do, since SQL quotes names with them."""
+    return snippet if any(mark in word for word in words for mark in "*#`~_<") else _glimpse(snippet)
+
+
+def _glimpse(text: str) -> str:
+    from ida_tui.render.markdown.styling import without_styling  # the first frame does not need it
+
+    return one_line(without_styling(_MARKUP.sub("", text[:1000])))
 
 
 def coverage_line(coverage: Coverage) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pyromark
 import pytest
 
-from ida_tui.demo import example_history, session, step, task
+from ida_tui.demo import asset, example_history, session, step, task
 from ida_tui.history.annotating import add_note
 from ida_tui.history.core import History
 from ida_tui.history.exporting import Bundle, file_name, gather, write_export
@@ -167,3 +167,18 @@ def test_what_cannot_be_written_is_a_storage_error(tmp_path):
     for path in (tmp_path / "missing" / "a.md", tmp_path, Path(tmp_path, "a" * 300)):
         with pytest.raises(StorageError):
             write_export(path, b"", overwrite=True)
+
+
+async def test_a_markdown_export_shows_every_turn_and_every_cell(bundle_of):
+    result = asset("execute_sql", content="SELECT 1", result="|a|\n|-|\n|__total__|\n|62**34**56|")
+    query = step(1, 0, "sql_sandbox", assets=[result])
+    turns = (
+        task(10, report=f"{SCRIPT}\n\n<!-- 甲", events=[query]),
+        task(11, report="  ```\n乙"),
+        task(12, "丙"),
+    )
+    markdown = export_document("md", await bundle_of(*turns)).decode()
+    html = pyromark.html(markdown, options=pyromark.Options.ENABLE_TABLES)
+    assert html.count("<h2>Question</h2>") == 3
+    for kept in ("&lt;script&gt;", "<td>__total__</td>", "<td>62**34**56</td>"):
+        assert kept in html

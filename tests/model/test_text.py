@@ -62,6 +62,7 @@ def test_credentials_are_masked(value):
         "The bearer of bad news used 1200 tokens. Authorization: pending",
         "ON a.jwt_token=b.jwt_token",
         "df.agg({'access_token':'nunique'})[ok&access_token==1]",
+        "api_key=config.openAiApiKeyV2  #secret=3",
         "bearer setup_success_rate_24h",
         "headers = {'Authorization': 'Bearer YOUR_TOKEN'}; get(f'{url}?access_token={token}&key=region')",
         "create_engine(f'mysql://{user}:{password}@db')",

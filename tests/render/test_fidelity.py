@@ -14,7 +14,7 @@ from ida_tui.cli import output
 from ida_tui.cli.table import Column, Table
 from ida_tui.render.export.html import sections_html
 from ida_tui.render.export.inert_markdown import inert_markdown
-from ida_tui.render.labels import without_markup
+from ida_tui.render.labels import tidy_snippet
 from ida_tui.render.layout.copying import copyables
 from ida_tui.render.layout.document import Document
 from ida_tui.render.layout.finding import count_matches
@@ -113,6 +113,8 @@ def test_content_is_shown_as_typed(text):
         ("2024年**12月**1日", "2024年<strong>12月</strong>1日"),
         ("TOP3**SKU**。", "TOP3<strong>SKU</strong>。"),
         ("张**的订单增长**很快**。", "张**的订单增长<strong>很快</strong>。"),
+        ("**ROI**2.5, **CTR**3%", "<strong>ROI</strong>2.5, <strong>CTR</strong>3%"),
+        ("**x**2 很小**", "<strong>x**2 很小</strong>"),
         ("*注：不含税*", "<em>注：不含税</em>"),
         ("_数据来源：订单表_", "<em>数据来源：订单表</em>"),
         ("it is *not* so", "it is <em>not</em> so"),
@@ -159,6 +161,7 @@ def test_citations_and_their_list_survive():
         "# 复盘\n```sql\nSELECT 1\n``` [3]\n## 建议",
         "# 复盘\n```sql\nSELECT 1\n```Done\n## 建议",
         "# 复盘\n```sql\nSELECT 1```\n## 建议",
+        "# 复盘\n```sql\nSELECT 1```\n## 建议\n```\nx\n```",
         "# 复盘\n查询：```sql\nSELECT 1\n```\n## 建议",
         "# 复盘\n```sql SELECT 1\n```\n## 建议",
         "# 复盘\n````sql\nSELECT 1\n```\n## 建议",
@@ -246,7 +249,7 @@ def test_program_output_around_a_fence_is_not_markdown():
 
 
 def test_a_glimpse_keeps_data():
-    assert without_markup("## **结论：**6222****1234****88 `a`*b*c") == "结论：6222****1234****88 `a`*b*c"
+    assert tidy_snippet("## **结论：**6222****1234****88 `a`*b*c", []) == "结论：6222****1234****88 `a`*b*c"
 
 
 @pytest.mark.parametrize(
@@ -260,6 +263,7 @@ def test_a_glimpse_keeps_data():
         "<script>\n甲\n\n`<i>`\n\n<textarea>乙",
         "甲 \\\\<img src=x onerror=1> [乙](javascript:alert(1))",
         "|`甲|<script>`|\n|-|-|\n|乙|",
+        "甲\n\n</b>\n`<script>`乙",
         "甲[1]\n\n[1]: javascript:乙",
     ],
 )

@@ -35,12 +35,11 @@ _PARAMETER = re.compile(
 _ASSIGNED = re.compile(rf"""(?ai)(?:{_NAME}\\?["']? ?(?::|{_EQUALS}) ?\\?["']?|\bbearer ){_VALUE}""")
 _HEADER = re.compile(rf"""(?ai)authorization\\?["']? ?[:=] ?\\?["']?(?:bearer|basic(?= \S*[\d=])) {_VALUE}""")
 _PASSWORD_IN_URL = re.compile(r"(?a)://[\w.%+-]*+:(?P<value>(?![$%]|\*\*\*@)[\w.~%!$&*+=^-]++)@")
-_QUERY_START = re.compile(r"(?i)(?:[?#]|%(?:25)*3F)\S*\Z")
-_PLACEHOLDER = re.compile(r"(?i)[a-z_.-]*(?:token|key|jwt|secret|xxx)[a-z_.-]*|\.+|%s")
+_QUERY_START = re.compile(r"(?i)(?:\?|(?<=\S)#|%(?:25)*3F)\S*\Z")
+_PLACEHOLDER = re.compile(r"(?i)[a-z_.-]*(?:token|key|jwt|secret|xxx)[a-z_.-]*|none|null|\.+|%s")
 
 _RUN = re.compile(r"[A-Za-z0-9]{12,}")
 _CHANGE = re.compile(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)")
-_CAPITAL_INSIDE = re.compile(r"[a-z][A-Z]")
 _UUID = re.compile(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 _WORD = re.compile(r"[\w.~+/=-]+", re.ASCII)
 _HINTS = ("token", "secret", "key", "bearer", "authoriz", "password")
@@ -67,7 +66,8 @@ def own_secrets() -> tuple[str, ...]:
 def looks_generated(value: str) -> bool:
     """Whether a machine drew this at random, where a person would have joined words: `rate_24h`."""
     return bool(_UUID.search(value)) or any(
-        len(_CHANGE.findall(run)) >= 3 or len(_CAPITAL_INSIDE.findall(run)) * 4 > len(run)
+        len(_CHANGE.findall(run)) >= 3
+        or (len(run) >= 20 and 0.3 < sum(map(str.isupper, run)) / len(run) < 0.7)
         for run in _RUN.findall(value)
     )
 

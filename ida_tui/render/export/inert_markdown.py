@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from ida_tui.render.markdown.events import read_events
 from ida_tui.render.markdown.repairs import repaired
 
+_SIMPLE = rb"(?:b|i|u|s|em|strong|su[pb]|font)"
 _DANGER = re.compile(
-    rb"(?P<harmless><br ?/?>(?=.*\S)|<https?://[^\s<>]*>|<(?P<tag>b|i|u|s|em|strong|su[pb])>[^<>\n\[\]]+</(?P=tag)>)"
+    # Alone on a line, even a harmless tag starts a block of HTML, in which code is not code.
+    rb"(?P<harmless><br ?/?>(?=.*\S)|(?<=[^\s>])<(?:br ?/?|/" + _SIMPLE + rb")>|<https?://[^\s<>`]*>"
+    rb"|<(?P<tag>" + _SIMPLE + rb""")(?: color=(?:"#?\w+"|'#?\w+'|#?\w+))?>(?=[^<\n`]*[^\s<>`]</(?P=tag)>))"""
     rb"|(?P<slashes>(?<!\\)\\*+)<(?=[A-Za-z/!?])"
     rb"|\](?P<definition>:)"  # a link's definition is not shown, and reaches into other turns
     rb"|\]\((?=\s*<?(?!https?:|mailto:|data:image/(?:png|jpe?g|gif);)[^\s)/]{0,40}[:&\\])"
 )
-_FOOTNOTE = re.compile(rb"\[\^[^\[\]\n]+\Z")
+_NO_DEFINITION = re.compile(rb"(?:\[\^|[^-+*>.)\s\\] *\[)[^\[\]\n]*\Z")  # a footnote, or the middle of a line
 _FENCE = re.compile(rb"`{3,}|~{3,}")
 _PASSES = 8
 
@@ -47,7 +50,7 @@ def _escaped(source: bytes) -> bytes:
             return found[0]
         if found["slashes"] is not None:
             return found[0] if len(found["slashes"]) % 2 else found["slashes"] + b"&lt;"
-        if found["definition"] and _FOOTNOTE.search(source, max(0, at - 200), found.start()):
+        if found["definition"] and _NO_DEFINITION.search(source, max(0, at - 200), found.start()):
             return found[0]
         return b"]\\" + found[0][1:]
 

@@ -13,7 +13,7 @@ from ida_tui.render.sections import Code, DataTable, Label, Markdown, Plain, Sec
 from ida_tui.render.step_detail import step_facts, step_sections, step_title
 
 _MARKUP = re.compile(
-    r"[\\`*\[\]<|~$]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[ \t]*(?:[#>+=-]|\d+[.)](?!\S))", re.MULTILINE
+    r"[\\`*\[\]<|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[ \t]*(?:[#>+=-]|\d+[.)](?!\S))", re.MULTILINE
 )
 _ALIGNED = re.compile(r"\n[ \t]|\S {2,}\S.*\n|\t")
 _DEEPEST_NUMBER = 8
@@ -74,7 +74,7 @@ def _escaped(text: str) -> str:
 
 
 def _cell(text: str) -> str:
-    return _escaped("x" + text)[1:].replace("  \n", "<br>")  # a cell starts no line, so `-3` needs no escape
+    return _escaped("." + text)[1:].replace("  \n", "<br>")  # a cell starts no line, so `-3` needs no escape
 
 
 def _fenced(code: str, language: str) -> str:

@@ -23,7 +23,7 @@ def _with_addresses(spans: Spans) -> Spans:
     for link, group in groupby(spans, key=lambda span: span.link):
         label = tuple(group)
         shown += label
-        if link and link not in plain(label):
+        if link and link not in plain(label) and "footnote" not in label[0].roles:  # which has its list
             shown.append(Span(f" <{link}>", ("muted",)))
     return tuple(shown)
 

@@ -72,8 +72,10 @@ class Definitions:
             if address is not None and label.startswith("^"):
                 mark = Span(f"[{label[1:]}]", (*span.roles, "footnote"))
             elif address and not text.startswith(":", found.end()):
-                is_named_link = words and not words.isdigit() and words.casefold() not in self._addresses
-                mark = Span(words if is_named_link else found[0], (*span.roles, "link"), address)
+                if words and not words.isdigit() and words.casefold() not in self._addresses:
+                    mark = Span(words, (*span.roles, "link"), address)
+                else:
+                    mark = Span(found[0], (*span.roles, "link", "footnote"), address)
             else:
                 continue
             yield from (span._replace(text=text[done : found.start()]), mark)

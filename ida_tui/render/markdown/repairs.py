@@ -140,7 +140,11 @@ def _stretches(text: str) -> Iterator[tuple[str, bool]]:
 def _opens_wrapper(text: str, fence: _Fence, last: _Fence) -> bool:
     """A fence around the report itself."""
     if fence.after.lower() in ("markdown", "md"):
-        return not fence.before[:1].isspace() and not fence.before.startswith((">", "- "))
+        if fence.before[:1].isspace() or fence.before.startswith((">", "- ")):
+            return False
+        # Under a heading it may be a sample of Markdown, unless it holds a heading or a table.
+        above = "\n" + text[max(0, fence.start - 5000) : fence.start]
+        return "\n#" not in above or text.startswith(("\n#", "\n|"), fence.end)
     if not fence.is_bare or fence.start > 2 or last is fence or text[last.end :].strip():
         return False
     return text.startswith("\n# ", fence.end) and "\n## " in text
@@ -171,7 +175,11 @@ def _code(text: str, opener: _Fence, fences: list[_Fence], index: int) -> tuple[
             continue  # an example inside the code
         body = text[opener.end : closer.start - 1]
         if closer.before.strip():
-            if closer.after or closer.before.endswith(("'", '"')) or closed_later:
+            if (
+                closer.after
+                or closer.before.endswith(("'", '"'))
+                or (closed_later and (len(fences) - at) % 2 == 0)
+            ):
                 continue  # a mark that the code itself holds
             return f"{head}{body}\n{closer.before}{tail}", closer.end, at + 1
         if closed_later and _LANGUAGE.fullmatch(

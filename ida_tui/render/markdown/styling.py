@@ -133,7 +133,7 @@ def _is_pair(text: str, opener: re.Match[str], start: int, end: int) -> bool:
     if mark not in (STAR * 2, TILDE * 2):
         is_operand = after.isalnum() or after in ("(", "（")
         return "\n" not in inner and inner[-1] not in _PAUSES and (len(mark) == 3 or not is_operand)
-    if before in _SURNAMES and (inner[-1] in _SURNAMES or _is_odd_one_out(text, opener)):
+    if before in _SURNAMES and (inner[-1] in _SURNAMES or _pairs_follow(text, mark, opener.end())):
         return False
     if before.isalnum() and inner[-1] in _PAUSES and after.isalnum():  # this mark opens: `n**次，**注意**`
         return False
@@ -141,13 +141,14 @@ def _is_pair(text: str, opener: re.Match[str], start: int, end: int) -> bool:
         return False
     if _is_operator(text, *opener.span()):  # `x**2`, but not `GMV**120万**`
         return not (_is_operator(text, start, end) or _CLAUSE_BREAK.search(inner))
-    return not (after.isdigit() and _is_operator(text, start, end) and STAR * 2 in text[end : end + 80])
+    # In `**x**2 is small**` this mark is a power.
+    return not (after.isdigit() and _is_operator(text, start, end) and not _pairs_follow(text, mark, end))
 
 
-def _is_odd_one_out(text: str, opener: re.Match[str]) -> bool:
-    """Whether the marks later in the line pair up without this one."""
-    rest = text[opener.end() : opener.end() + _LONGEST].partition("\n")[0]
-    return _MARKS.findall(rest).count(opener[0]) % 2 == 0
+def _pairs_follow(text: str, mark: str, end: int) -> bool:
+    """Whether the rest of the line holds only whole pairs of the mark."""
+    rest = text[end : end + _LONGEST].partition("\n")[0]
+    return _MARKS.findall(rest).count(mark) % 2 == 0
 
 
 def _tags(text: str) -> Iterator[Markup]:
