@@ -120,7 +120,7 @@ async def test_matches_show_across_styles_and_wrapped_lines(look, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     if look == "NO_COLOR":
         monkeypatch.setenv(look, "1")
-    app = Host([Markdown("一二三四五六七八*九*十ＧＭＶ，九十gmv")])
+    app = Host([Markdown("一二三四五六七八**九**十ＧＭＶ，九十gmv")])
     async with app.run_test(size=(22, 6)) as pilot:
         if look != "NO_COLOR":
             app.theme = look

@@ -171,7 +171,7 @@ def _code(text: str, opener: _Fence, fences: list[_Fence], index: int) -> tuple[
         closed_later = not is_last and fences[at + 1].is_bare
         if closer.mark[0] != opener.mark[0] or (len(closer.mark) < len(opener.mark) and not is_last):
             continue
-        if closed_later and len(closer.before) > len(indent) + 3:
+        if closed_later and closer.before.isspace() and len(closer.before) > len(indent) + 3:
             continue  # an example inside the code
         body = text[opener.end : closer.start - 1]
         if closer.before.strip():
