@@ -18,8 +18,8 @@ from ida_tui.demo import asset, example_history, message, step
 from ida_tui.demo.example.mistakes import mistake_of
 from ida_tui.model.results.check import check
 from ida_tui.model.text import jsontext
+from ida_tui.model.traces.building import build_trace
 from ida_tui.model.traces.record import Record
-from ida_tui.model.traces.trace import Trace
 
 
 def task_json(question, results, report, query="SELECT * FROM t"):
@@ -40,7 +40,7 @@ def _entry(question, steps, report):
 
 
 def trace_of(document):
-    return Trace.of(Record("1", "1", jsontext.load(document)))
+    return build_trace(Record("1", "1", jsontext.load(document)))
 
 
 def read_cases(path, half=None):

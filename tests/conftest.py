@@ -12,7 +12,8 @@ from ida_tui.config.folders import Folders
 from ida_tui.config.pace import Pace
 from ida_tui.demo import DemoServer, Switches
 from ida_tui.demo import History as ServedHistory
-from ida_tui.history.core import History, Options
+from ida_tui.history.core import History
+from ida_tui.history.options import Options
 
 NO_WAITING = Pace(settle=0, backoff=0, poll=0.001, redraw=0)
 

@@ -14,7 +14,8 @@ from ida_tui.config.folders import Folders
 from ida_tui.config.pace import Pace
 from ida_tui.config.settings import Settings
 from ida_tui.demo import DemoServer, example_history
-from ida_tui.history.core import History, Options
+from ida_tui.history.core import History
+from ida_tui.history.options import Options
 from ida_tui.i18n import _
 from ida_tui.ui.app import Browser
 from tests.ui.driver import Driver

@@ -61,7 +61,7 @@ def _copy_text(cache: Path, plain: Path) -> float:
 
 def _at_size(bench: Bench, account: Account) -> Iterator[Row]:
     with bench.serving(account) as site:
-        [cache] = site.home.glob("cache/ida-tui/*.sqlite")
+        [cache] = site.home.glob("cache/ida-tui/*.index.sqlite")
         megabytes = _copy_text(cache, plain := bench.new_home() / "plain.sqlite")
         browser, index, scan, *screens = sample(
             bench.runs,

@@ -6,10 +6,10 @@ import time
 
 import pydantic_core  # noqa: F401  (the product loads it on first use, which is not the query's time)
 
-from ida_tui.history.searching import PAGE
+from ida_tui.history.search import PAGE
 from ida_tui.model.queries.query import Query
 from ida_tui.model.triage.groups import DEFAULT_STALL_MS
-from ida_tui.store.selection import search
+from ida_tui.store.index.selection import search
 
 if __name__ == "__main__":
     way, path, word = sys.argv[1:]

@@ -67,7 +67,9 @@ class Client:
         body = {"sessionId": session_id, "taskId": ref.task_id}
         reply = await self._send(Call("DELETE", _HISTORY, body=body, attempts=1))
         outcome = Outcome.read(content_of(reply.body))
-        return HideReply(outcome.success, outcome.task_canceled, Envelope.read(reply.body).said, reply.request_id)
+        return HideReply(
+            outcome.success, outcome.task_canceled, Envelope.read(reply.body).said, reply.request_id
+        )
 
     async def get_task(self, task_id: str) -> Json:
         reply = await self._send(_rpc("GetTask", {"id": task_id}))

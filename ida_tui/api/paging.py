@@ -1,6 +1,6 @@
 """Page through listings in a way that is right however the server reads its cursors."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sized
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Sized
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -40,7 +40,9 @@ def server_filters(query: Query) -> dict[str, str]:
     return {name: value for name, value in filters.items() if value}
 
 
-async def session_pages(client: Client, filters: dict[str, str], below: str = "") -> AsyncIterator[SessionPage]:
+async def session_pages(
+    client: Client, filters: dict[str, str], below: str = ""
+) -> AsyncGenerator[SessionPage, None]:
     """Ends only on a page with no new id: a short page may be the server's own cap."""
     seen: set[str] = set()
     limit, before, orderly = LARGEST_PAGE, Session(below) if below else None, True
@@ -73,7 +75,11 @@ class TokenPages:
     """Follows `nextPageToken`. `complete` is set if the server, not a loop, ended the listing."""
 
     def __init__(
-        self, fetch: Callable[[str, int], Awaitable[Page]], size: int, identify: Callable[[Any], str], hidden: Sized
+        self,
+        fetch: Callable[[str, int], Awaitable[Page]],
+        size: int,
+        identify: Callable[[Any], str],
+        hidden: Sized,
     ) -> None:
         """`fetch` takes a page's token and size."""
         self._fetch = fetch

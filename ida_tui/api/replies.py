@@ -63,7 +63,11 @@ _BLOCKED: _Kind = (
     later("The gateway has blocked this call."),
     later("It keeps the call closed, or has banned this client for a while. Ask your administrator."),
 )
-_NOT_NOW: _Kind = (errors.Refused, later("The service cannot do this for this task."), later("It may have ended."))
+_NOT_NOW: _Kind = (
+    errors.Refused,
+    later("The service cannot do this for this task."),
+    later("It may have ended."),
+)
 _BROKEN: _Kind = (errors.Transient, later("The service failed."), _TRY_AGAIN)
 _OTHER: _Kind = (
     errors.Refused,

@@ -6,7 +6,7 @@ from contextvars import Context
 from ida_tui.api.transport import Call, Transport
 from ida_tui.config.account import Account, proxy_not_honoured, same_user, tidy_token, user_in
 from ida_tui.i18n import _
-from ida_tui.model.errors import Refused, SignInError, TokenRejected, Unsupported, NotData
+from ida_tui.model.errors import NotData, Refused, SignInError, TokenRejected, Unsupported
 from ida_tui.model.text import jsontext
 from ida_tui.model.wire.replies import Grant, content_of
 

@@ -38,7 +38,7 @@ def program() -> click.Group:
     )
     @click.option("--demo", is_flag=True, help=_("Use the built-in example history."))
     @click.option("--profile", default="", metavar="NAME", help=_("Use this saved account."))
-    @click.option("--offline", is_flag=True, help=_("Make no request; use the cache."))
+    @click.option("--offline", is_flag=True, help=_("Make no request; use the archive."))
     @click.option("--read-only", is_flag=True, help=_("Never change anything on the server."))
     @click.option("--no-cache", is_flag=True, help=_("Write no history to disk."))
     @click.version_option(__version__, message="%(prog)s %(version)s")

@@ -1,6 +1,7 @@
 """The list of commands. A command's module is loaded only when it is asked for."""
 
 from importlib import import_module
+from keyword import iskeyword
 from typing import TYPE_CHECKING
 
 import click
@@ -15,16 +16,17 @@ SUMMARIES = {
     "sessions": later("List sessions."),
     "tasks": later("List a session's tasks."),
     "show": later("Print a task's question, steps and report."),
-    "export": later("Save a task or a session as Markdown, HTML or JSON."),
+    "export": later("Save tasks and sessions as files."),
+    "import": later("Restore JSON exports into the archive."),
     "open": later("Browse saved replies and exports."),
     "hide": later("Hide tasks from the history, for good."),
-    "sync": later("Mirror the history into the cache."),
+    "sync": later("Bring the archive up to date."),
     "search": later("Search questions, reports, steps and SQL."),
     "failures": later("Group the tasks that went wrong by cause."),
     "stats": later("Show failure rates and durations."),
-    "cache": later("Show the cache's size and place, or clear it."),
+    "cache": later("Show the archive's size and place, or clear it."),
     "login": later("Check an account and save it as a profile."),
-    "logout": later("Remove a profile's secret and its cache."),
+    "logout": later("Remove a profile's secret and its archive."),
     "doctor": later("Check the connection and say what to fix."),
     "completion": later("Print the script for shell completion."),
 }
@@ -61,7 +63,8 @@ class Commands(click.Group):
 
 
 def _load(name: str) -> click.Command:
-    command: click.Command = import_module(f"ida_tui.cli.commands.{name}").command
+    module = name + "_" * iskeyword(name)
+    command: click.Command = import_module(f"ida_tui.cli.commands.{module}").command
     return command
 
 

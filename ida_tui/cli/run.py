@@ -74,7 +74,8 @@ class Run:
         return self._history(None, self.user_folders, None)
 
     def _history(self, account: "Account | None", folders: "Folders", minutes: int | None) -> "History":
-        from ida_tui.history.core import History, Options
+        from ida_tui.history.core import History
+        from ida_tui.history.options import Options
 
         stall_ms = (minutes or self.settings.stalled_minutes) * MINUTE_MS
         return History(

@@ -1,8 +1,9 @@
 """A sync as the commands show it, and what `search`, `failures` and `stats` say about the synced history."""
 
 import sys
-from collections.abc import Awaitable, Callable
-from contextlib import aclosing
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import aclosing, contextmanager
+from typing import NamedTuple
 
 import click
 
@@ -11,16 +12,20 @@ from ida_tui.cli.run import Run
 from ida_tui.cli.table import shortened
 from ida_tui.cli.working import perform, whose
 from ida_tui.history.core import History
-from ida_tui.history.searching import read_coverage
-from ida_tui.history.sync import SyncProgress, sync
-from ida_tui.i18n import _
+from ida_tui.history.sync_progress import SyncProgress
+from ida_tui.i18n import _, plural
 from ida_tui.model.queries.query import Query
 from ida_tui.render.labels import coverage_line
+from ida_tui.render.outcomes import stage_words
 
 _BAR = 24
+_MOST_NAMED = 20
+_INDEXING_WORTH_A_WORD = 1000
 _CLEAR_LINE = "\r\x1b[K"
 
-sync_option = click.option("--sync", "sync_first", is_flag=True, help=_("Bring the cache up to date first."))
+sync_option = click.option(
+    "--sync", "sync_first", is_flag=True, help=_("Bring the archive up to date first.")
+)
 stalled_option = click.option(
     "--stalled-after",
     type=click.IntRange(1, 10**9),
@@ -29,58 +34,86 @@ stalled_option = click.option(
 )
 
 
-async def run_sync(history: History, *, full: bool = False, prune: bool = False) -> SyncProgress:
-    progress, drawn = SyncProgress(), sys.stderr.isatty()
+class Prepared(NamedTuple):
+    synced: bool
+    sync_failed: bool
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """Gives a function that draws it with these words, done and total. Only a terminal gets one."""
+
+    drawn = False
+
+    def draw(words: str, done: int, total: int) -> None:
+        nonlocal drawn
+        if drawn := sys.stderr.isatty():
+            filled = _BAR * done // max(1, total)
+            bar = output.paint("━" * filled, "accent", sys.stderr) + output.paint(
+                "─" * (_BAR - filled), "muted", sys.stderr
+            )
+            line = f"{bar} {shortened(f'{done:,}/{total:,} {words}', output.width() - _BAR - 2)}"
+            print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
+
     try:
-        async with aclosing(sync(history, full=full, prune=prune)) as versions:
-            async for progress in versions:
-                if drawn:
-                    print(_CLEAR_LINE + _progress_line(progress), end="", file=sys.stderr, flush=True)
+        yield draw
     finally:
         if drawn:
             print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
-    for session, error in progress.unreadable:
+
+
+async def run_sync(history: History, *, full: bool = False, prune: bool = False) -> SyncProgress:
+    progress = SyncProgress()
+    with _progress_bar() as draw:
+        async with aclosing(history.sync.run(full=full, prune=prune)) as versions:
+            async for progress in versions:
+                words = _("slowed by the rate limit") if progress.slowed else stage_words(progress.stage)
+                draw(words, progress.stage_done, progress.stage_total)
+    for session, error, _as_before in progress.unreadable[:_MOST_NAMED]:
         output.warn(_("Session {id} could not be read: {cause}", id=session.id, cause=error))
+    if len(progress.unreadable) > _MOST_NAMED:
+        output.warn(_("and {n} more", n=len(progress.unreadable) - _MOST_NAMED))
     if not progress.list_complete:
         output.warn(_("The server's list is out of order, so some sessions may be missing."))
     return progress
 
 
-def _progress_line(progress: SyncProgress) -> str:
-    filled = _BAR * progress.done // max(1, progress.due)
-    due = f"{progress.due:,}" + "+" * progress.listing
-    words = _("{done} of {due} sessions", done=f"{progress.done:,}", due=due)
-    words += " · " + _("slowed by the rate limit") if progress.slowed else ""
-    bar = output.paint("━" * filled, "accent", sys.stderr) + output.paint(
-        "─" * (_BAR - filled), "muted", sys.stderr
-    )
-    return f"{bar} {shortened(words, output.width() - _BAR - 2)}"
+async def index(history: History) -> None:
+    with _progress_bar() as draw:
+        async for done, total in history.search.indexing():
+            if not done and total >= _INDEXING_WORTH_A_WORD and not sys.stderr.isatty():
+                output.note(plural("Indexing {n} task…", "Indexing {n} tasks…", total))
+            draw(stage_words("indexing"), done, total)
+
+
+async def prepare(run: Run, history: History, sync_first: bool) -> Prepared:
+    """Before an answer from the archive."""
+    if sync_first or (run.starts_empty and history.online):
+        return Prepared(synced=True, sync_failed=bool((await run_sync(history)).failed))
+    await history.storage.open(identify=True)
+    await index(history)
+    return Prepared(synced=False, sync_failed=False)
 
 
 def answer(
     run: Run, history: History, query: Query, sync_first: bool, write: Callable[[], Awaitable[None]]
 ) -> int:
-    """Write an answer from the cache, then say what it rests on. Returns the exit code."""
+    """Write an answer from the archive, then say what it rests on. Returns the exit code."""
     query.require_local()
 
     async def work() -> int:
-        unreadable = False
-        await history.ready()
-        if synced := sync_first or (run.starts_empty and history.online):
-            unreadable = bool((await run_sync(history)).unreadable)
-        elif history.online and not history.user:
-            await history.client()  # the cache is found by its user, whom only the server can name
+        prepared = await prepare(run, history, sync_first)
         await write()
-        await _say_coverage(history, synced)
-        return int(unreadable)
+        await say_coverage(history, prepared)
+        return int(prepared.sync_failed)
 
     return perform(history, work())
 
 
-async def _say_coverage(history: History, just_synced: bool) -> None:
-    coverage = await read_coverage(history)
+async def say_coverage(history: History, prepared: Prepared) -> None:
+    coverage = await history.search.coverage()
     output.note(f"{whose(history)} · {coverage_line(coverage)}")
     if not coverage.complete:
         output.warn(_("The rest of the history was not looked at. To get it: ida-tui sync"))
-    elif not just_synced:
+    elif not prepared.synced:
         output.note(_("For anything newer: ida-tui sync"))

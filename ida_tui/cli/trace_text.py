@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ida_tui.cli import output
 from ida_tui.cli.table import cell_width, padded, shortened
-from ida_tui.history.exporting import Bundle
+from ida_tui.history.bundle import Bundle
 from ida_tui.i18n import _
 from ida_tui.model.traces.steps import Step
 from ida_tui.model.traces.trace import Trace
@@ -59,7 +59,7 @@ def _branches(steps: list[Step]) -> Iterator[tuple[Step, str, str]]:
 
 
 def _step_line(step: Step, branch: str, width: int) -> str:
-    kind, title, marks = step.short_type, step_title(step), contents.step_marks(step)
+    kind, title, marks = step.short_type, step_title(step), contents.marks_and_duration(step)
     after = "".join(f"  {output.paint(mark, tone)}" for mark, tone in marks)
     if output.on_terminal():
         kind = padded(kind, len("insight"))

@@ -54,9 +54,13 @@ def running(history: History) -> Iterator[asyncio.Runner]:
         try:
             yield runner
         finally:
-            runner.run(history.close())
-    if history.cache.problem:
-        output.warn(history.cache.problem)
+            try:
+                runner.run(history.close())
+            finally:
+                for notice in dict.fromkeys(
+                    filter(None, [*history.storage.take_notices(), history.storage.trouble])
+                ):
+                    output.warn(notice)
 
 
 def perform(history: History, work: Coroutine[Any, Any, T]) -> T:
@@ -69,6 +73,6 @@ def whose(history: History) -> str:
     return f"{history.user or _('unknown user')} @ {host}"
 
 
-def say_if_cached(history: History) -> None:
+def say_if_offline(history: History) -> None:
     if history.account and not history.online:
-        output.note(_("Offline: this is from the cache, and may be out of date."))
+        output.note(_("Offline: this is from the archive, and may be out of date."))

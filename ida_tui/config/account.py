@@ -79,7 +79,9 @@ def user_in(token: str) -> str:
         names = [claims.get(claim) for claim in ("proxyUser", "proxy_user", "username")]
     except (IndexError, ValueError, RecursionError, AttributeError):
         return ""
-    return clean(next(("".join(str(name).split()) for name in names if name and isinstance(name, str | int)), ""))
+    return clean(
+        next(("".join(str(name).split()) for name in names if name and isinstance(name, str | int)), "")
+    )
 
 
 def same_user(one: str, other: str) -> bool:

@@ -27,7 +27,9 @@ def _explained() -> Iterator[None]:
         raise StorageError(_("The keyring is locked."), _("Unlock it, then try again.")) from None
     except Exception as error:
         cause = str(error) or type(error).__name__
-        raise StorageError(_("The keyring refused: {cause}", cause=cause), _("Unlock it, then try again.")) from None
+        raise StorageError(
+            _("The keyring refused: {cause}", cause=cause), _("Unlock it, then try again.")
+        ) from None
 
 
 def read_secret(profile: str, base: str) -> str:

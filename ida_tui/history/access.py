@@ -48,7 +48,9 @@ class Access:
         if self.account is None:
             raise NotAllowed(_("This needs the service, and these are opened files."))
         if self.options.offline:
-            raise NotAllowed(_("This needs the service, and --offline is on."), _("Start again without --offline."))
+            raise NotAllowed(
+                _("This needs the service, and --offline is on."), _("Start again without --offline.")
+            )
         return self.account
 
     def make_way(self) -> None:
@@ -103,10 +105,14 @@ class Access:
         async with self._attaching:
             if user != self._attached_to:
                 claims = self._identity.claim, self._earlier_claim
-                self.files = files = await asyncio.to_thread(owners.user_files, self.folders, account, user, claims)
+                self.files = files = await asyncio.to_thread(
+                    owners.user_files, self.folders, account, user, claims
+                )
                 self.archived.forget_all()
                 await self._notes.move_to(files.notes)
-                await store.move_to(None if self.options.no_cache else files, await self._hidden_so_far(files))
+                await store.move_to(
+                    None if self.options.no_cache else files, await self._hidden_so_far(files)
+                )
                 self._attached_to = user
             if self._identity.confirmed and user != self._remembered and not self.options.no_cache:
                 self._remembered = user
@@ -200,9 +206,11 @@ class Access:
             await store.move_to(files, store.hidden)
             store.notices += filter(None, [trouble])
         with suppress(StorageError):  # an archive of a later version, which the user has been told of
-            await store.use(lambda opened: store.on_disk and deleting.scrub(opened, files.archive))
+            await store.use(lambda opened: deleting.scrub(opened, files.archive) if store.on_disk else None)
             if not await store.use(deleting.is_scrubbed):
-                store.notices.append(_("The text of hidden tasks is still on disk. The next run will remove it."))
+                store.notices.append(
+                    _("The text of hidden tasks is still on disk. The next run will remove it.")
+                )
             elif store.on_disk:
                 if unnoted := store.hidden - await self._notes.hidden():
                     await self._notes.hide(unnoted)

@@ -109,17 +109,25 @@ class Archived:
                 await self._index(stored, await asyncio.to_thread(_built, stored), with_text=False)
         return self.visible(await self.store.use_index(tasks.of_session, session_id))
 
-    async def keep(self, records: Sequence[Record], *, served: bool = True, with_text: bool = False) -> "Kept":
+    async def keep(
+        self, records: Sequence[Record], *, served: bool = True, with_text: bool = False
+    ) -> "Kept":
         """Join them with what the archive has. Their text can be indexed now, or when it is first searched."""
         from ida_tui.store import writing  # loads the models, as whatever made these records has
 
-        kept = await self.store.use(writing.keep_records, [r for r in records if r.ref.identified], served=served)
+        kept = await self.store.use(
+            writing.keep_records, [r for r in records if r.ref.identified], served=served
+        )
         unchanged = {
             each.record.ref: known
             for each in kept
-            if (known := self._recent.get(each.record.ref)) and known.record == each.record and not known.task.gone
+            if (known := self._recent.get(each.record.ref))
+            and known.record == each.record
+            and not known.task.gone
         }
-        stored = [Stored(k.record, k.change, k.session_is_gone) for k in kept if k.record.ref not in unchanged]
+        stored = [
+            Stored(k.record, k.change, k.session_is_gone) for k in kept if k.record.ref not in unchanged
+        ]
         nameless = [Stored(record, 0, False) for record in records if not record.ref.identified]
         traces = await asyncio.to_thread(_built, stored + nameless) if stored or nameless else []
         if stored:

@@ -86,7 +86,9 @@ class Changes:
             return HideOutcome(ref, "inferred")
         if reply.success:
             return HideOutcome(ref, "hidden", reply.task_canceled)
-        failure = Refused(_("The server did not hide task {task}.", task=ref), reply.said, request_id=reply.request_id)
+        failure = Refused(
+            _("The server did not hide task {task}.", task=ref), reply.said, request_id=reply.request_id
+        )
         if reply.success is False:
             raise failure
         await _confirm_gone(remote, ref, failure, seen)
@@ -114,7 +116,10 @@ class Changes:
             return await self._traces.get(ref, refresh=True)
         except IdaError as error:
             raise error.reworded(
-                _("The cancellation was accepted, but the task's state could not be read. {cause}", cause=error.message)
+                _(
+                    "The cancellation was accepted, but the task's state could not be read. {cause}",
+                    cause=error.message,
+                )
             ) from None
 
 
@@ -137,5 +142,7 @@ async def _confirm_gone(remote: "Remote", ref: TaskRef, unclear: IdaError, seen:
         elif all(contents.proves_absence for contents in looks):
             if seen:
                 return
-            verdict = _("Task {task} is not in history, and was not seen there before. Check the ids.", task=ref)
+            verdict = _(
+                "Task {task} is not in history, and was not seen there before. Check the ids.", task=ref
+            )
     raise Refused(unclear.message, verdict, request_id=unclear.request_id)

@@ -1,10 +1,8 @@
 """Take tasks out of a history as bundles, and put saved ones back in."""
 
 from collections.abc import AsyncGenerator, Iterable, Sequence
-from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ida_tui.config.account import same_user
 from ida_tui.history.access import Access
 from ida_tui.history.bundle import Bundle, Caveat, notes_on
 from ida_tui.history.notes import Notes
@@ -21,7 +19,7 @@ from ida_tui.store.index import selection, sessions
 
 
 class Restored(NamedTuple):
-    changed: int = 0  # tasks that the archive lacked, or lacked something of
+    imported: int = 0  # tasks that the archive lacked, or lacked something of
     unchanged: int = 0
     hidden: int = 0  # which stay hidden
     clashing: int = 0  # whose ids belong to other tasks here
@@ -46,10 +44,14 @@ class Exports:
         if task_ids:
             traces = [await self._one(TaskRef(session_id, task_id)) for task_id in task_ids]
         else:
-            *_earlier, traces = [each.value async for each in self._traces.conversation(session_id, thorough=True)]
+            *_earlier, traces = [
+                each.value async for each in self._traces.conversation(session_id, thorough=True)
+            ]
             held = await archived.tasks(session_id)
             served = {trace.task.ref for trace in traces}
-            traces += await archived.traces([task.ref for task in held if task.gone and task.ref not in served])
+            traces += await archived.traces(
+                [task.ref for task in held if task.gone and task.ref not in served]
+            )
             caveat = await self._offline_caveat(session_id)
         return await self._bundle(session_id, archived.visible(traces), caveat, notes, gone, task_ids)
 
@@ -66,7 +68,9 @@ class Exports:
         access = self._access
         if access.online or access.account is None:
             return "" if access.online else "files"
-        if missing := sum(task.question is None and not task.gone for task in await access.archived.tasks(session_id)):
+        if missing := sum(
+            task.question is None and not task.gone for task in await access.archived.tasks(session_id)
+        ):
             raise NotAllowed(
                 plural(
                     "{n} task of this session is not in the archive.",
@@ -81,7 +85,9 @@ class Exports:
         synced = await (await self._access.store()).use_index(sessions.is_synced, session_id)
         return "archive" if synced else "never_synced"
 
-    async def of_archive(self, query: Query | None, *, notes: bool, gone: bool) -> AsyncGenerator[Bundle, None]:
+    async def of_archive(
+        self, query: Query | None, *, notes: bool, gone: bool
+    ) -> AsyncGenerator[Bundle, None]:
         """A session at a time, the newest first. With no query, everything."""
         archived = await self._access.local()
         if query is None:
@@ -89,7 +95,9 @@ class Exports:
         else:
             refs = await self._search.ask(selection.matching, query)
             if not query.wants_gone:
-                refs += await self._search.ask(selection.matching, query.with_values("status", [*query.values("status"), "gone"]))
+                refs += await self._search.ask(
+                    selection.matching, query.with_values("status", [*query.values("status"), "gone"])
+                )
         by_session: dict[str, list[TaskRef]] = {}
         for ref in refs:
             by_session.setdefault(ref.session_id, []).append(ref)
@@ -97,15 +105,23 @@ class Exports:
             if traces := await archived.traces(by_session[session_id]):
                 part = query is not None and len(traces) < len(await archived.tasks(session_id))
                 caveat = "part" if part else await self._archive_caveat(session_id)
-                yield await self._bundle(session_id, traces, caveat, notes, gone or bool(query and query.wants_gone))
+                yield await self._bundle(
+                    session_id, traces, caveat, notes, gone or bool(query and query.wants_gone)
+                )
 
     async def _bundle(
-        self, session_id: str, traces: list[Trace], caveat: Caveat, notes: bool, gone: bool, task_ids: Sequence[str] = ()
+        self,
+        session_id: str,
+        traces: list[Trace],
+        caveat: Caveat,
+        notes: bool,
+        gone: bool,
+        task_ids: Sequence[str] = (),
     ) -> Bundle:
         access, given = self._access, traces
-        if not gone and any(trace.task.gone for trace in traces):
-            if any(not task.gone for task in await access.archived.tasks(session_id)):
-                given = [trace for trace in traces if not trace.task.gone]
+        would_drop = not gone and any(trace.task.gone for trace in traces)
+        if would_drop and any(not task.gone for task in await access.archived.tasks(session_id)):
+            given = [trace for trace in traces if not trace.task.gone]
         session = await (await access.store()).use(reading.session, session_id) or Session(session_id)
         own_notes = notes_on(given, await self._notes.all()) if notes else []
         only = task_ids[0] if len(task_ids) == 1 else ""
@@ -128,7 +144,9 @@ class Exports:
             await archived.mark_gone([t.task.ref for t in traces if t.task.gone and t.task.ref not in held])
             notes = await (await self._access.notes()).restore(notes_on(traces, bundle.notes))
             hidden, clashing = len(bundle.traces) - len(visible), len(visible) - len(traces)
-            total = total.plus(Restored(len(kept.news), len(traces) - len(kept.news), hidden, clashing, notes))
+            total = total.plus(
+                Restored(len(kept.news), len(traces) - len(kept.news), hidden, clashing, notes)
+            )
         return total
 
 

@@ -63,9 +63,7 @@ class SessionFeed:
     async def versions(self) -> AsyncGenerator[Version[SessionList], None]:
         pace = self._history.options.pace
         async with aclosing(
-            ticks(
-                self._changed, pace.redraw / 20, self._read_store(), self._read_server(), self._read_end()
-            )
+            ticks(self._changed, pace.redraw / 20, self._read_store(), self._read_server(), self._read_end())
         ) as each:
             async for _tick in each:
                 ordered = [row[2] for row in sorted(self._rows.values())]
@@ -93,7 +91,11 @@ class SessionFeed:
             if self._store_ended and (self._server_ended or self._error or not self._online):
                 return
             await self._next_demand(2)
-        if self._query.words or self._query.server_only_keys or not await self._history.sessions.is_long_and_whole():
+        if (
+            self._query.words
+            or self._query.server_only_keys
+            or not await self._history.sessions.is_long_and_whole()
+        ):
             self.want(ALL)
             return
         limit = 0

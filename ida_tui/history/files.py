@@ -89,5 +89,3 @@ def _described(session: Session, traces: list[Trace]) -> Session:
         agent_id=session.agent_id or latest.agent_id,
         active_ms=session.active_ms or latest.began_ms,
     )
-
-

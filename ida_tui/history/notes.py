@@ -31,10 +31,16 @@ class Notes:
         await (await self._own_file()).remove(note)
 
     async def _add(
-        self, kind: Literal["resolved", "reopened", "note"], tasks: Collection[Task], text: str, on_group: bool
+        self,
+        kind: Literal["resolved", "reopened", "note"],
+        tasks: Collection[Task],
+        text: str,
+        on_group: bool,
     ) -> Annotation:
         refs, through_ms = frozenset(task.ref for task in tasks), max(task.created_ms or 0 for task in tasks)
-        return await (await self._own_file()).add(Annotation(0, kind, on_group, refs, text, through_ms, now_ms()))
+        return await (await self._own_file()).add(
+            Annotation(0, kind, on_group, refs, text, through_ms, now_ms())
+        )
 
     async def _own_file(self) -> NotesFile:
         file = await self._access.notes()

@@ -34,7 +34,11 @@ class Search:
                 yield step
 
     async def ask(
-        self, work: Callable[Concatenate[Connection, Query, int, P], T], query: Query, *args: P.args, **kwargs: P.kwargs
+        self,
+        work: Callable[Concatenate[Connection, Query, int, P], T],
+        query: Query,
+        *args: P.args,
+        **kwargs: P.kwargs,
     ) -> T:
         """Put a question of `selection` to the index, once that covers every archived task."""
         query.require_local()

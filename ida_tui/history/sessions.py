@@ -80,7 +80,9 @@ class Sessions:
             # on the rows that only we can match, which may since have been renamed.
             await self._access.remote()
             stored = [session for _closeness, session in await self.stored_matches(query, ALL, loosest)]
-            only_ours = [each.id for each in stored if each.id not in seen and not _server_would_list(query, each)]
+            only_ours = [
+                each.id for each in stored if each.id not in seen and not _server_would_list(query, each)
+            ]
             async for rows in listing.current_rows(only_ours):
                 yield sort_out(rows)
         yield Matches([], [], last=True, complete=complete)
@@ -97,7 +99,9 @@ class Sessions:
     async def stored(self, session_id: str) -> Session | None:
         return await (await self._access.store()).use_index(sessions.get, session_id)
 
-    async def stored_matches(self, query: Query, limit: int, loosest: Closeness) -> list[tuple[Closeness, Session]]:
+    async def stored_matches(
+        self, query: Query, limit: int, loosest: Closeness
+    ) -> list[tuple[Closeness, Session]]:
         if query.server_only_keys:
             return []
         return await (await self._access.store()).use_index(sessions.find, query, limit, loosest)

@@ -7,6 +7,8 @@ from ida_tui.config.secrets import remove_secret, store_secret
 from ida_tui.config.settings import Profile, load_settings, save_profile
 from ida_tui.history.core import History
 from ida_tui.history.options import Options
+from ida_tui.i18n import _
+from ida_tui.model.errors import StorageError
 
 
 async def check_account(account: Account, folders: Folders) -> str:
@@ -16,8 +18,11 @@ async def check_account(account: Account, folders: Folders) -> str:
         return history.user
 
 
-def keep_account(account: Account, folders: Folders) -> bool:
-    """Saves its profile. False where there is no keyring. If the keyring refuses, nothing is changed."""
+def keep_account(account: Account, folders: Folders) -> str:
+    """Saves its profile and its secret. Returns why the secret was not saved, if it was not.
+
+    If the keyring refuses, an earlier profile of that name is left as it is, with its secret.
+    """
     earlier = load_settings(folders).profiles.get(account.profile)
     profile = Profile(
         account.base,
@@ -28,8 +33,16 @@ def keep_account(account: Account, folders: Folders) -> bool:
         account.agent_id,
         account.allow_http,
     )
-    in_keyring = store_secret(account.profile, account.base, account.secret)
+    try:
+        stored = store_secret(account.profile, account.base, account.secret)
+        cause = "" if stored else _("There is no keyring here.")
+    except StorageError as refusal:
+        if earlier:
+            raise refusal.reworded(
+                _("{cause} The profile and its secret are as they were.", cause=refusal.message)
+            ) from None
+        cause = refusal.message
     save_profile(folders, account.profile, profile)
     if earlier and (base := Address.parse(earlier.address).base) != account.base:
         remove_secret(account.profile, base)
-    return in_keyring
+    return cause

@@ -1,7 +1,9 @@
 """The archive and its index as files: their size, their troubles, and removing them."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +17,11 @@ from ida_tui.store.archive.repair import damaged_copies
 from ida_tui.store.database import with_side_files
 from ida_tui.store.owners import UserFiles
 
+_WORKERS = 8
 
-class StorageInfo(NamedTuple):
+
+@dataclass(frozen=True)
+class StorageInfo:
     archive: Path | None = None  # None until the user is known
     index: Path | None = None
     size: int = 0
@@ -39,14 +44,23 @@ class Storage:
         """Why the disk is not being used, if it should be."""
         return self._store.trouble
 
+    def when_noticed(self, listener: Callable[[], object]) -> None:
+        self._store.when_noticed = listener
+
     def take_notices(self) -> list[str]:
         """Of damage and the like, each to be shown once."""
         notices, self._store.notices = self._store.notices, []
         return list(dict.fromkeys(notices))
 
-    async def open(self) -> None:
-        """Find out whose files they are and open them. Any read does so too."""
-        await (await self._access.store()).use(reading.latest_change)
+    async def open(self, *, identify: bool = False) -> None:
+        """Find out whose files they are and open them. Any read does so too.
+
+        With `identify`, the server is asked where only it can name the user.
+        """
+        store = await self._access.store()
+        if identify and self._access.online and not self._access.user:
+            await self._access.remote()
+        await store.use(reading.latest_change)
 
     async def info(self) -> StorageInfo:
         await self._access.store()
@@ -54,14 +68,15 @@ class Storage:
             return StorageInfo()
         return StorageInfo(files.archive, files.index, await asyncio.to_thread(_size, files))
 
-    async def at_stake(self) -> AtStake:
+    async def at_stake(self, *, ask_server: bool = True) -> AtStake:
         """A purge does not show in the session list, so the server is asked about every session."""
-        store, checked = await self._access.store(), True
-        if held := await store.use(reading.every_record):
-            try:
+        store = await self._access.store()
+        held = await store.use(reading.every_record)
+        checked = not held
+        if held and ask_server:
+            with suppress(IdaError):
                 await self._check_with_server(held)
-            except IdaError:
-                checked = False
+                checked = True
         return AtStake(await store.use(deleting.only_copies), checked)
 
     async def _check_with_server(self, held: list[TaskRef]) -> None:
@@ -80,7 +95,7 @@ class Storage:
                 if missing := [ref for ref in refs if ref not in served]:
                     await remote.history.look_again(session_id, missing)
 
-        for outcome in await asyncio.gather(*(work() for _worker in range(8)), return_exceptions=True):
+        for outcome in await asyncio.gather(*(work() for _worker in range(_WORKERS)), return_exceptions=True):
             if outcome:
                 raise outcome
 
@@ -99,7 +114,9 @@ class Storage:
             if forget_user and access.account:
                 owners.forget_user(access.folders, access.account, access.user)
         except OSError as error:
-            raise StorageError(_("Could not remove {path}: {cause}", path=error.filename, cause=error.strerror)) from None
+            raise StorageError(
+                _("Could not remove {path}: {cause}", path=error.filename, cause=error.strerror)
+            ) from None
 
 
 def _size(files: UserFiles) -> int:

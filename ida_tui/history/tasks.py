@@ -18,7 +18,9 @@ class Tasks:
         self._access = access
 
     async def stored(self, session_id: str, *, gone: bool = False) -> list[Task]:
-        return [task for task in await (await self._access.local()).tasks(session_id) if gone or not task.gone]
+        return [
+            task for task in await (await self._access.local()).tasks(session_id) if gone or not task.gone
+        ]
 
     async def read(self, session_id: str, *, gone: bool = False) -> AsyncGenerator[Version[list[Task]], None]:
         """The first version is the archive's, and the server is asked only if the caller goes on."""
@@ -26,15 +28,22 @@ class Tasks:
         held = await self.stored(session_id, gone=True)
         shown = [task for task in held if gone or not task.gone]
         if gone or not access.online:
-            if not held and access.account and not await (await access.store()).use_index(sessions.is_synced, session_id):
+            if (
+                not held
+                and access.account
+                and not await (await access.store()).use_index(sessions.is_synced, session_id)
+            ):
                 raise NotAllowed(
-                    _("This session's tasks are not in the archive."), _("Open it or run a sync while online.")
+                    _("This session's tasks are not in the archive."),
+                    _("Open it or run a sync while online."),
                 )
             yield Version(shown, fresh=False)
             return
         yield Version(shown, fresh=False, partial=True)
         remote = await access.remote()
-        async with aclosing(remote.tasks.versions(session_id, await self.stored(session_id, gone=True))) as versions:
+        async with aclosing(
+            remote.tasks.versions(session_id, await self.stored(session_id, gone=True))
+        ) as versions:
             async for version in versions:
                 yield version
 

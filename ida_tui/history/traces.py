@@ -50,7 +50,9 @@ class Traces:
         known = await self.stored(ref)
         if not self._access.online:
             if known is None:
-                raise NotAllowed(_("This task is not in the archive."), _("Open it or run a sync while online."))
+                raise NotAllowed(
+                    _("This task is not in the archive."), _("Open it or run a sync while online.")
+                )
             yield Version(known, fresh=False)
             return
         if known in self._checked and not refresh:
@@ -74,7 +76,9 @@ class Traces:
         return enriched.trace
 
     async def get(self, ref: TaskRef, *, refresh: bool = False, thorough: bool = True) -> Trace:
-        *_earlier, trace = [version.value async for version in self.read(ref, refresh=refresh, thorough=thorough)]
+        *_earlier, trace = [
+            version.value async for version in self.read(ref, refresh=refresh, thorough=thorough)
+        ]
         assert trace
         return trace
 
@@ -98,9 +102,13 @@ class Traces:
         for some in (refs[:FIRST_TURNS], refs[FIRST_TURNS:]):
             found |= {trace.task.ref: trace for trace in await archived.traces(some)}
             if some or not refs:
-                yield Version(archived.visible(found.values()), False, partial=online or len(found) < len(refs))
+                yield Version(
+                    archived.visible(found.values()), False, partial=online or len(found) < len(refs)
+                )
         if online:
-            async with aclosing(self._served(await self._access.remote(), session_id, found, thorough)) as pages:
+            async with aclosing(
+                self._served(await self._access.remote(), session_id, found, thorough)
+            ) as pages:
                 async for _page in pages:
                     yield Version(archived.visible(found.values()), fresh=True, partial=True)
             yield Version(archived.visible(found.values()), fresh=True)

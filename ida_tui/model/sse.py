@@ -11,7 +11,6 @@ from typing import Any
 from ida_tui.model.errors import BadData
 from ida_tui.model.text import jsontext
 
-
 _LINE_END = re.compile(rb"\r\n?|\n")
 _BOM = b"\xef\xbb\xbf"
 

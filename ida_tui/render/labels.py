@@ -7,8 +7,10 @@ from typing import NamedTuple
 from ida_tui.i18n import _, later, plural
 from ida_tui.model import clock
 from ida_tui.model.queries.coverage import Coverage
-from ida_tui.model.task import Task
+from ida_tui.model.task import Problem, Task
 from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.traces.steps import SHORT_TYPES
+from ida_tui.model.triage.groups import Group
 from ida_tui.render.sections import Tone
 
 
@@ -114,10 +116,34 @@ def sparkline(counts: Sequence[int]) -> str:
     return "".join(_BARS[max(1, round(count / peak * 7))] if count else _BARS[0] for count in counts)
 
 
+def problem_words(problem: Problem) -> str:
+    words = {
+        "": "",
+        "no_id": _("Malformed: the entry has no task id"),
+        "not_an_object": _("Malformed: the entry is not an object"),
+        "unreadable": _("Could not be read"),
+    }
+    return words.get(problem, _("Malformed: “{field}” has the wrong type", field=problem))
+
+
 def task_title(task: Task) -> str:
-    if task.absent:
-        return _("not in history; perhaps hidden")
-    return task.problem or task.question or ("…" if task.question is None else _("(no question)"))
+    if task.gone:
+        gone = _("not in history; perhaps hidden")
+        return f"{task.question} ({gone})" if task.question else gone
+    return (
+        problem_words(task.problem) or task.question or ("…" if task.question is None else _("(no question)"))
+    )
+
+
+def group_title(group: Group) -> str:
+    kind, step_type, detail = group.cause
+    if kind == "failed":
+        reason = detail or _("The service gave no reason")
+        return f"{SHORT_TYPES.get(step_type, step_type)} · {reason}" if step_type else reason
+    if kind == "no_answer" and detail:
+        return _("No answer in history; sessionInfo could not be checked")
+    words = {"no_answer": _("Completed with no answer"), "stalled": _("Still working, long after it began")}
+    return words.get(kind) or _("Cancelled")
 
 
 def without_markup(markdown: str) -> str:

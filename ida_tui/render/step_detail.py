@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from typing import NamedTuple
 from ida_tui.i18n import _, plural
 from ida_tui.model.text import jsontext
 from ida_tui.model.text.cleaning import one_line
@@ -10,15 +11,15 @@ from ida_tui.model.traces.assets import Asset
 from ida_tui.model.traces.steps import SHORT_TYPES, Step
 from ida_tui.render.labels import duration
 from ida_tui.render.program_output import json_section, output_sections
-from ida_tui.render.sections import Code, Label, Markdown, Plain, Section
+from ida_tui.render.sections import Code, Label, Markdown, Plain, Section, Tone
 
 _ROW_COUNT = re.compile(r"共\s?([\d,]+)\s?行|([\d,]+) rows? in total")
 _PROGRAMS = ("sql_sandbox", "python_sandbox")
-_ORDINARY_METADATA = frozenset(
-    """version sequence phase planStatus kind stepAction stepType stepId parentStepId stepStatus displayProcess
-    llmMessageIndex type status assets messageId relativeMessageId contentType timing
-    displayTitleWithDescription""".split()  # noqa: SIM905
-)
+
+
+class StepMark(NamedTuple):
+    words: str
+    tone: Tone
 
 
 def step_title(step: Step) -> str:
@@ -34,6 +35,20 @@ def step_summary(step: Step) -> str:
         if asset.language == "sql" and (said := _ROW_COUNT.search(asset.result[:300])):
             return plural("{n} row", "{n} rows", int("0" + (said[1] or said[2]).replace(",", "")[:15]))
     return ""
+
+
+def step_marks(step: Step) -> list[StepMark]:
+    """What follows a step's name in every tree: in the browser, in `show` and in exports."""
+    marks = []
+    if step.error:
+        marks.append(StepMark(_("✗ suspected") if step.error.suspected else _("✗ error"), "error"))
+    if step.broken_link:
+        marks.append(StepMark(_("orphan") if step.broken_link == "orphan" else _("broken link"), "warning"))
+    if step.odd_status:
+        marks.append(StepMark(_("status {n}", n=step.odd_status[:12]), "warning"))
+    if not step.error and (summary := step_summary(step)):
+        marks.append(StepMark(summary, "muted"))
+    return marks
 
 
 def link_warning(step: Step) -> str:
@@ -75,7 +90,7 @@ def step_sections(step: Step) -> list[Section]:
     sections += [Plain(_("File: {name}", name=file.name), "accent", link=file.url) for file in files]
     others = [asset.raw for asset in assets if not (asset.language or asset.is_source)] + unknown
     if step.type not in SHORT_TYPES:
-        others += filter(None, [{k: v for k, v in step.metadata.items() if k not in _ORDINARY_METADATA}])
+        others += filter(None, [step.metadata.unknown])
     sections += [Code(jsontext.readable(jsontext.pretty(other)), "json") for other in others]
     for asset in assets:
         sections += _other_forms(asset)
@@ -99,8 +114,8 @@ def _code(asset: Asset) -> Iterator[Section]:
 
 def _other_forms(asset: Asset) -> Iterator[Section]:
     shown = [asset.code.split()]
-    for field, caption in (("executeSql", _("As executed")), ("rewriteSql", _("As rewritten"))):
-        if (sql := asset.field(field)).strip() and sql.split() not in shown:
+    for sql, caption in ((asset.executed_sql, _("As executed")), (asset.rewritten_sql, _("As rewritten"))):
+        if sql.strip() and sql.split() not in shown:
             shown.append(sql.split())
             yield Label(caption, "muted")
             yield Code(sql.strip("\n"), "sql")
@@ -110,7 +125,7 @@ def _source(number: int, source: Asset) -> Iterator[Section]:
     yield Label(f"{number}. {one_line(source.title or source.url)}")
     if source.url:
         yield Plain(source.url, "muted", link=source.url)
-    for text in (jsontext.readable(source.field("content")), source.result):
+    for text in (jsontext.readable(source.content), source.result):
         if text.strip() and text != source.title:
             yield Plain(text.strip())
 

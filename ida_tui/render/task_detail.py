@@ -8,7 +8,7 @@ from ida_tui.model.traces.steps import SHORT_TYPES
 from ida_tui.model.traces.time_spent import TimeSpent
 from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.diagnosis import Diagnosis, diagnose
-from ida_tui.render.labels import duration, state_look
+from ida_tui.render.labels import duration, problem_words, state_look
 from ida_tui.render.sections import Label, Markdown, Plain, Section
 
 _REASON_SOURCES = {
@@ -76,7 +76,7 @@ def answer_sections(trace: Trace, account: Account | None) -> list[Section]:
 
 def _instead_of_an_answer(trace: Trace) -> list[Section]:
     if trace.task.problem:
-        return [Plain(trace.task.problem, "warning")]
+        return [Plain(problem_words(trace.task.problem), "warning")]
     if trace.task.state in RUNNING:
         return [Plain(_("No report yet: the task is still running."), "muted")]
     if trace.task.state in WAITING:

@@ -46,7 +46,9 @@ def connect(path: Path | None) -> sqlite3.Connection:
     try:
         connection.execute(f"PRAGMA page_size = {_PAGE_SIZE}")
         _use_wal(connection)
-        connection.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL")
+        connection.executescript(
+            "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL"
+        )
     except BaseException:
         connection.close()
         raise
@@ -69,7 +71,10 @@ def copy_in_memory(path: Path) -> sqlite3.Connection:
     """For a disk that is full or read-only. It is empty if the file cannot even be read."""
     for mode in ("mode=ro", "immutable=1"):  # the first needs to write a side file; the second misses the log
         memory = connect(None)
-        with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as file:
+        with (
+            suppress(sqlite3.Error),
+            closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as file,
+        ):
             memory.execute(f"PRAGMA page_size = {file.execute('PRAGMA page_size').fetchone()[0]}")
             file.backup(memory)
             return memory

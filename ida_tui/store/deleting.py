@@ -41,7 +41,9 @@ def prune(files: OpenFiles) -> int:
     archive = files.archive
     with archive.writing():
         gone = _gone(archive, Kind.RECORD)
-        for ref in gone + [ref for ref in _gone(archive, Kind.LISTED) if Key(Kind.GONE, ref.session_id) in archive]:
+        for ref in gone + [
+            ref for ref in _gone(archive, Kind.LISTED) if Key(Kind.GONE, ref.session_id) in archive
+        ]:
             _delete(archive, ref)
         for key in archive.keys(Kind.GONE):
             if not key.task_id:

@@ -6,14 +6,15 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from ida_tui.config.account import Account, same_user
 from ida_tui.config.folders import Folders, make_private_folder, write_atomically
 from ida_tui.store.database import with_side_files
 
 
-class UserFiles(NamedTuple):
+@dataclass(frozen=True)
+class UserFiles:
     archive: Path
     index: Path
     notes: Path
@@ -51,7 +52,7 @@ def user_files(folders: Folders, account: Account, user: str, claims: Iterable[s
             for old, new in zip(with_side_files(earlier.notes), with_side_files(files.notes), strict=True):
                 with suppress(OSError):
                     os.rename(old, new)
-    return files._replace(old_caches=tuple(old_caches))
+    return replace(files, old_caches=tuple(old_caches))
 
 
 def has_files(folders: Folders, account: Account, user: str) -> bool:

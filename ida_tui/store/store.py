@@ -30,6 +30,7 @@ class Store:
         self.hidden: set[TaskRef] = set()
         self.trouble = ""  # why the disk is not being used
         self.notices: list[str] = []  # of damage, for the user
+        self.when_noticed: Callable[[], object] = lambda: None
         self.openings = 0  # so that a reader can tell that the files have changed under it
         self._paths: UserFiles | None = None
         self._files: OpenFiles | None = None
@@ -55,7 +56,13 @@ class Store:
         self._thread.stop()
 
     async def use(self, work: Callable[Concatenate[OpenFiles, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._thread.run(lambda: self._recovering(lambda files: work(files, *args, **kwargs)))
+        try:
+            return await self._thread.run(
+                lambda: self._recovering(lambda files: work(files, *args, **kwargs))
+            )
+        finally:
+            if self.notices:
+                self.when_noticed()
 
     async def use_index(
         self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -104,7 +111,9 @@ class Store:
                 raise error
             return self._mend(paths, error)
         except (OSError, sqlite3.Error) as cause:
-            self.trouble = _("The archive at {path} cannot be written: {cause}", path=paths.archive, cause=cause)
+            self.trouble = _(
+                "The archive at {path} cannot be written: {cause}", path=paths.archive, cause=cause
+            )
             return True
 
     def _mend(self, paths: UserFiles, error: Exception) -> bool:
@@ -121,8 +130,15 @@ class Store:
         words = [_("The archive was damaged, and has been repaired.")]
         if lost := damage.lost:
             named = " ".join(map(str, lost[:_MOST_NAMED])) + " …" * (len(lost) > _MOST_NAMED)
-            words += [plural("{n} task was lost: {tasks}.", "{n} tasks were lost: {tasks}.", len(lost), tasks=named)]
-        words += [_("A sync fetches again what the server still has. The damaged file is kept as {path}", path=damage.kept_at)]
+            words += [
+                plural("{n} task was lost: {tasks}.", "{n} tasks were lost: {tasks}.", len(lost), tasks=named)
+            ]
+        words += [
+            _(
+                "A sync fetches again what the server still has. The damaged file is kept as {path}",
+                path=damage.kept_at,
+            )
+        ]
         self.notices.append(" ".join(words))
 
     def _current_inodes(self) -> list[int]:
@@ -156,7 +172,8 @@ class Store:
         path, origin = self._paths and self._paths.index, f"{schema.VERSION} {archive.identity}"
         index = self._connect(path)
         if database.version_of(index) and (
-            schema.fact(index, "origin") != origin or (schema.fact(index, "through") or 0) > archive.latest_change
+            schema.fact(index, "origin") != origin
+            or (schema.fact(index, "through") or 0) > archive.latest_change
         ):
             index.close()
             if path and self.on_disk:
@@ -184,8 +201,13 @@ class Store:
 
 
 def _archive_is_sound(path: Path) -> bool:
-    with suppress(sqlite3.DatabaseError, UnicodeDecodeError, ArchiveDamaged), closing(database.connect(path)) as db:
-        db.execute("UPDATE identity SET id = id") if database.version_of(db) else None  # it may claim to be read-only
+    with (
+        suppress(sqlite3.DatabaseError, UnicodeDecodeError, ArchiveDamaged),
+        closing(database.connect(path)) as db,
+    ):
+        db.execute("UPDATE identity SET id = id") if database.version_of(
+            db
+        ) else None  # it may claim to be read-only
         return Archive(db, path).is_sound()
     return False
 
@@ -202,6 +224,9 @@ def _index_is_sound(path: Path) -> bool:
 def _tasks_known_to(paths: UserFiles) -> set[TaskRef]:
     with suppress(sqlite3.Error, UnicodeDecodeError), closing(database.connect(paths.index)) as index:
         return tasks.with_records(index)
-    with suppress(sqlite3.Error, UnicodeDecodeError, ArchiveDamaged), closing(database.connect(paths.archive)) as db:
+    with (
+        suppress(sqlite3.Error, UnicodeDecodeError, ArchiveDamaged),
+        closing(database.connect(paths.archive)) as db,
+    ):
         return {TaskRef(*key[1:]) for key in Archive(db, paths.archive).keys(Kind.RECORD)}
     return set()

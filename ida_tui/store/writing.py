@@ -32,7 +32,9 @@ def keep_sessions(files: OpenFiles, given: Sequence[Session], *, listed: bool = 
             known = sessions.digest(files.index, session.id)
             is_hollow = not (session.name or session.active_ms)
             if known is None or (listed and not is_hollow and known != sessions.digest_of(session)):
-                change = archive.put(Key(Kind.SESSION, session.id), session_to_json(session) | {"listed": listed})
+                change = archive.put(
+                    Key(Kind.SESSION, session.id), session_to_json(session) | {"listed": listed}
+                )
                 files.at_hand[change] = session
             if listed and known is not None and archive.remove(Key(Kind.GONE, session.id)):
                 archive.remove(Key(Kind.SYNCED, session.id))
@@ -81,7 +83,11 @@ def keep_records(files: OpenFiles, records: Iterable[Record], *, served: bool = 
                 _doubt(archive, given.session_id)
             if served and archive.remove(Key(Kind.GONE, *given.ref)):
                 _doubt(archive, given.session_id)
-            kept.append(Kept(record, change, record != held, tasks.is_gone(files.index, given.ref._replace(task_id=""))))
+            kept.append(
+                Kept(
+                    record, change, record != held, tasks.is_gone(files.index, given.ref._replace(task_id=""))
+                )
+            )
     return kept
 
 

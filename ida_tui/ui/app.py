@@ -40,7 +40,7 @@ class Browser(KeyboardApp[None]):
         *,
         settings_folders: Folders,
         place: Place | None = None,
-        prepare: Callable[[], Awaitable[None]] | None = None,
+        prepare: Callable[[], Awaitable[object]] | None = None,
     ) -> None:
         super().__init__(settings, COMMANDS, settings.keys)
         self.state = state = AppState(history, self.keys, settings_folders)
@@ -91,8 +91,8 @@ class Browser(KeyboardApp[None]):
         self.state.hides.quit_when_done()
 
     def _quit(self, _change: ReadyToQuit) -> None:
-        if self.state.hides.any_hidden:  # scrubbing a large cache takes seconds, so say so first
-            self.notify(_("Scrubbing hidden text from the cache…"))
+        if self.state.hides.any_hidden:  # scrubbing a large archive takes seconds, so say so first
+            self.notify(_("Scrubbing hidden text from the archive…"))
             asyncio.get_running_loop().call_later(LONGEST_FRAME_SECONDS, self.exit)
         else:
             self.exit()

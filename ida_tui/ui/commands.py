@@ -148,7 +148,7 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("stats", "4", "Go to Stats", lambda it: everywhere.go_to(it, "stats")),
         Command("refresh", "r", "Refresh", MainScreen.refresh_data),
         Command("sync", "S", "Sync the whole history, or stop", lambda it: it.state.syncing.toggle()),
-        Command("cache", "K", "The cache: size, place, clear…", everywhere.show_cache),
+        Command("cache", "K", "The archive: size, place, clear…", everywhere.show_cache),
         Command("pick_theme", "T", "Choose a theme…", everywhere.pick_theme),
         Command("palette", "ctrl+p", "Command palette", lambda it: it.app.push_screen(palette(it))),
         Command("help", "?", "Help", lambda it: it.app.push_screen(help_page(it)), hint="help"),

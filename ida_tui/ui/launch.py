@@ -4,6 +4,7 @@ import asyncio
 import gc
 import sys
 from collections.abc import Awaitable, Callable
+from importlib import import_module
 
 from ida_tui.config.address import Place
 from ida_tui.config.folders import Folders
@@ -16,6 +17,8 @@ from ida_tui.ui.app import Browser
 
 def _warm_up() -> None:
     """Load, once the first frame is drawn, what a key would otherwise wait for."""
+    for module in ("building", "evidence", "timeline"):
+        import_module(f"ida_tui.model.traces.{module}")
     for language in ("sql", "python", "json"):
         syntax_marks("1", language)
     readings("字")
@@ -33,13 +36,13 @@ def run_browser(
     *,
     settings_folders: Folders,
     place: Place | None = None,
-    prepare: Callable[[], Awaitable[None]] | None = None,
+    prepare: Callable[[], Awaitable[object]] | None = None,
 ) -> int:
     # Keys wait for the interpreter's lock while a thread parses or indexes.
     sys.setswitchinterval(0.001)
     app = _Process(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
     app.run_or_raise()
     unseen = app.state.hides.parting_words
-    for outcome in unseen:
-        print(outcome.words, file=sys.stderr)
+    for words in [*(outcome.words for outcome in unseen), *history.storage.take_notices()]:
+        print(words, file=sys.stderr)
     return app.return_code or int(any(outcome.result != "hidden" for outcome in unseen))

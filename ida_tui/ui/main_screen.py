@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 
 from ida_tui.i18n import _
+from ida_tui.render.labels import group_title
 from ida_tui.ui.keyboard import KeyScreen, Offer
 from ida_tui.ui.spans import Row, Span, fit, width_of
 from ida_tui.ui.state.changes import Change, StatusChanged, StoredChanged, Updated
@@ -89,7 +90,7 @@ class MainScreen(KeyScreen):
         """What can be copied, the likeliest first."""
         subject, clips = self.subject, self.pane.clips()
         if (group := subject.group) and subject.on_group:
-            clips.append(Clip(_("cause"), lambda: group.signature))
+            clips.append(Clip(_("cause"), lambda: group_title(group)))
         if subject.task:
             clips.append(Clip(_("task id"), lambda: "\n".join(str(task.ref) for task in subject.chosen)))
         if subject.session_id:

@@ -12,7 +12,6 @@ from ida_tui.config.account import Account
 from ida_tui.config.address import Address
 from ida_tui.config.pace import Pace
 from ida_tui.demo import Fault
-from ida_tui.history.upkeep import use_token
 from ida_tui.model import errors
 from tests.history.doing import session_ids, several, task_ids, turns, with_secret, with_token
 
@@ -105,8 +104,8 @@ async def test_an_expired_token_can_be_replaced_only_by_the_same_users(serve, co
         await task_ids(history, 1)
     for opaque in (False, True):
         with pytest.raises(errors.SignInError, match="other"):
-            await use_token(history, server.issue_token("other", opaque))
-    await use_token(history, f"Bearer {server.issue_token()}\n")
+            await history.access.use_token(server.issue_token("other", opaque))
+    await history.access.use_token(f"Bearer {server.issue_token()}\n")
     assert await task_ids(history, 1) == [1000]
 
 

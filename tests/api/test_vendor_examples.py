@@ -2,11 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.history.doing import hidden_by
 from ida_tui.demo import Fault
-from ida_tui.history.hiding import hide_task
-from ida_tui.history.sessions import cached_session
-from ida_tui.history.tasks import list_tasks
-from ida_tui.history.traces import get_trace
 from ida_tui.model import errors
 from ida_tui.model.sse import EventStream
 from tests.history.doing import ref, session_ids
@@ -32,19 +29,19 @@ def server(serve):
 async def test_the_core_calls(server, connect):
     history = connect(server)
     assert await session_ids(history) == [14442]
-    row = await cached_session(history, "14442")
+    row = await history.sessions.stored("14442")
     assert (row.state, row.agent_id, row.expired, row.active_ms) == ("completed", "430", True, 1786420267000)
-    assert [(t.id, t.state, t.duration_ms) for t in await list_tasks(history, "6620")] == [
+    assert [(t.id, t.state, t.duration_ms) for t in await history.tasks.get("6620")] == [
         ("7103", "completed", 57679)
     ]
-    read = await get_trace(history, ref(14541, 15582))
+    read = await history.traces.get(ref(14541, 15582))
     assert (len(read.question), [step.depth for step in read.steps], read.task.duration_ms) == (
         2,
         [0, 1],
         5725,
     )
     assert (read.answer.source, read.answer.markdown) == ("report", read.steps[1].text)
-    assert (await hide_task(history, ref(2481, 661))).task_canceled is False
+    assert (await hidden_by(history, ref(2481, 661))).task_canceled is False
 
 
 async def test_get_task(server, connect):

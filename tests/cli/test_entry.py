@@ -14,9 +14,6 @@ from ida_tui import i18n
 from ida_tui.cli import output
 from ida_tui.cli.click_words import WORDS
 from ida_tui.cli.group import SUMMARIES
-from ida_tui.history.searching import search
-from ida_tui.history.sessions import stream_sessions
-from ida_tui.history.tasks import list_tasks
 from ida_tui.model.queries.query import Query
 
 
@@ -115,9 +112,9 @@ def browser(monkeypatch):
         async with history:
             if prepare:
                 await prepare()
-                seen.tasks = await list_tasks(history, "1")
-                seen.hits = (await search(history, Query.parse("refunds"))).hits
-            seen.sessions = [s async for page in stream_sessions(history, Query()) for _, s in page.found]
+                seen.tasks = await history.tasks.get("1")
+                seen.hits = (await history.search.hits(Query.parse("refunds"))).hits
+            seen.sessions = [s async for page in history.sessions.matching(Query()) for _, s in page.found]
 
     def run_browser(history, settings, *, settings_folders, place=None, prepare=None):
         seen.history, seen.place = history, place

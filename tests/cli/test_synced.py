@@ -4,8 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from ida_tui.history.annotating import mark
-from ida_tui.history.searching import failures
 from ida_tui.model.queries.query import Query
 
 
@@ -56,8 +54,8 @@ def test_the_stall_time_can_be_set(cli):
 async def test_resolved_groups_are_listed_as_such(process, server, connect):
     process("sync")
     history = connect(server)
-    (group,) = await failures(history, Query())
-    await mark(history, [failure.task for failure in group.failures], resolved=True, on_group=True)
+    (group,) = await history.triage.failures(Query())
+    await history.notes.mark([failure.task for failure in group.failures], resolved=True, on_group=True)
     assert [row["resolved"] for row in process("failures", "--json").rows] == [True]
 
 

@@ -4,16 +4,14 @@ from pathlib import Path
 
 import pyromark
 import pytest
+from ida_tui.history.exporting import Bundle, file_name, gather, write_export
+from ida_tui.render.export.document import export_document
 
 from ida_tui.demo import asset, example_history, session, step, task
-from ida_tui.history.annotating import add_note
 from ida_tui.history.core import History
-from ida_tui.history.exporting import Bundle, file_name, gather, write_export
 from ida_tui.history.files import load_opened, read_files
-from ida_tui.history.tasks import list_tasks
 from ida_tui.model.errors import NotAllowed, StorageError
 from ida_tui.model.session import Session
-from ida_tui.render.export.document import export_document
 
 SCRIPT = '<script>alert("x")</script>'
 
@@ -117,7 +115,7 @@ async def test_credentials_that_the_server_echoes_are_masked(bundle_of):
 async def test_notes_go_in_only_when_asked_for(serve, connect, folders, tmp_path):
     history = connect(serve([session(1, tasks=[task(10)]), session(2, tasks=[task(20)])]))
     await add_note(
-        history, [*await list_tasks(history, "1"), *await list_tasks(history, "2")], "私人备注", on_group=True
+        history, [*await history.tasks.get("1"), *await history.tasks.get("2")], "私人备注", on_group=True
     )
     without, noted = await gather(history, "1"), await gather(history, "1", notes=True)
     for format in ("md", "html", "json"):

@@ -4,10 +4,6 @@ import asyncio
 
 from ida_tui.config.account import Account
 from ida_tui.demo import session, task
-from ida_tui.history.searching import search
-from ida_tui.history.sessions import stream_sessions
-from ida_tui.history.sync import sync
-from ida_tui.history.tasks import list_tasks
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import TaskRef
 
@@ -36,19 +32,27 @@ def with_token(server, token, **fields):
 
 
 async def synced(history, **options):
-    return [progress async for progress in sync(history, **options)][-1]
+    return [progress async for progress in history.sync.run(**options)][-1]
 
 
 async def session_ids(history, text=""):
-    return [int(s.id) async for page in stream_sessions(history, Query.parse(text)) for _, s in page.found]
+    return [int(s.id) async for page in history.sessions.matching(Query.parse(text)) for _, s in page.found]
 
 
 async def task_ids(history, session_id):
-    return [int(each.id) for each in await list_tasks(history, str(session_id))]
+    return [int(each.id) for each in await history.tasks.get(str(session_id))]
 
 
 async def found(history, text=""):
-    return sorted(int(hit.task.id) for hit in (await search(history, Query.parse(text), 10_000)).hits)
+    return sorted(int(hit.task.id) for hit in (await history.search.hits(Query.parse(text), 10_000)).hits)
+
+
+async def hidden_by(history, ref):
+    """The outcome of a hide that worked."""
+    (outcome,) = [outcome async for outcome in history.changes.hide([ref])]
+    if outcome.error:
+        raise outcome.error
+    return outcome
 
 
 async def arrival(gate):

@@ -5,12 +5,6 @@ import pytest
 
 from ida_tui.demo import Fault, chunk, session, status, step, task
 from ida_tui.history.feed import SessionFeed
-from ida_tui.history.following import follow
-from ida_tui.history.hiding import cancel_task
-from ida_tui.history.prefetch import prefetch_sessions, read_questions
-from ida_tui.history.sessions import cached_session
-from ida_tui.history.tasks import list_tasks
-from ida_tui.history.traces import get_trace, read_conversation
 from ida_tui.model.errors import NotAllowed, NotInHistory, UsageError
 from ida_tui.model.queries.query import Query
 from tests.history.doing import arrival, found, ref, session_ids, several, synced, task_ids, turns
@@ -43,11 +37,11 @@ async def test_every_reading_of_the_service_gives_the_same_history(serve, connec
     history = connect(server)
     assert sorted(await session_ids(history)) == [*range(1, 45), 50]
     assert sorted(await session_ids(history, "tag:周报 tag:组1 status:completed 会话")) == [*range(1, 45, 2)]
-    assert (await cached_session(history, "1")).created_ms == server.history.session(
+    assert (await history.sessions.stored("1")).created_ms == server.history.session(
         1
     ).created_ms // 1000 * 1000
     assert await task_ids(history, 50) == [*range(50_000, 50_300)]
-    assert (await get_trace(history, ref(50, 50_249))).question == "问题249"
+    assert (await history.traces.get(ref(50, 50_249))).question == "问题249"
     whole = [call.params for call in server.calls("sessionHistory") if call.params["includeEvents"] == "true"]
     assert [params["pageSize"] for params in whole] == ["1"]
 
@@ -117,7 +111,7 @@ async def test_a_malformed_task_costs_only_its_own_row(serve, connect):
     served.tasks[5].mangle = lambda entry: {**entry, "events": "oops"}
     served.tasks[6].mangle = lambda entry: 7
     history = connect(serve([served]))
-    traces = [await get_trace(history, each.ref) for each in await list_tasks(history, "1")]
+    traces = [await history.traces.get(each.ref) for each in await history.tasks.get("1")]
     assert [n for n, each in enumerate(traces) if each.task.problem] == [5, 6]
     assert sum(bool(each.answer) for each in traces) == 18
 
@@ -126,7 +120,7 @@ async def test_every_answer_that_only_session_info_has_is_read(serve, connect):
     server = serve(
         [session(1, tasks=[task(n, final_answer=f"答{n}") for n in (1, 2, 3)])], missing_calls=["GetTask"]
     )
-    versions = [version async for version in read_conversation(connect(server), "1")]
+    versions = [version async for version in connect(server).traces.conversation("1")]
     assert [each.answer.markdown for each in versions[-1].value] == ["答1", "答2", "答3"]
     assert len(server.calls("sessionInfo")) == 1
 
@@ -134,10 +128,10 @@ async def test_every_answer_that_only_session_info_has_is_read(serve, connect):
 async def test_get_task_adds_timing_and_the_true_state(serve, connect):
     cancelled = task(1, state="canceled", listed_state="completed", events=[step(1, duration_ms=40)])
     history = connect(serve([session(1, tasks=[cancelled])]))
-    trace = await get_trace(history, ref(1, 1))
+    trace = await history.traces.get(ref(1, 1))
     assert (trace.task.state, trace.steps[0].timing.duration) == ("canceled", 40)
     assert await found(history, "status:canceled") == [1]
-    assert [each.state for each in await list_tasks(history, "1")] == ["canceled"]
+    assert [each.state for each in await history.tasks.get("1")] == ["canceled"]
 
 
 async def test_a_listed_task_that_history_lacks_is_said_to_be_so(serve, connect):
@@ -146,15 +140,15 @@ async def test_a_listed_task_that_history_lacks_is_said_to_be_so(serve, connect)
     history = connect(server)
     await task_ids(history, 1)
     with pytest.raises(NotInHistory, match="perhaps hidden"):
-        await get_trace(history, ref(1, 1001))
-    assert [each.absent for each in await list_tasks(history, "1")] == [False, True, False]
+        await history.traces.get(ref(1, 1001))
+    assert [each.gone for each in await history.tasks.get("1")] == [False, True, False]
 
 
 async def test_reading_ahead_fetches_only_what_will_show(serve, connect):
     history = connect(serve([turns(1, 5), turns(2, 5)]))
-    await prefetch_sessions(history, ["2", "404"])
-    visible = (await list_tasks(history, "1"))[:2]
-    assert [each.question async for each in read_questions(history, visible)] == ["问题0", "问题1"]
+    await history.traces.prefetch(["2", "404"])
+    visible = (await history.tasks.get("1"))[:2]
+    assert [each.question async for each in history.traces.questions(visible)] == ["问题0", "问题1"]
     assert await found(history) == [1000, 1001, 2004]
 
 
@@ -164,7 +158,7 @@ async def test_offline_reads_the_cache_and_makes_no_request(serve, connect):
     server.requests.clear()
     history = connect(server, offline=True)
     assert (await session_ids(history), await task_ids(history, 1)) == ([1], [1000])
-    assert (await get_trace(history, ref(1, 1000))).answer.markdown == "答案0"
+    assert (await history.traces.get(ref(1, 1000))).answer.markdown == "答案0"
     with pytest.raises(NotAllowed):
         await synced(history)
     assert server.requests == []
@@ -201,7 +195,7 @@ async def test_a_running_task_grows_with_no_text_repeated_or_missing(serve, conn
     history = connect(serve([session(1, tasks=[running])], **switches))
     text, coming = "零，", ["一，", "二，", "三，", "四。"]
     async with asyncio.timeout(20):
-        async for version in follow(history, await get_trace(history, ref(1, 1))):
+        async for version in history.traces.follow(await history.traces.get(ref(1, 1))):
             assert text.startswith(version.value.steps[0].text)
             if version.value.steps[0].text == text and coming:
                 text += coming[0]
@@ -222,7 +216,7 @@ async def test_following_goes_on_past_a_replayed_question_and_a_broken_stream(se
     history = connect(server)
     async with (
         asyncio.timeout(20),
-        aclosing(follow(history, await get_trace(history, ref(1, 1)))) as versions,
+        aclosing(history.traces.follow(await history.traces.get(ref(1, 1)))) as versions,
     ):
         async for version in versions:  # noqa: B007
             if len(server.calls("GetTask")) > 4 and running.running:
@@ -233,4 +227,4 @@ async def test_following_goes_on_past_a_replayed_question_and_a_broken_stream(se
 @pytest.mark.parametrize(("effective", "state"), [(True, "canceled"), (False, "working")])
 async def test_cancelling_reports_the_state_that_follows(serve, connect, effective, state):
     server = serve([session(1, tasks=[task(1, state="working")])], cancel_takes_effect=effective)
-    assert (await cancel_task(connect(server), ref(1, 1))).task.state == state
+    assert (await connect(server).changes.cancel(ref(1, 1))).task.state == state

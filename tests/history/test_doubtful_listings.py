@@ -3,8 +3,6 @@
 import pytest
 
 from ida_tui.demo import Fault, asset, message, session, step, task
-from ida_tui.history.searching import failures, read_coverage
-from ida_tui.history.tasks import read_tasks
 from ida_tui.model.queries.query import Query
 from tests.history.doing import found, several, synced, turns
 
@@ -25,7 +23,7 @@ async def test_a_session_list_that_breaks_off_deletes_nothing_and_is_not_whole(
     progress = await synced(history, prune=True)
     assert (progress.pruned, progress.list_complete) == (0, False)
     assert len(await found(history)) == 6
-    assert not (await read_coverage(history)).complete
+    assert not (await history.search.coverage()).complete
 
 
 async def test_a_server_that_leaves_out_empty_lists_can_still_be_synced_whole(serve, connect):
@@ -38,7 +36,7 @@ async def test_a_server_that_leaves_out_empty_lists_can_still_be_synced_whole(se
     )
     history = connect(server)
     await synced(history)
-    assert (await read_coverage(history)).complete
+    assert (await history.search.coverage()).complete
 
 
 async def test_a_history_without_its_tasks_deletes_nothing(serve, connect):
@@ -52,7 +50,7 @@ async def test_a_history_without_its_tasks_deletes_nothing(serve, connect):
 
 async def test_a_task_list_that_loops_is_doubted(serve, connect):
     history = connect(serve([turns(1, 250)], repeat_page_token=True))
-    assert [version async for version in read_tasks(history, "1")][-1].doubtful
+    assert [version async for version in history.tasks.read("1")][-1].doubtful
 
 
 async def test_a_greeting_is_no_reason_and_a_last_steps_complaint_is(serve, connect):
@@ -63,5 +61,5 @@ async def test_a_greeting_is_no_reason_and_a_last_steps_complaint_is(serve, conn
     results = ["Code: 241. DB::Exception: Memory limit", "查询超时，请稍后重试", "|a|\n|-|\n|失败|"]
     history = connect(serve([session(1, "会话", [failing(n, text) for n, text in enumerate(results, 1)])]))
     await synced(history)
-    reasons = {group.failures[0].diagnosis.reason for group in await failures(history, Query())}
+    reasons = {group.failures[0].diagnosis.reason for group in await history.triage.failures(Query())}
     assert reasons == {*results[:2], ""}

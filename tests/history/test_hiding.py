@@ -4,10 +4,8 @@ import re
 
 import pytest
 
+from tests.history.doing import hidden_by
 from ida_tui.demo import Fault, session, step, task
-from ida_tui.history.hiding import cancel_task, hide_task
-from ida_tui.history.traces import get_trace
-from ida_tui.history.upkeep import clear_cache
 from ida_tui.model.errors import IdaError, NotAllowed, NotInHistory
 from tests.history.doing import arrival, found, on_disk, ref, synced, task_ids, turns
 
@@ -15,7 +13,7 @@ from tests.history.doing import arrival, found, on_disk, ref, synced, task_ids, 
 async def test_the_outcome_is_the_servers(serve, connect):
     server = serve([session(1, tasks=[task(1), task(2, state="working")])])
     history = connect(server)
-    assert [(await hide_task(history, ref(1, n))).task_canceled for n in (1, 2)] == [False, True]
+    assert [(await hidden_by(history, ref(1, n))).task_canceled for n in (1, 2)] == [False, True]
     assert server.calls("hide")[0].params == {"sessionId": 1, "taskId": "1"}
 
 
@@ -27,7 +25,7 @@ async def test_a_hide_that_failed_keeps_the_row_and_is_not_sent_again(serve, con
     server.fail("hide", fault)
     history = connect(server)
     with pytest.raises(IdaError):
-        await hide_task(history, ref(1, 1000))
+        await hidden_by(history, ref(1, 1000))
     assert (await task_ids(history, 1), len(server.calls("hide"))) == ([1000, 1001], 1)
 
 
@@ -36,18 +34,18 @@ async def test_an_unclear_reply_is_settled_by_history(serve, connect, fault):
     server = serve([turns(1, 2)], hidden_still_listed=True)
     server.fail("hide", fault)
     history = connect(server)
-    assert not (await hide_task(history, ref(1, 1000))).confirmed_by_reply
+    assert not (await hidden_by(history, ref(1, 1000))).confirmed_by_reply
     assert (await task_ids(history, 1), len(server.calls("hide"))) == ([1001], 1)
 
 
 async def test_nothing_is_sent_where_changes_are_off(serve, connect):
     server = serve([turns(1, 1)])
     for options in ({"read_only": True}, {"offline": True}):
-        for change in (hide_task, cancel_task):
+        for change in (hidden_by, lambda history, ref: history.changes.cancel(ref)):
             with pytest.raises(NotAllowed):
                 await change(connect(server, **options), ref(1, 1000))
     with pytest.raises(NotAllowed):
-        await hide_task(connect(server), ref(1, "?1"))
+        await hidden_by(connect(server), ref(1, "?1"))
     assert server.requests == []
 
 
@@ -57,10 +55,10 @@ async def test_a_hide_between_pages_skips_no_task(serve, connect, shift):
     history, gate = connect(server), server.hold("ListTasks", lambda params: "pageToken" in params)
     listing = asyncio.create_task(task_ids(history, 1))
     await arrival(gate)
-    await hide_task(history, ref(1, 1000))
+    await hidden_by(history, ref(1, 1000))
     gate.release()
     assert await listing == [*range(1001, 1150)]
-    assert (await get_trace(history, ref(1, 1120))).question == "问题120"
+    assert (await history.traces.get(ref(1, 1120))).question == "问题120"
 
 
 async def test_neither_a_late_reply_nor_a_cleared_cache_brings_a_task_back(serve, connect):
@@ -69,20 +67,20 @@ async def test_neither_a_late_reply_nor_a_cleared_cache_brings_a_task_back(serve
         connect(server),
         server.hold("sessionHistory", lambda p: p["includeEvents"] == "true", stale=True),
     )
-    reading = asyncio.create_task(get_trace(history, ref(1, 1000)))
+    reading = asyncio.create_task(history.traces.get(ref(1, 1000)))
     await arrival(gate)
-    await hide_task(history, ref(1, 1000))
+    await hidden_by(history, ref(1, 1000))
     gate.release()
     with pytest.raises(NotInHistory):
         await reading
-    await clear_cache(history)
+    await history.storage.clear()
     assert await task_ids(connect(server), 1) == await found(history) == []
 
 
 async def test_a_hide_is_recorded_though_the_user_quits_meanwhile(serve, connect):
     server = serve([turns(1, 1)], hidden_still_listed=True)
     history, gate = connect(server), server.hold("hide")
-    hiding = asyncio.create_task(hide_task(history, ref(1, 1000)))
+    hiding = asyncio.create_task(hidden_by(history, ref(1, 1000)))
     await arrival(gate)
     hiding.cancel()
     gate.release()
@@ -110,7 +108,7 @@ async def test_hidden_text_is_in_no_file_even_with_another_copy_open(serve, conn
     await synced(other)
     history, hidden = connect(server, no_cache=no_cache), luck.sample(sorted(words), 1 if no_cache else 400)
     for n in hidden:
-        await hide_task(history, ref(server.history.task(n).session_id, n))
+        await hidden_by(history, ref(server.history.task(n).session_id, n))
     await history.close()
     files = on_disk(folders)
     kept = set(words) - set(hidden)

@@ -1,8 +1,5 @@
 import pytest
 
-from ida_tui.history.annotating import add_note
-from ida_tui.history.tasks import list_tasks
-from ida_tui.history.traces import get_trace
 from ida_tui.model.errors import SignInError
 from tests.history.doing import found, on_disk, ref, session_ids, several, synced, with_secret, with_token
 
@@ -39,7 +36,7 @@ async def test_a_proxy_user_that_is_not_honoured_is_an_error(serve, connect):
     )
     for account in (with_secret(server, proxy_user="ann"), *pasted):
         history = connect(server, account)
-        for read in (session_ids, lambda history: list_tasks(history, "1")):
+        for read in (session_ids, lambda history: history.tasks.get("1")):
             with pytest.raises(SignInError, match="did not honour"):
                 await read(history)
 
@@ -48,7 +45,7 @@ async def test_files_are_private_and_hold_no_credential(serve, connect, folders)
     server = serve(several(1))
     history = connect(server, with_secret(server))
     await synced(history)
-    await add_note(history, await list_tasks(history, "1"), "备注", on_group=False)
+    await history.notes.add(await history.tasks.get("1"), "备注", on_group=False)
     paths = [path for folder in (folders.cache, folders.data) for path in (folder, *folder.iterdir())]
     assert {path.stat().st_mode & 0o077 for path in paths} == {0}
     token = server.requests[-1].headers["authorization"].split()[1]
@@ -58,6 +55,6 @@ async def test_files_are_private_and_hold_no_credential(serve, connect, folders)
 async def test_no_cache_writes_nothing(serve, connect, folders):
     history = connect(serve(several(1)), no_cache=True)
     await session_ids(history)
-    await get_trace(history, ref(1, 1000))
+    await history.traces.get(ref(1, 1000))
     await history.close()
     assert on_disk(folders) == b""

@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 from ida_tui.demo import Fault, example_history, session, task
-from ida_tui.history.searching import read_coverage
 from ida_tui.model.errors import IdaError
 from tests.history.doing import (
     arrival,
@@ -38,7 +37,7 @@ async def test_later_syncs_fetch_only_what_changed_or_still_runs(serve, connect)
     assert set(fetched(server)) == {1}
     running.finish(report="新答案")
     await synced(history)
-    assert (await found(history, "新答案"), (await read_coverage(history)).complete) == ([1999], True)
+    assert (await found(history, "新答案"), (await history.search.coverage()).complete) == ([1999], True)
 
 
 async def test_sync_starts_with_the_newest_lets_the_user_by_and_resumes(serve, connect):
@@ -52,7 +51,7 @@ async def test_sync_starts_with_the_newest_lets_the_user_by_and_resumes(serve, c
     assert await task_ids(history, 1) == [1000]
     syncing.cancel()
     await asyncio.wait([syncing])
-    done = (await read_coverage(history)).synced_sessions
+    done = (await history.search.coverage()).synced_sessions
     assert min(fetched(server)) > 8
     gate.release()
     assert 20 <= (await synced(history)).due == 40 - done < 40
@@ -80,8 +79,8 @@ async def test_an_unreadable_session_is_reported_and_stops_nothing(serve, connec
     server.fail("sessionHistory", 500, times=4, when=lambda params: params["sessionId"] == "2")
     history = connect(server)
     assert sorted(each.id for each, _ in (await synced(history)).unreadable) == ["2", "4"]
-    assert (await found(history), (await read_coverage(history)).complete) == ([1000, 3000], False)
-    assert ((await synced(history)).due, (await read_coverage(history)).complete) == (1, True)
+    assert (await found(history), (await history.search.coverage()).complete) == ([1000, 3000], False)
+    assert ((await synced(history)).due, (await history.search.coverage()).complete) == (1, True)
 
 
 async def test_an_answer_that_could_not_be_checked_is_asked_for_again(serve, connect):

@@ -4,9 +4,6 @@ from contextlib import closing
 from datetime import date
 
 from ida_tui.demo import example_history, session, task
-from ida_tui.history.annotating import add_note, annotations, mark, undo
-from ida_tui.history.searching import failures, stats
-from ida_tui.history.upkeep import clear_cache
 from ida_tui.model.queries.query import Query
 from ida_tui.store import owners
 from tests.history.doing import ref, synced
@@ -36,7 +33,7 @@ async def test_groups_are_the_known_causes_and_figures_agree_with_a_count(serve,
     for each in every:
         if each.outcome in (*FAILURES, "canceled"):
             causes[each.cause or each.outcome].add(each.id)
-    groups = await failures(history, Query())
+    groups = await history.triage.failures(Query())
     assert sorted(sorted(int(f.task.id) for f in g.failures) for g in groups) == sorted(
         map(sorted, causes.values())
     )
@@ -46,7 +43,7 @@ async def test_groups_are_the_known_causes_and_figures_agree_with_a_count(serve,
         outcomes = Counter(each.outcome for each in tasks)
         return len(tasks), sum(outcomes[name] for name in FAILURES), outcomes["canceled"]
 
-    figures = await stats(history, Query())
+    figures = await history.triage.stats(Query())
     total, failed, canceled = tally(every)
     assert (figures.total, figures.total.failure_rate) == (tally(every), failed / (total - canceled))
     assert sum(counts.tasks for _, counts in figures.days) == total
@@ -57,7 +54,7 @@ async def test_groups_are_the_known_causes_and_figures_agree_with_a_count(serve,
         spans = sorted(each.duration_ms for each in own if not each.running and each.duration_ms is not None)
         ranked = [next(s for n, s in enumerate(spans, 1) if n * 100 >= p * len(spans)) for p in (50, 95)]
         assert (agent.tally, agent.p50_ms, agent.p95_ms) == (tally(own), *ranked)
-        assert (await stats(history, Query.parse(f"agent:{agent.id}"))).total == tally(own)
+        assert (await history.triage.stats(Query.parse(f"agent:{agent.id}"))).total == tally(own)
     longest = sorted((each.duration_ms or 0 for each in every if not each.running), reverse=True)
     assert [each.duration_ms for each in figures.slowest] == longest[:20]
 
@@ -65,7 +62,7 @@ async def test_groups_are_the_known_causes_and_figures_agree_with_a_count(serve,
 async def test_a_group_says_when_the_answer_could_not_be_checked(serve, connect):
     history = connect(serve([session(1, tasks=[task(1)])], missing_calls=["sessionInfo"]))
     await synced(history)
-    assert "could not be checked" in (await failures(history, Query()))[0].signature
+    assert "could not be checked" in (await history.triage.failures(Query()))[0].signature
 
 
 async def test_a_newer_failure_reopens_a_resolved_group(serve, connect):
@@ -74,25 +71,27 @@ async def test_a_newer_failure_reopens_a_resolved_group(serve, connect):
 
     async def group():
         await synced(history)
-        return (await failures(history, Query()))[0]
+        return (await history.triage.failures(Query()))[0]
 
-    resolution = await mark(history, [f.task for f in (await group()).failures], resolved=True, on_group=True)
+    resolution = await history.notes.mark(
+        [f.task for f in (await group()).failures], resolved=True, on_group=True
+    )
     assert (await group()).resolved
     server.history.add_task(1, *timeouts(3))
     assert ((await group()).resolved, (await group()).reopened) == (False, True)
-    await undo(history, resolution)
+    await history.notes.remove(resolution)
     assert not (await group()).reopened
 
 
 async def test_notes_outlive_the_cache_and_the_grouping_rule(serve, connect, monkeypatch):
     history = connect(serve([session(1, tasks=timeouts(1, 2))]))
     await synced(history)
-    (group,) = await failures(history, Query())
-    await add_note(history, [f.task for f in group.failures], "已反馈", on_group=True)
-    await clear_cache(history)
+    (group,) = await history.triage.failures(Query())
+    await history.notes.add([f.task for f in group.failures], "已反馈", on_group=True)
+    await history.storage.clear()
     monkeypatch.setattr("ida_tui.store.traces.signature", str)
     await synced(history)
-    assert [g.notes[0].text for g in await failures(history, Query())] == ["已反馈"] * 2
+    assert [g.notes[0].text for g in await history.triage.failures(Query())] == ["已反馈"] * 2
 
 
 async def test_the_first_version_of_the_notes_is_read(serve, connect, folders):
@@ -101,6 +100,6 @@ async def test_the_first_version_of_the_notes_is_read(serve, connect, folders):
     with closing(sqlite3.connect(owners.notes_path(folders, history.account, "demo"))) as notes:
         notes.executescript(NOTES_VERSION_1)
     await synced(history)
-    (group,) = await failures(history, Query())
+    (group,) = await history.triage.failures(Query())
     assert (group.resolved, group.notes[0].text, history.hidden) == (True, "已修", {ref(1, 2)})
-    assert len(await annotations(history)) == 2
+    assert len(await history.notes.all()) == 2

@@ -5,8 +5,8 @@ import json
 from hypothesis import HealthCheck, settings
 
 from ida_tui.model.text import jsontext
+from ida_tui.model.traces.building import build_trace
 from ida_tui.model.traces.record import Record
-from ida_tui.model.traces.trace import Trace
 
 
 def seeded(examples=150):
@@ -26,4 +26,4 @@ def record(*events, state="completed", id=10, metadata=None, **known):
 
 
 def trace(*events, **fields):
-    return Trace.of(record(*events, **fields))
+    return build_trace(record(*events, **fields))

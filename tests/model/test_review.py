@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from ida_tui.demo import asset, message, status, step
 from ida_tui.model.results.figures import appearances, figures_in
 from ida_tui.model.traces.comparison import compare, diff
-from ida_tui.model.traces.evidence import evidence
+from ida_tui.render.evidence import evidence
 from ida_tui.model.traces.time_spent import time_spent
 from ida_tui.model.triage.diagnosis import diagnose
 from tests.model.building import seeded, trace

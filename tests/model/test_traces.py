@@ -3,6 +3,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from ida_tui.store.traces import Packed
 
 from ida_tui.demo import (
     artifact,
@@ -17,13 +18,12 @@ from ida_tui.demo import (
     step,
 )
 from ida_tui.model.session import Session
-from ida_tui.model.traces.evidence import evidence
+from ida_tui.model.traces.building import build_trace
+from ida_tui.render.evidence import evidence
 from ida_tui.model.traces.live import LiveTrace
 from ida_tui.model.traces.record import Record
 from ida_tui.model.traces.time_spent import time_spent
-from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.diagnosis import diagnose
-from ida_tui.store.traces import Packed
 from tests.model.building import record, seeded, trace
 
 
@@ -174,7 +174,7 @@ def test_no_damage_to_an_entry_or_a_snapshot_stops_it_being_read():
     for each in records + [
         record(state="failed", snapshot=bad) for bad in damaged(snapshot) if isinstance(bad, dict)
     ]:
-        read = Trace.of(each)
+        read = build_trace(each)
         evidence(read), time_spent(read), diagnose(read), read.requests
         assert Packed.of(read).task.id == "10"
     live = LiveTrace(record(step(1, text="x"), state="working"))

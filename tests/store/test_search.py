@@ -3,14 +3,13 @@ import random
 from unicodedata import normalize
 
 import pytest
+from ida_tui.store.cache import Cache
 
 from ida_tui.demo import asset, message, session, step, task
-from ida_tui.history.searching import search
 from ida_tui.model.queries.matching import Closeness, match_name, readings
 from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.store import selection, sessions, traces
-from ida_tui.store.cache import Cache
 from tests.history.doing import found, synced
 from tests.model.building import trace
 
@@ -47,7 +46,7 @@ async def test_a_hit_says_where_it_is(serve, connect):
     await synced(history)
     places = {"提问": ("question", ""), "结论": ("report", ""), "华东": ("step", "step-1")}
     for word, place in (places | {"refunds": ("sql", "step-2"), "手册": ("source", "step-2")}).items():
-        (hit,) = (await search(history, Query.parse(word))).hits
+        (hit,) = (await history.search.hits(Query.parse(word))).hits
         assert ((hit.where, hit.step_key), word in hit.snippet) == (place, True)
 
 

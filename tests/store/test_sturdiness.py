@@ -4,14 +4,8 @@ import sys
 
 import pytest
 
+from tests.history.doing import hidden_by
 from ida_tui.demo import session, task
-from ida_tui.history.annotating import annotations
-from ida_tui.history.hiding import hide_task
-from ida_tui.history.searching import failures, read_coverage, search, stats
-from ida_tui.history.sessions import cached_matches
-from ida_tui.history.tasks import cached_tasks
-from ida_tui.history.traces import cached_trace, get_trace
-from ida_tui.history.upkeep import clear_cache
 from ida_tui.model.errors import StorageError
 from ida_tui.model.queries.matching import Closeness
 from ida_tui.model.queries.query import Query
@@ -21,15 +15,13 @@ NOTE_THEN_SYNC = """
 import asyncio, os
 from ida_tui.config.account import Account
 from ida_tui.config.folders import Folders
-from ida_tui.history.annotating import add_note
 from ida_tui.history.core import History
-from ida_tui.history.sync import sync
 from ida_tui.model.task import Task
 
 async def main():
     history = History(Account(os.environ["IDA_DOMAIN"], lambda: os.environ["JWT_TOKEN"]), Folders.of_user())
-    await add_note(history, [Task("1", "1000")], "kept", on_group=False)
-    async for _ in sync(history):
+    await history.notes.add([Task("1", "1000")], "kept", on_group=False)
+    async for _ in history.sync.run():
         pass
 
 asyncio.run(main())
@@ -50,7 +42,7 @@ async def test_a_killed_sync_resumes_and_keeps_the_notes(serve, connect, monkeyp
     gate.release()
     history = connect(server)
     assert 0 < (await synced(history)).due < 60
-    assert (len(await found(history, "答案")), (await annotations(history))[0].text) == (60, "kept")
+    assert (len(await found(history, "答案")), (await history.notes.all())[0].text) == (60, "kept")
 
 
 async def test_two_copies_sync_at_once(serve, connect):
@@ -64,9 +56,9 @@ async def test_a_copy_follows_a_cache_that_another_has_rebuilt(serve, connect, f
     server = serve([turns(1, 2)])
     one, other = connect(server), connect(server)
     await synced(one)
-    await clear_cache(other)
+    await other.storage.clear()
     await synced(other)
-    await hide_task(one, ref(1, 1001))
+    await hidden_by(one, ref(1, 1001))
     await one.close()
     assert (await found(other), "问题1".encode() in on_disk(folders)) == ([1000], False)
 
@@ -77,17 +69,19 @@ async def test_a_full_disk_stops_the_sync_and_not_the_browsing(serve, connect):
     with pytest.raises(StorageError, match="full"):
         await synced(history)
     assert (len(await session_ids(history)), await task_ids(history, 7)) == (60, [7000])
-    assert (await get_trace(history, ref(7, 7000))).answer.markdown == "答案0"
+    assert (await history.traces.get(ref(7, 7000))).answer.markdown == "答案0"
 
 
 async def shown(history):
     """Everything that the cache would put on screen."""
-    things = [row for _, row in await cached_matches(history, Query(), 99, Closeness.EXACT)]
-    things += await cached_tasks(history, "1")
-    things += [(hit.task, hit.snippet) for hit in (await search(history, Query.parse("answer"))).hits]
-    things += [(f.task, f.diagnosis) for group in await failures(history, Query()) for f in group.failures]
-    await stats(history, Query()), await read_coverage(history)
-    trace = await cached_trace(history, ref(1, 10))
+    things = [row for _, row in await history.sessions.stored_matches(Query(), 99, Closeness.EXACT)]
+    things += await history.tasks.stored("1")
+    things += [(hit.task, hit.snippet) for hit in (await history.search.hits(Query.parse("answer"))).hits]
+    things += [
+        (f.task, f.diagnosis) for group in await history.triage.failures(Query()) for f in group.failures
+    ]
+    await history.triage.stats(Query()), await history.search.coverage()
+    trace = await history.traces.stored(ref(1, 10))
     return {*things, *(trace.answer.reports if trace else ())}
 
 

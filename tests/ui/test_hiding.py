@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
+from tests.history.doing import hidden_by
 from ida_tui.demo import Fault, session, task
-from ida_tui.history.hiding import hide_task
 from ida_tui.model.errors import Refused
 from ida_tui.model.task import TaskRef
 from tests.ui.driver import browsing
@@ -151,5 +151,5 @@ async def test_an_unclear_reply_for_a_task_that_was_never_there_is_no_success(se
     server.fail("hide", 500)
     history = connect(server)
     with pytest.raises(Refused, match="was not seen there before"):
-        await hide_task(history, TaskRef("1", "777"))
+        await hidden_by(history, TaskRef("1", "777"))
     assert not history.hidden

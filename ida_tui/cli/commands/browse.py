@@ -49,7 +49,7 @@ def _has_terminal() -> bool:
 
 
 def start_browser(
-    run: Run, history: History, place: Place | None, prepare: Callable[[], Awaitable[None]] | None = None
+    run: Run, history: History, place: Place | None, prepare: Callable[[], Awaitable[object]] | None = None
 ) -> None:
     if not _has_terminal():
         raise NotAllowed(

@@ -2,48 +2,51 @@
 
 import click
 
-from ida_tui.cli import output, working
+from ida_tui.cli import clearing, output, syncing, working
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.history.core import History
-from ida_tui.history.searching import read_coverage
-from ida_tui.history.upkeep import cache_info, clear_cache
+from ida_tui.history.storage import StorageInfo
 from ida_tui.i18n import _
 from ida_tui.model.text.cleaning import clean
 from ida_tui.render.labels import coverage_line, size
 
 
 @click.command(
-    help=_("Show where this account's cache is, how large it is and what it holds."),
+    help=_("Show where this account's archive is, how large it is and what it holds."),
     epilog=examples(("cache", _("size and place")), ("cache --clear", _("delete it; your notes stay"))),
 )
-@click.option("--clear", is_flag=True, help=_("Delete the cache. Your marks and notes stay."))
+@click.option("--clear", is_flag=True, help=_("Delete the archive and its index. Your marks and notes stay."))
+@clearing.yes_option
 @working.json_option
 @click.pass_obj
-def command(run: Run, clear: bool, as_json: bool) -> None:
+def command(run: Run, clear: bool, yes: bool, as_json: bool) -> int:
     run.no_cache = False  # it is the file that is asked about
     history = run.history()
-    working.perform(history, _cache(history, clear, as_json))
+    with working.running(history) as runner:
+        if not clear:
+            runner.run(history.storage.open())
+        info = runner.run(history.storage.info())
+        if clear:
+            if not clearing.may_clear(runner, history, yes=yes):
+                return 1
+            runner.run(history.storage.clear())
+        runner.run(_describe(history, info, clear, as_json))
+    return 0
 
 
-async def _cache(history: History, clear: bool, as_json: bool) -> None:
-    info = await cache_info(history)
-    if clear:
-        await clear_cache(history)
+async def _describe(history: History, info: StorageInfo, cleared: bool, as_json: bool) -> None:
+    account = working.whose(history)
     if as_json:
-        output.write_json({"path": info.path and str(info.path), "bytes": info.size, "cleared": clear})
-    elif info.path is None:
-        output.write(
-            _("No cache is known for this credential. Caches are in {folder}", folder=history.folders.cache)
-        )
-    elif clear:
-        output.write(
-            _(
-                "Cleared the cache of {account} ({size}).",
-                account=working.whose(history),
-                size=size(info.size),
-            )
-        )
+        paths = {"path": info.archive and str(info.archive), "index_path": info.index and str(info.index)}
+        output.write_json(paths | {"bytes": info.size, "cleared": cleared})
+    elif info.archive is None:
+        output.write(clearing.no_archive_known(history))
+    elif cleared:
+        output.write(_("Cleared the archive of {account} ({size}).", account=account, size=size(info.size)))
     else:
-        coverage = coverage_line(await read_coverage(history))
-        output.write(clean(str(info.path)), f"{size(info.size)} · {working.whose(history)}", coverage)
+        await syncing.index(history)
+        coverage = coverage_line(await history.search.coverage())
+        output.write(
+            clean(str(info.archive)), clean(str(info.index)), f"{size(info.size)} · {account}", coverage
+        )

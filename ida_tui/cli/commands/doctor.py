@@ -11,13 +11,22 @@ from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import cell_width, padded
 from ida_tui.history.doctor import Check, Doctor
-from ida_tui.i18n import _
+from ida_tui.i18n import _, later
+from ida_tui.model.wire.survey import Topic
 
 _LOOKS = {
     "ok": ("✓", "success"),
     "warning": ("!", "warning"),
     "failed": ("✗", "error"),
     "skipped": ("–", "muted"),
+}
+_TOPICS = {
+    Topic.FIELDS: later("Fields"),
+    Topic.STATES: later("States"),
+    Topic.STEP_TYPES: later("Step types"),
+    Topic.STEP_STATUSES: later("Step statuses"),
+    Topic.ASSET_TYPES: later("Asset types"),
+    Topic.TAG_SHAPES: later("Tag shapes"),
 }
 _NAME_WIDTH = len("SubscribeToTask")
 
@@ -34,7 +43,7 @@ _NAME_WIDTH = len("SubscribeToTask")
 def command(run: Run) -> int:
     run.no_cache = True
     history = run.history()
-    account, doctor = history.require_online(), Doctor(history)
+    account, doctor = history.access.require_online(), Doctor(history)
     if account.profile:
         output.note(
             _("Checking {address}, from the profile “{name}”.", address=account.base, name=account.profile)
@@ -44,9 +53,12 @@ def command(run: Run) -> int:
     system = f"ida-tui {__version__} · Python {platform.python_version()} · {platform.system()}"
     output.write(output.paint(system, "strong"))
     failed = working.perform(history, _check(doctor))
-    if doctor.answers or any(names for _topic, names in doctor.survey.unknown()):
-        unknown = doctor.survey.unknown()
-        _facts(_("Unknown to ida-tui"), ((topic, names or [_("none")]) for topic, names in unknown))
+    unknown = doctor.survey.unknown
+    if doctor.answers or any(unknown.values()):
+        _facts(
+            _("Unknown to ida-tui"),
+            ((_(_TOPICS[t]), sorted(names) or [_("none")]) for t, names in unknown.items()),
+        )
         _facts(_("How this service behaves"), ((topic, [answer]) for topic, answer in doctor.answers.items()))
     return int(failed)
 

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 import click
 
 from ida_tui.cli import output, syncing, working
-from ida_tui.cli.fields import instant, ref_json
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import cell_width, shortened
 from ida_tui.history.core import History
-from ida_tui.history.searching import failures
 from ida_tui.i18n import _
 from ida_tui.model.clock import now_ms
 from ida_tui.model.queries.query import Query
 from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.text.jsontext import Json
 from ida_tui.model.triage.groups import Group
-from ida_tui.model.values import Json
-from ida_tui.render.labels import moment, short_moment, sparkline, state_look, task_title
+from ida_tui.render.export.json_lines import instant, ref_json
+from ida_tui.render.labels import group_title, moment, short_moment, sparkline, state_look, task_title
 from ida_tui.render.task_detail import reason_origin
 
 _TREND_BARS = 12
@@ -46,7 +45,7 @@ def command(
 
 
 async def _write(history: History, query: Query, as_json: bool) -> None:
-    groups = await failures(history, query)
+    groups = await history.triage.failures(query)
     if as_json:
         output.write_json(*map(_json, groups))
     elif output.on_terminal():
@@ -63,7 +62,7 @@ def _json(group: Group) -> Json:
     example = group.failures[0].diagnosis
     return {
         "kind": group.kind,
-        "signature": group.signature,
+        "signature": group_title(group),
         "count": len(group.failures),
         "tasks": [ref_json(failure.task) for failure in group.failures],
         "resolved": group.resolved,
@@ -85,7 +84,7 @@ def _fields(group: Group) -> list[str]:
         standing,
         moment(group.last_ms),
         latest,
-        one_line(group.signature),
+        one_line(group_title(group)),
     ]
 
 
@@ -94,7 +93,7 @@ def _lines(group: Group, since_ms: int, digits: int) -> Iterator[str]:
     margin = " " * (digits + 4)
     room = output.width() - len(margin)
     standing = f"  {_('resolved')}" if group.resolved else f"  {_('reopened')}" if group.reopened else ""
-    signature = shortened(one_line(group.signature), room - cell_width(standing))
+    signature = shortened(one_line(group_title(group)), room - cell_width(standing))
     count = paint(f"{look.glyph} {len(group.failures):>{digits},}", look.tone)
     yield f"{count}  {paint(signature, 'strong')}{paint(standing, 'success' if group.resolved else 'warning')}"
 

@@ -7,13 +7,12 @@ from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.config.address import Place
 from ida_tui.history.core import History
-from ida_tui.history.hiding import hide_task
-from ida_tui.history.traces import get_trace
 from ida_tui.i18n import _, plural
-from ida_tui.model.errors import IdaError, SignInError, Unreachable, Untrusted, UsageError
+from ida_tui.model.errors import UsageError
 from ida_tui.model.task import TaskRef
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.labels import state_look, task_title
+from ida_tui.render.outcomes import hide_words, text_remains_words
 
 
 @click.command(
@@ -30,7 +29,7 @@ from ida_tui.render.labels import state_look, task_title
 def command(run: Run, tasks: tuple[str, ...], yes: bool, as_json: bool) -> int:
     refs = list(dict.fromkeys(map(_ref, tasks)))
     history = run.history()
-    history.require_writable()
+    history.changes.require_allowed()
     if not (yes or output.can_ask()):
         raise UsageError(
             _("There is no terminal to ask on, so nothing was hidden."), _("To confirm, add --yes.")
@@ -56,7 +55,10 @@ def _ref(text: str) -> TaskRef:
 
 
 async def _describe(history: History, refs: list[TaskRef]) -> None:
-    tasks = [(await get_trace(history, ref, thorough=False)).task for ref in refs]
+    tasks = [
+        (await history.traces.stored(ref) or await history.traces.get(ref, thorough=False)).task
+        for ref in refs
+    ]
     output.note(_("In the history of {account}:", account=working.whose(history)), "strong")
     for task in tasks:
         look = state_look(task.state)
@@ -65,19 +67,21 @@ async def _describe(history: History, refs: list[TaskRef]) -> None:
 
 
 async def _hide(history: History, refs: list[TaskRef], as_json: bool) -> int:
-    failed = False
-    for done, ref in enumerate(refs, 1):
-        try:
-            outcome = await hide_task(history, ref)
-        except IdaError as error:
-            failed = True
-            output.report(IdaError(f"{ref}: {error.message}", error.advice, request_id=error.request_id))
-            if isinstance(error, SignInError | Unreachable | Untrusted) and refs[done:]:
-                output.warn(_("Not tried: {tasks}", tasks=" ".join(map(str, refs[done:]))))
-                break
+    failed, not_tried = False, []
+    async for outcome in history.changes.hide(refs):
+        failed |= not outcome.hidden
+        if error := outcome.error:
+            output.report(error.reworded(f"{outcome.ref}: {error.message}"))
+        elif not outcome.hidden:
+            not_tried.append(str(outcome.ref))
+        elif as_json:
+            output.write_json(
+                outcome.ref._asdict() | {"hidden": True, "task_canceled": outcome.task_canceled}
+            )
+            if remains := text_remains_words(outcome):
+                output.warn(f"{outcome.ref}: {remains}")
         else:
-            if as_json:
-                output.write_json(ref._asdict() | {"hidden": True, "task_canceled": outcome.task_canceled})
-            else:
-                output.write(str(outcome))
+            output.write(hide_words(outcome))
+    if not_tried:
+        output.warn(_("Not tried: {tasks}", tasks=" ".join(not_tried)))
     return int(failed)

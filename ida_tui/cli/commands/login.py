@@ -134,18 +134,19 @@ def _secret(question: str, variable: str, environ: Mapping[str, str]) -> str:
 
 
 def _save(run: Run, account: Account, user: str, variable: str) -> None:
-    name, in_keyring = account.profile, keep_account(account, run.user_folders)
+    name, why_not_saved = account.profile, keep_account(account, run.user_folders)
     signed_in = _("Signed in to {host} as {user}.", host=account.host, user=user or _("unknown user"))
     output.note(signed_in, "success")
     output.note(
         _("Saved the profile “{name}” in {path}", name=name, path=settings_path(run.user_folders)), "normal"
     )
-    if in_keyring:
+    if not why_not_saved:
         output.note(_("The secret is in the system keyring."), "normal")
     else:
         output.warn(
             _(
-                "There is no keyring here, so the secret was not saved. Export it as {variable}.",
+                "{cause} The secret was not saved. Export it as {variable}.",
+                cause=why_not_saved,
                 variable=variable,
             )
         )

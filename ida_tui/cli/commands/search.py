@@ -3,18 +3,17 @@
 import click
 
 from ida_tui.cli import output, syncing, working
-from ida_tui.cli.fields import instant, ref_json
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import cell_width, shortened
 from ida_tui.history.core import History
-from ida_tui.history.searching import search
 from ida_tui.i18n import _
 from ida_tui.model.errors import UsageError
 from ida_tui.model.queries.passages import Hit
 from ida_tui.model.queries.query import Query
 from ida_tui.model.text.folding import find_all
-from ida_tui.model.values import Json
+from ida_tui.model.text.jsontext import Json
+from ida_tui.render.export.json_lines import instant, ref_json
 from ida_tui.render.labels import hit_place, short_moment, state_look, task_title
 
 _PAGE = 500
@@ -47,7 +46,7 @@ def command(
 async def _search(history: History, query: Query, limit: int | None, as_json: bool) -> None:
     count, after = 0, None
     while True:
-        hits, after = await search(history, query, min(_PAGE, limit - count) if limit else _PAGE, after)
+        hits, after = await history.search.hits(query, min(_PAGE, limit - count) if limit else _PAGE, after)
         if as_json:
             output.write_json(*map(_json, hits))
         elif output.on_terminal():

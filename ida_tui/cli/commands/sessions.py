@@ -5,16 +5,15 @@ from contextlib import aclosing
 import click
 
 from ida_tui.cli import output, working
-from ida_tui.cli.fields import instant
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import Column, Row, Table, state_cell
 from ida_tui.history.core import History
-from ida_tui.history.sessions import stream_sessions, with_default_agent
 from ida_tui.i18n import _
 from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
-from ida_tui.model.values import Json
+from ida_tui.model.text.jsontext import Json
+from ida_tui.render.export.json_lines import instant
 from ida_tui.render.labels import moment, short_moment
 
 
@@ -35,10 +34,10 @@ from ida_tui.render.labels import moment, short_moment
 def command(run: Run, query: tuple[str, ...], limit: int | None, everything: bool, as_json: bool) -> None:
     asked, limit = working.parse_query(query), working.chosen_limit(limit, everything)
     history = run.history()
-    narrowed = with_default_agent(history, asked)
+    narrowed = history.sessions.with_default_agent(asked)
     if narrowed != asked:
         output.note(_("Only agent {id}, as IDA_AGENT_ID or the profile says.", id=narrowed.value("agent")))
-    working.say_if_cached(history)
+    working.say_if_offline(history)
     working.perform(history, _list(history, narrowed, limit, as_json))
 
 
@@ -52,7 +51,7 @@ async def _list(history: History, query: Query, limit: int | None, as_json: bool
         Column(_("Agent"), "muted", share=2, from_width=110),
     )
     count, complete = 0, False
-    async with aclosing(stream_sessions(history, query)) as pages:
+    async with aclosing(history.sessions.matching(query)) as pages:
         async for page in pages:
             shown = [session for _closeness, session in page.found][: limit and limit - count]
             if as_json:
@@ -67,7 +66,7 @@ async def _list(history: History, query: Query, limit: int | None, as_json: bool
     if not complete and history.online:
         output.warn(_("The server's list is out of order, so some sessions may be missing."))
     elif not complete:
-        output.warn(_("The cache may lack some sessions. To get them: ida-tui sync"))
+        output.warn(_("The archive may lack some sessions. To get them: ida-tui sync"))
     return None
 
 

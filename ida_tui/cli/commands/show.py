@@ -3,15 +3,12 @@
 import click
 
 from ida_tui.cli import output, working
-from ida_tui.cli.fields import task_json
+from ida_tui.cli.choosing import ChosenTasks
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
-from ida_tui.cli.subject import read_subject
 from ida_tui.i18n import _
-from ida_tui.model.traces.steps import Step
-from ida_tui.model.traces.trace import Trace
-from ida_tui.model.triage.diagnosis import diagnose
-from ida_tui.model.values import Json
+from ida_tui.render.export import contents
+from ida_tui.render.export.json_lines import trace_json
 
 
 @click.command(
@@ -28,44 +25,21 @@ from ida_tui.model.values import Json
 @click.option("--steps", is_flag=True, help=_("Print each step's text, code and result too."))
 @working.json_option
 @click.pass_obj
-def command(run: Run, subject: str, steps: bool, as_json: bool) -> None:
-    bundles = read_subject(run, subject)
+def command(run: Run, subject: str, steps: bool, as_json: bool) -> int:
+    chosen = ChosenTasks(run, [subject])
+    bundles = list(chosen.bundles(gone=chosen.names_tasks))
     if as_json:
-        output.write_json(*(_json(trace) for bundle in bundles for trace in bundle.traces))
+        output.write_json(*(trace_json(trace) for bundle in bundles for trace in bundle.traces))
     else:
         from ida_tui.cli.trace_text import trace_lines
 
         for number, (bundle, trace) in enumerate((b, trace) for b in bundles for trace in b.traces):
             output.write(*[""] * bool(number), *trace_lines(bundle, trace, details=steps))
     for bundle in bundles:
-        if bundle.caveat and bundle.account:
-            output.warn(bundle.caveat)
+        gone = contents.gone_included(sum(trace.task.gone for trace in bundle.traces))
+        caveat = contents.caveat(bundle) if bundle.account else ""
+        for warning in filter(None, (caveat, gone, contents.gone_left_out(bundle.gone_left_out))):
+            output.warn(warning)
         if not bundle.traces:
             output.note(_("This session has no tasks."))
-
-
-def _json(trace: Trace) -> Json:
-    diagnosis = diagnose(trace)
-    return task_json(trace.task) | {
-        "question": trace.question,
-        "report": trace.answer.markdown,
-        "reason": (diagnosis and diagnosis.reason) or None,
-        "html_report_keys": trace.answer.html_keys,
-        "files": [{"name": file.name, "url": file.url} for file in trace.answer.files],
-        "steps": [_step_json(step, trace) for step in trace.steps],
-    }
-
-
-def _step_json(step: Step, trace: Trace) -> Json:
-    return {
-        "id": step.id,
-        "parent_id": None if step.parent is None else trace.steps[step.parent].id,
-        "depth": step.depth,
-        "type": step.type,
-        "name": step.name,
-        "text": step.text,
-        "duration_ms": step.timing.duration,
-        "sql": step.queries,
-        "error": step.error._asdict() if step.error else None,
-        "broken_link": {"kind": step.broken_link, "parent_id": step.parent_id} if step.broken_link else None,
-    }
+    return int(chosen.failed)

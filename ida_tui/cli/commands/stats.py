@@ -5,17 +5,16 @@ from datetime import date
 import click
 
 from ida_tui.cli import output, syncing, working
-from ida_tui.cli.fields import task_json
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import Cell, Column, Table, state_cell
 from ida_tui.history.core import History
-from ida_tui.history.searching import stats
 from ida_tui.i18n import _, plural
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task
+from ida_tui.model.text.jsontext import Json
 from ida_tui.model.triage.stats import AgentStats, Stats, Tally
-from ida_tui.model.values import Json
+from ida_tui.render.export.json_lines import task_json
 from ida_tui.render.labels import duration, rate, task_title
 
 _DAYS = 14
@@ -45,7 +44,7 @@ def command(
 
 
 async def _write(history: History, query: Query, as_json: bool) -> None:
-    figures = await stats(history, query)
+    figures = await history.triage.stats(query)
     total = figures.total
     if as_json:
         output.write_json(_json(figures))

@@ -7,7 +7,6 @@ from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.syncing import run_sync
 from ida_tui.history.core import History
-from ida_tui.history.searching import read_coverage
 from ida_tui.i18n import _, plural
 from ida_tui.model.errors import UsageError
 from ida_tui.render.labels import coverage_line
@@ -15,12 +14,12 @@ from ida_tui.render.labels import coverage_line
 
 @click.command(
     help=_(
-        "Mirror the history into the cache, for search, failures, stats and --offline. It fetches only what changed, and resumes if interrupted."
+        "Bring the archive up to date, for search, failures, stats and --offline. It fetches only what changed, and resumes if interrupted."
     ),
     epilog=examples(("sync", _("fetch what is new")), ("sync --full --prune", _("match the server exactly"))),
 )
-@click.option("--full", is_flag=True, help=_("Fetch every session again."))
-@click.option("--prune", is_flag=True, help=_("Delete cached tasks that the server no longer has."))
+@click.option("--full", is_flag=True, help=_("Fetch everything again, and check the files."))
+@click.option("--prune", is_flag=True, help=_("Delete archived tasks that the server no longer has."))
 @working.json_option
 @click.pass_obj
 def command(run: Run, full: bool, prune: bool, as_json: bool) -> int:
@@ -32,7 +31,7 @@ def command(run: Run, full: bool, prune: bool, as_json: bool) -> int:
 
 async def _sync(history: History, full: bool, prune: bool, as_json: bool) -> int:
     progress = await run_sync(history, full=full, prune=prune)
-    coverage, unread = await read_coverage(history), [session.id for session, _error in progress.unreadable]
+    coverage, unread = await history.search.coverage(), [each.session.id for each in progress.unreadable]
     if as_json:
         counts = {"sessions": progress.listed, "fetched_tasks": progress.tasks, "pruned": progress.pruned}
         output.write_json(counts | {"unreadable": unread, "complete": coverage.complete and not unread})
@@ -45,6 +44,6 @@ async def _sync(history: History, full: bool, prune: bool, as_json: bool) -> int
                 plural("Deleted {n} task that is gone.", "Deleted {n} tasks that are gone.", progress.pruned)
             )
         output.write(f"{working.whose(history)} · {coverage_line(coverage)}")
-    if unread:
-        output.fail(plural("{n} session could not be read.", "{n} sessions could not be read.", len(unread)))
-    return int(bool(unread))
+    if failed := len(progress.failed):
+        output.fail(plural("{n} session could not be read.", "{n} sessions could not be read.", failed))
+    return int(bool(failed))

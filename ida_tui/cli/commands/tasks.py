@@ -3,17 +3,16 @@
 import click
 
 from ida_tui.cli import output, working
-from ida_tui.cli.fields import task_json
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import Column, Row, Table, state_cell
 from ida_tui.config.address import Place
 from ida_tui.history.core import History
-from ida_tui.history.tasks import read_tasks
-from ida_tui.history.traces import HISTORY_PAGE, read_conversation
+from ida_tui.history.traces import FIRST_TURNS
 from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, ServiceError, UsageError
 from ida_tui.model.task import Task
+from ida_tui.render.export.json_lines import task_json
 from ida_tui.render.labels import duration, moment, task_title
 
 
@@ -33,7 +32,7 @@ def command(run: Run, session: str, questions: bool, as_json: bool) -> None:
     if place.task_id:
         raise UsageError(_("Give the session alone. For one task, use “ida-tui show”."))
     history = run.history(place.address)
-    working.say_if_cached(history)
+    working.say_if_offline(history)
     for_reading = output.on_terminal() and not as_json
     tasks = working.perform(history, _read(history, place.session_id, questions, for_reading))
     if as_json:
@@ -53,19 +52,19 @@ def command(run: Run, session: str, questions: bool, as_json: bool) -> None:
 
 
 def _unread(task: Task) -> bool:
-    return task.question is None and not (task.absent or task.problem)
+    return task.question is None and not (task.gone or task.problem)
 
 
 async def _read(history: History, session_id: str, questions: bool, for_reading: bool) -> list[Task]:
-    listing = [version async for version in read_tasks(history, session_id)][-1]
+    listing = [version async for version in history.tasks.read(session_id)][-1]
     if listing.doubtful:
         output.warn(_("The server's list of tasks did not end properly, so it may be incomplete."))
     tasks = listing.value
-    cheap = for_reading and len(tasks) <= HISTORY_PAGE
+    cheap = for_reading and len(tasks) <= FIRST_TURNS
     if not ((questions or cheap) and any(map(_unread, tasks))):
         return tasks
     try:
-        traces = [version.value async for version in read_conversation(history, session_id)][-1]
+        traces = [version.value async for version in history.traces.conversation(session_id)][-1]
     except (ServiceError, BadData) as error:
         if questions:
             raise

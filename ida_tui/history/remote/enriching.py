@@ -33,7 +33,9 @@ class OptionalCall:
 
     @property
     def resting(self) -> bool:
-        return self._refusals >= _REFUSALS_IN_A_ROW and time.monotonic() < self._refused_at + self._rest_seconds
+        return (
+            self._refusals >= _REFUSALS_IN_A_ROW and time.monotonic() < self._refused_at + self._rest_seconds
+        )
 
     def wake(self) -> None:
         self._refusals = 0
@@ -66,7 +68,9 @@ class Enriched(NamedTuple):
 class Enricher:
     """For one reading, in which sessionInfo is asked once about a session."""
 
-    def __init__(self, client: Client, archived: Archived, get_task: OptionalCall, session_info: OptionalCall) -> None:
+    def __init__(
+        self, client: Client, archived: Archived, get_task: OptionalCall, session_info: OptionalCall
+    ) -> None:
         self._client, self._archived = client, archived
         self._get_task, self._session_info = get_task, session_info
         self._answers: dict[str, dict[str, Json] | errors.IdaError] = {}
@@ -124,4 +128,10 @@ class Enricher:
 
 def _substance(trace: Trace) -> tuple[object, ...]:
     timings = [step.timing for step in trace.steps if step.is_timed]
-    return trace.task, trace.answer, {reason.text for reason in trace.stated_reasons}, len(trace.steps), timings
+    return (
+        trace.task,
+        trace.answer,
+        {reason.text for reason in trace.stated_reasons},
+        len(trace.steps),
+        timings,
+    )

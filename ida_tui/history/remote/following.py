@@ -48,7 +48,12 @@ async def follow(
         if trace.task.state in RUNNING and shown.task.state in WAITING:
             streaming = False  # it replays a question that was answered, and would stop there every time
         read = LiveTrace(trace.record)
-        if streaming and trace.task.state in RUNNING and shown.task.state in RUNNING and read.extent < live.extent:
+        if (
+            streaming
+            and trace.task.state in RUNNING
+            and shown.task.state in RUNNING
+            and read.extent < live.extent
+        ):
             trace = shown  # history can lag behind the stream
         else:
             live = read
@@ -57,7 +62,9 @@ async def follow(
 
 async def _stream(remote: Remote, trace: Trace, live: LiveTrace) -> AsyncGenerator[Trace, None]:
     changed = asyncio.Event()
-    async with aclosing(ticks(changed, remote.pace.redraw, _listen(remote, trace.task.id, live, changed))) as each:
+    async with aclosing(
+        ticks(changed, remote.pace.redraw, _listen(remote, trace.task.id, live, changed))
+    ) as each:
         async for _tick in each:
             if live.stopped:
                 live.conclude()

@@ -103,7 +103,9 @@ class HistoryPages:
         session = read_session(page.session, now_ms())._replace(id=task.session_id, agent_id=task.agent_id)
         await self._archived.store.use(writing.keep_sessions, [session], listed=False)
 
-    async def look_again(self, session_id: str, missing: Collection[TaskRef], *, unlisted: bool = False) -> Absence:
+    async def look_again(
+        self, session_id: str, missing: Collection[TaskRef], *, unlisted: bool = False
+    ) -> Absence:
         """One reply lacked these tasks. They are marked gone only if this one lacks them too.
 
         `unlisted` means that ListTasks has stated that they are not there.
@@ -133,7 +135,9 @@ class HistoryPages:
                 raise incomplete_history()
         if found is None:
             raise NotInHistory(_("Task {task} is not in history; perhaps hidden.", task=ref))
-        kept = await self._archived.keep([Record(*ref, found.entries[0], session=without_clock(found.session))])
+        kept = await self._archived.keep(
+            [Record(*ref, found.entries[0], session=without_clock(found.session))]
+        )
         self._archived.require_visible(ref)
         if kept.news:
             await self._describe(found, kept.traces[0].task)
@@ -149,7 +153,11 @@ class HistoryPages:
             offset = order.index(ref)
             page = None if offset == known else await self._at(ref, offset)
             # Hidden tasks may keep their offsets, which puts this one further on.
-            if page := page or await self._scan(ref, offset) or (await self._scan(ref, 0) if offset else None):
+            if (
+                page := page
+                or await self._scan(ref, offset)
+                or (await self._scan(ref, 0) if offset else None)
+            ):
                 return page
         for offset, other in enumerate(order):
             if not other.identified and (page := await self._at(ref, offset, or_nameless=True)):
@@ -168,4 +176,6 @@ class HistoryPages:
 
 
 def _only(page: Page, task_ids: Collection[str]) -> Page | None:
-    return next((page._replace(entries=[entry]) for entry in page.entries if _entry_id(entry) in task_ids), None)
+    return next(
+        (page._replace(entries=[entry]) for entry in page.entries if _entry_id(entry) in task_ids), None
+    )

@@ -91,13 +91,17 @@ class Probe:
     async def session_history(self) -> str:
         client, traces = await self._client(), []
         for session in self._sample():
-            for entry in (await client.session_history(session.id, size=_TRACES_A_SESSION, events=True)).entries:
+            for entry in (
+                await client.session_history(session.id, size=_TRACES_A_SESSION, events=True)
+            ).entries:
                 self._survey.history_entry(entry)
                 traces.append(build_trace(Record(session.id, HistoryEntry.read(entry).task_id, entry)))
         if traces:
             timed = any(step.is_timed for trace in traces for step in trace.steps)
             self._answer(_("Step timing in history"), _("seen") if timed else _("not seen"))
-            failed = filter(None, (diagnose(each) for each in traces if each.task.state in ("failed", "rejected")))
+            failed = filter(
+                None, (diagnose(each) for each in traces if each.task.state in ("failed", "rejected"))
+            )
             sources = {diagnosis.source or "none" for diagnosis in failed}
             self._answer(_("Reasons for failure found in"), ", ".join(sorted(sources)))
         if self._listed:
@@ -112,10 +116,14 @@ class Probe:
         return plural("{n} trace", "{n} traces", len(traces)) if self._sample() else ""
 
     def _read_index(self, entries: list[Any]) -> None:
-        tasks = [task.as_task("", task.task_id) for entry in entries if (task := HistoryEntry.read(entry).task)]
+        tasks = [
+            task.as_task("", task.task_id) for entry in entries if (task := HistoryEntry.read(entry).task)
+        ]
         self._answer(_("sessionHistory by time"), _order([task.turn_order for task in tasks]))
         if entries:
-            left = {"absent": _("absent"), "empty": _("empty"), "sent": _("still sent")}[events_in_bare(entries[0])]
+            left = {"absent": _("absent"), "empty": _("empty"), "sent": _("still sent")}[
+                events_in_bare(entries[0])
+            ]
             self._answer(_("Events under includeEvents=false"), left)
 
     async def get_task(self) -> str:

@@ -23,7 +23,12 @@ class OnListed(Protocol):
 class SessionListing:
     def __init__(self, client: Client, archived: Archived, on_listed: OnListed) -> None:
         """`on_listed` sees the first page of a listing before anything is stored, and so learns whose it is."""
-        self._client, self._archived, self._store, self._on_listed = client, archived, archived.store, on_listed
+        self._client, self._archived, self._store, self._on_listed = (
+            client,
+            archived,
+            archived.store,
+            on_listed,
+        )
 
     async def sample(self, other_token: str = "") -> list[Session]:
         page = await self._client.session_list({"limit": "2"}, other_token)

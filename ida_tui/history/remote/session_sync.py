@@ -40,7 +40,11 @@ class SessionSync:
             raise incomplete_history()
         if nameless := sum(not ref.identified for ref in contents.tasks):
             raise BadData(
-                plural("{n} task is malformed and has no id.", "{n} tasks are malformed and have no id.", nameless)
+                plural(
+                    "{n} task is malformed and has no id.",
+                    "{n} tasks are malformed and have no id.",
+                    nameless,
+                )
             )
         self.served = list(contents.tasks)
         await self._reconcile(contents, await self._listing())
@@ -77,7 +81,9 @@ class SessionSync:
     async def _reconcile(self, contents: Contents, listing: Listing | None) -> None:
         archived, store = self._archived, self._archived.store
         served = {task.ref: task for task in archived.visible(contents.tasks.values())}
-        listed = {t.ref: t for t in archived.visible(listing.tasks.values() if listing else ()) if t.ref.identified}
+        listed = {
+            t.ref: t for t in archived.visible(listing.tasks.values() if listing else ()) if t.ref.identified
+        }
         missing = [ref for ref in self._known | listed if ref not in served]
         if listing and (strangers := {ref: listing.sent[ref] for ref in missing if ref not in self._known}):
             await store.use(writing.keep_listed, strangers)
@@ -89,13 +95,21 @@ class SessionSync:
                 self._took(*await self._remote.history.read_one(ref))
         if listing and listing.whole and (unseen := [ref for ref in missing if ref not in listed]):
             await store.use(writing.forget_listed, unseen)
-        disagree = listing and {r: t.state for r, t in listed.items()} != {r: t.state for r, t in served.items()}
+        disagree = listing and {r: t.state for r, t in listed.items()} != {
+            r: t.state for r, t in served.items()
+        }
         all_hidden = any(ref.session_id == self._session.id for ref in store.hidden)
         oddly_empty = self._session.status and not (served or all_hidden)
-        self.doubtful |= bool(missing or disagree or oddly_empty or any(t.state not in ENDED for t in served.values()))
+        self.doubtful |= bool(
+            missing or disagree or oddly_empty or any(t.state not in ENDED for t in served.values())
+        )
 
 
 def _differs(served: Task, known: Task | None) -> bool:
     if known is None or not known.question or known.gone or known.problem:
         return True
-    return served.state != known.state or served.duration_ms not in (None, known.duration_ms) or known.state not in ENDED
+    return (
+        served.state != known.state
+        or served.duration_ms not in (None, known.duration_ms)
+        or known.state not in ENDED
+    )

@@ -50,7 +50,11 @@ class TaskListing:
         """`held` are the archive's, gone ones included."""
         known = {task.ref: task for task in held}
         async for listing in self.pages(session_id):
-            news = [ref for ref, task in listing.tasks.items() if ref.identified and _is_news(task, known.get(ref))]
+            news = [
+                ref
+                for ref, task in listing.tasks.items()
+                if ref.identified and _is_news(task, known.get(ref))
+            ]
             if news:
                 await self._archived.store.use(writing.keep_listed, {ref: listing.sent[ref] for ref in news})
             known |= {ref: _as_shown(task, known.get(ref)) for ref, task in listing.tasks.items()}
@@ -66,11 +70,15 @@ class TaskListing:
 
 
 def _is_news(listed: Task, known: Task | None) -> bool:
-    return known is None or (known.state != listed.state and (known.question is None or known.state not in ENDED))
+    return known is None or (
+        known.state != listed.state and (known.question is None or known.state not in ENDED)
+    )
 
 
 def _as_shown(listed: Task, known: Task | None) -> Task:
     """A record that has ended knows its state best."""
     if known is None or not _is_news(listed, known):
         return known or listed
-    return replace(listed, question=known.question, created_ms=listed.created_ms or known.created_ms, gone=known.gone)
+    return replace(
+        listed, question=known.question, created_ms=listed.created_ms or known.created_ms, gone=known.gone
+    )

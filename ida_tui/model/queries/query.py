@@ -9,11 +9,11 @@ from functools import cached_property
 from ida_tui.i18n import _
 from ida_tui.model import clock
 from ida_tui.model.errors import UsageError
+from ida_tui.model.ids import is_number
 from ida_tui.model.session import Session
 from ida_tui.model.task import KNOWN_STATES, state_name
 from ida_tui.model.text.cleaning import strip_controls
 from ida_tui.model.text.folding import fold
-from ida_tui.model.ids import is_number
 
 FLAGS = ("mixed", "qa", "new-agent")
 KEYS = ("tag", "status", "agent", "app", "since", "until", "type", "start-date", "source", *FLAGS)

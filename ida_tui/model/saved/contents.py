@@ -88,7 +88,8 @@ class Saved:
             case _:
                 call = "ListTasks" if kind is ReplyKind.TASK_LIST else "sessionList"
                 raise BadData(
-                    _("This is a {call} reply, which only lists: it holds no trace.", call=call), _what_opens()
+                    _("This is a {call} reply, which only lists: it holds no trace.", call=call),
+                    _what_opens(),
                 )
 
     def _add(self, record: Record) -> None:
@@ -151,7 +152,9 @@ class Saved:
 def _from_events(ref: TaskRef, events: list[Json]) -> Record:
     if all(map(editing.task_of, events)):  # GetTask's, and not a stream
         snapshot = editing.task_of(events[-1])
-        return Record(*ref, editing.entry_with({}, task=editing.task_with_artifacts(snapshot, None)), snapshot)
+        return Record(
+            *ref, editing.entry_with({}, task=editing.task_with_artifacts(snapshot, None)), snapshot
+        )
     live = LiveTrace(Record(*ref, editing.entry_with({}, task={"id": ref.task_id})))
     for event in events:
         live.apply(event)

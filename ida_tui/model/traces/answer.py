@@ -42,12 +42,16 @@ def find_answer(
     plain = [
         message.text
         for message in messages
-        if message.text.strip() and message.metadata.kind not in _NOT_ANSWERS and not message.metadata.step_type
+        if message.text.strip()
+        and message.metadata.kind not in _NOT_ANSWERS
+        and not message.metadata.step_type
     ]
     sources: dict[AnswerSource, list[str]] = {
         "report": [message.text for message in messages if message.metadata.kind == "report"],
         "artifact": [
-            read.text for each, read in zip(products, artifacts, strict=True) if _is_report(each, read.metadata)
+            read.text
+            for each, read in zip(products, artifacts, strict=True)
+            if _is_report(each, read.metadata)
         ],
         "message": plain[-1:] if completed else [],
         "sessionInfo": stored.texts,

@@ -59,7 +59,9 @@ def _inputs(trace: Trace) -> Iterator[TaskInput]:
         "lark_qa": given.lark_qa,
         "deep_research": given.deep_research,
     }
-    yield from (TaskInput(kind, Attachment.name_of(item)) for kind, items in attached.items() for item in items)
+    yield from (
+        TaskInput(kind, Attachment.name_of(item)) for kind, items in attached.items() for item in items
+    )
     yield from (TaskInput(kind, on) for kind, on in switches.items() if on is not None)
 
 

@@ -39,7 +39,9 @@ def merged(earlier: Record | None, later: Record) -> Record:
     return Record(
         *later.ref,
         history,
-        _merged_snapshot(snapshot, later.snapshot) if snapshot and later.snapshot else later.snapshot or snapshot,
+        _merged_snapshot(snapshot, later.snapshot)
+        if snapshot and later.snapshot
+        else later.snapshot or snapshot,
         earlier.answer if later.answer is None else editing.filled_in(later.answer, earlier.answer),
         later.session or earlier.session,
     )
@@ -51,7 +53,9 @@ def joined(one: Record, other: Record) -> Record:
 
 
 def _has_ended(record: Record) -> bool:
-    return not ENDED.isdisjoint((HistoryEntry.read(record.history).state, TaskObject.read(record.snapshot).state))
+    return not ENDED.isdisjoint(
+        (HistoryEntry.read(record.history).state, TaskObject.read(record.snapshot).state)
+    )
 
 
 def _merged_entry(old: Any, new: Any) -> Any:
@@ -61,13 +65,17 @@ def _merged_entry(old: Any, new: Any) -> Any:
         return old
     before, now = HistoryEntry.read(old), HistoryEntry.read(new)
     entry = new
-    if before.task and (task := _merged_task(editing.task_of(old), editing.task_of(new))) != editing.task_of(new):
+    if before.task and (task := _merged_task(editing.task_of(old), editing.task_of(new))) != editing.task_of(
+        new
+    ):
         entry = editing.entry_with(entry, task=task)
     if before.input and (len(now.question) < len(before.question) or (before.settings and not now.settings)):
         entry = editing.entry_with_input_of(entry, old)
     if before.events and (events := _merged_events(before.events, now.events)) is not now.events:
         entry = editing.entry_with(entry, events=events)
-    return entry if entry is new else editing.filled_in(entry, {name: old[name] for name in old.keys() - entry})
+    return (
+        entry if entry is new else editing.filled_in(entry, {name: old[name] for name in old.keys() - entry})
+    )
 
 
 def _merged_task(old: Json, new: Json) -> Json:
@@ -101,12 +109,16 @@ def _lacking(holdings: dict[_Subject, _Holding], other: dict[_Subject, _Holding]
 def _holdings(events: list[Any]) -> dict[_Subject, _Holding]:
     state = Reducer(events)
     holdings = {
-        _Subject("artifact", key): _Holding(each.text, len(each.others) + len(Metadata.read(each.metadata).assets or ()))
+        _Subject("artifact", key): _Holding(
+            each.text, len(each.others) + len(Metadata.read(each.metadata).assets or ())
+        )
         for key, each in state.artifacts.items()
     }
     for message in state.messages:
         so_far = holdings.get(subject := _message_subject(message), _Holding(""))
-        holdings[subject] = _Holding(so_far.text + message.text, so_far.extras + len(message.split_parts()[1]))
+        holdings[subject] = _Holding(
+            so_far.text + message.text, so_far.extras + len(message.split_parts()[1])
+        )
     if (status := state.status) and status.state in ENDED:
         holdings[_Subject("status")] = _Holding(status.status_text + status.metadata_reason)
     return holdings
@@ -163,7 +175,9 @@ def without_split_secrets(record: Record) -> Record:
         if len(pieces) > 1 and (cleaned := clean_pieces(pieces)) is not pieces:
             remaining = iter(cleaned)
             for position, texts in updates:
-                changed[position] = editing.event_with_texts(events[position], [next(remaining) for _ in texts])
+                changed[position] = editing.event_with_texts(
+                    events[position], [next(remaining) for _ in texts]
+                )
     if not changed:
         return record
     events = [changed.get(position, event) for position, event in enumerate(events)]

@@ -23,7 +23,7 @@ class Overlap:
     def _places_of(self, chunk: str) -> list[int]:
         """A replay starts at the beginning, or else is likeliest to start near the end."""
         known = self._known
-        overlaps, at = [], known.rfind(chunk)
+        overlaps, at = list[int](), known.rfind(chunk)
         while at > 0 and len(overlaps) < _MOST_READINGS:
             overlaps.append(len(known) - at)
             at = known.rfind(chunk, 0, at + len(chunk) - 1)

@@ -114,7 +114,7 @@ class Step:
     @cached_property
     def error(self) -> StepError | None:
         assets = self.contents.assets
-        if reported := next(filter(None, (each.error for each in (self.metadata, *assets))), ""):
+        if reported := next(filter(None, [self.metadata.error, *(asset.error for asset in assets)]), ""):
             return StepError(reported, suspected=False)
         for text in (*(asset.result for asset in assets if not asset.is_source), self.prose):
             if line := _error_line(text, tracebacks_only=self.type == THINKING):

@@ -20,7 +20,9 @@ def summarise_event(sent: object) -> EventSummary:
         action = "append" if update.append else Metadata.read(artifact.metadata).step_action or "artifact"
         return EventSummary("artifact", action, artifact.name or artifact.artifact_id, artifact.text)
     if message := event.message:
-        return EventSummary("message", "message", Metadata.read(message.metadata).kind or message.role, message.text)
+        return EventSummary(
+            "message", "message", Metadata.read(message.metadata).kind or message.role, message.text
+        )
     if (progress := event.status_update or event.task) and progress.status:
         action = "task" if progress is event.task else "statusUpdate"
         return EventSummary("status", action, progress.status.state, progress.status_text)

@@ -98,7 +98,9 @@ def _by_cause(failures: Iterable[Failure]) -> dict[tuple[str, str, str], list[Fa
 
 def resolved_tasks(annotations: Sequence[Annotation], every_failure: Iterable[Failure]) -> frozenset[TaskRef]:
     """The one rule. A mark on a group also covers its older failures that were synced after the mark."""
-    groups = [{f.task.ref: f.task.created_ms or 0 for f in members} for members in _by_cause(every_failure).values()]
+    groups = [
+        {f.task.ref: f.task.created_ms or 0 for f in members} for members in _by_cause(every_failure).values()
+    ]
     resolved: set[TaskRef] = set()
     for mark in annotations:
         covered = set(mark.tasks)
@@ -121,10 +123,17 @@ def group_failures(
 
 
 def _group(
-    cause: tuple[str, str, str], failures: list[Failure], every: Sequence[Annotation], resolved: frozenset[TaskRef]
+    cause: tuple[str, str, str],
+    failures: list[Failure],
+    every: Sequence[Annotation],
+    resolved: frozenset[TaskRef],
 ) -> Group:
     refs = {failure.task.ref for failure in failures} if every else set()
     annotations = [annotation for annotation in every if not refs.isdisjoint(annotation.tasks)]
-    marks = [mark.kind for mark in annotations if mark.kind == "reopened" or (mark.kind == "resolved" and mark.on_group)]
+    marks = [
+        mark.kind
+        for mark in annotations
+        if mark.kind == "reopened" or (mark.kind == "resolved" and mark.on_group)
+    ]
     reopened = marks[-1:] == ["resolved"] and not refs <= resolved
     return Group(cause, failures, resolved & refs, reopened, annotations)

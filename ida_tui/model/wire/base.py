@@ -20,7 +20,9 @@ _EPOCH_SECONDS = range(10**9, 10**11)
 def _or_else(default: Callable[[], object]) -> GetPydanticSchema:
     """Unlike a validator in Python, this runs inside pydantic's core, which a large trace needs."""
     return GetPydanticSchema(
-        lambda kind, inner: schema.with_default_schema(inner(kind), default_factory=default, on_error="default")
+        lambda kind, inner: schema.with_default_schema(
+            inner(kind), default_factory=default, on_error="default"
+        )
     )
 
 

@@ -73,7 +73,12 @@ def task_object(task: Task) -> Json:
     """For a task of which only our own summary is left."""
     timing = {"startTime": task.started_ms, "durationMs": task.duration_ms}
     metadata = {"agentId": task.agent_id, "createTime": task.created_ms, "timing": timing}
-    return {"id": task.id, "contextId": task.session_id, "status": {"state": task.state}, "metadata": metadata}
+    return {
+        "id": task.id,
+        "contextId": task.session_id,
+        "status": {"state": task.state},
+        "metadata": metadata,
+    }
 
 
 def timing_only(artifact: Artifact) -> Json:

@@ -1,9 +1,10 @@
 """A task and its events, as history, GetTask and streams send them."""
 
+from collections.abc import Mapping
 from operator import itemgetter
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, AliasPath, BeforeValidator, Field, InstanceOf, StrictStr
+from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, StrictStr
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from ida_tui.model.task import Task, Timing, state_name
@@ -71,7 +72,7 @@ class _WithParts(Wire):
         return "\n\n".join(filter(None, self.split_parts()[0]))
 
 
-def _is_empty(part: Json) -> bool:
+def _is_empty(part: Mapping[str, object]) -> bool:
     return all(value is None or name in ("kind", "mediaType") for name, value in part.items())
 
 
@@ -191,7 +192,9 @@ class Progress(Wire):
         metadata = self.metadata or TaskMetadata.read({})
         timing = metadata.timing.timing if metadata.timing else Timing()
         created = metadata.create_time or (metadata.timing and metadata.timing.create_time) or timing.start
-        return Task(session_id, task_id, self.state, created, timing.start, timing.duration, metadata.agent_id)
+        return Task(
+            session_id, task_id, self.state, created, timing.start, timing.duration, metadata.agent_id
+        )
 
 
 class TaskObject(Progress):

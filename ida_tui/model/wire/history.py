@@ -14,7 +14,8 @@ from ida_tui.model.wire.events import Event, Message, TaskObject
 class Input(Wire):
     message: Maybe[Message] = None
     settings: RawObject = Field(
-        default_factory=dict, validation_alias=AliasPath("message", "metadata", "content", "content", "config")
+        default_factory=dict,
+        validation_alias=AliasPath("message", "metadata", "content", "content", "config"),
     )
 
 
@@ -67,7 +68,9 @@ class Attachment(Wire):
 
 
 def _attached(name: str) -> Any:
-    return Field(default_factory=list, validation_alias=AliasChoices(AliasPath("generalAgentInfo", name), name))
+    return Field(
+        default_factory=list, validation_alias=AliasChoices(AliasPath("generalAgentInfo", name), name)
+    )
 
 
 class InputSettings(Wire):

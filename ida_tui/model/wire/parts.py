@@ -55,7 +55,7 @@ class Part(Wire):
 
 
 class _ReportKey(Wire):
-    stated: Text = Field("", alias=_HTML_KEY)
+    stated: Text = Field("", validation_alias=_HTML_KEY)
     plain: Text = Field("", validation_alias=AliasChoices("reportKey", "key"))
 
 

@@ -1,13 +1,42 @@
 """What the Markdown export, the HTML export and `show` say, whatever the form."""
 
-from ida_tui.history.exporting import Bundle
-from ida_tui.i18n import _, plural
+from ida_tui.history.bundle import Bundle
+from ida_tui.i18n import _, later, plural
 from ida_tui.model.traces.steps import Step
 from ida_tui.model.traces.trace import Trace
 from ida_tui.render.labels import duration, moment
 from ida_tui.render.sections import Label, Plain, Section
-from ida_tui.render.step_detail import step_summary
+from ida_tui.render.step_detail import StepMark, step_marks
 from ida_tui.render.task_detail import answer_sections, diagnosis_sections, task_facts
+
+_CAVEATS = {
+    "files": later("Made from saved files, which may hold only part of the session."),
+    "archive": later("Made from the archive: the session may have grown since the last sync."),
+    "never_synced": later("Made from the archive, where the session is not in sync: tasks may be missing."),
+    "part": later("These are only some of the session's tasks."),
+}
+
+
+def caveat(bundle: Bundle) -> str:
+    return _(_CAVEATS[bundle.caveat]) if bundle.caveat else ""
+
+
+def gone_included(count: int) -> str:
+    words = plural(
+        "{n} task is no longer on the server, and is labelled so.",
+        "{n} tasks are no longer on the server, and are labelled so.",
+        count,
+    )
+    return words if count else ""
+
+
+def gone_left_out(count: int) -> str:
+    words = plural(
+        "{n} task was left out, since the server no longer has it.",
+        "{n} tasks were left out, since the server no longer has them.",
+        count,
+    )
+    return words if count else ""
 
 
 def title(bundle: Bundle) -> str:
@@ -37,6 +66,10 @@ def question(trace: Trace) -> str:
 def outcome(bundle: Bundle, trace: Trace) -> list[Section]:
     """Why it failed, what it answered, and the user's notes."""
     sections = diagnosis_sections(trace) + answer_sections(trace, bundle.account)
+    if trace.task.gone:
+        sections.insert(
+            0, Plain(_("Gone: the server no longer has this task. This is the archive's copy."), "warning")
+        )
     marks = {"resolved": _("Marked resolved."), "reopened": _("Reopened.")}
     notes = [
         Plain(f"{moment(note.made_ms)}  {marks.get(note.kind, note.text)}")
@@ -46,11 +79,6 @@ def outcome(bundle: Bundle, trace: Trace) -> list[Section]:
     return [*sections, Label(_("Notes"), level=3), *notes] if notes else sections
 
 
-def step_marks(step: Step) -> list[tuple[str, str]]:
-    """What follows a step's name, each with its tone."""
-    marks = []
-    if step.broken_link:
-        marks.append((_("orphaned") if step.broken_link == "orphan" else _("broken link"), "warning"))
-    if step.error:
-        marks.append((_("suspected error"), "warning") if step.error.suspected else (_("error"), "error"))
-    return marks + [(fact, "muted") for fact in (step_summary(step), duration(step.timing.duration)) if fact]
+def marks_and_duration(step: Step) -> list[StepMark]:
+    took = duration(step.timing.duration)
+    return [*step_marks(step), *([StepMark(took, "muted")] if took else [])]

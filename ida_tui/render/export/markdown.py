@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ida_tui.history.exporting import Bundle
+from ida_tui.history.bundle import Bundle
 from ida_tui.i18n import _
 from ida_tui.model.traces.trace import Trace
 from ida_tui.render.export import contents
@@ -29,7 +29,7 @@ def _paragraphs(bundle: Bundle, steps: bool) -> Iterator[str]:
     if link := contents.session_link(bundle):
         yield _section(Plain(_("Open on the web"), link=link))
     if bundle.caveat:
-        yield _section(Label(bundle.caveat))
+        yield _section(Label(contents.caveat(bundle)))
     for trace in bundle.traces:
         yield "---"
         yield f"## {_('Question')}"

@@ -5,7 +5,7 @@ from html import escape
 from importlib.resources import files
 
 from ida_tui import __version__
-from ida_tui.history.exporting import Bundle
+from ida_tui.history.bundle import Bundle
 from ida_tui.i18n import _, language
 from ida_tui.model.clock import local, now_ms
 from ida_tui.model.traces.steps import Step
@@ -53,7 +53,7 @@ def _header(bundle: Bundle) -> str:
     if url := contents.session_link(bundle):
         facts += " · " + link(url, escape(_("Open on the web")))
     parts = [text("h1", contents.title(bundle)), element("p", facts, "facts")]
-    parts.append(text("p", bundle.caveat, "warning"))
+    parts.append(text("p", contents.caveat(bundle), "warning"))
     if len(bundle.traces) > 1:
         entries = (
             f'<li><a href="#turn-{number}">{_glyph(trace)}{escape(task_title(trace.task))}</a></li>'
@@ -98,7 +98,7 @@ def _tree(trace: Trace) -> Iterator[str]:
 
 
 def _summary(step: Step) -> str:
-    marks = "".join(text("span", mark, f"mark {tone}") for mark, tone in contents.step_marks(step))
+    marks = "".join(text("span", mark, f"mark {tone}") for mark, tone in contents.marks_and_duration(step))
     return element(
         "summary", text("span", step.short_type, "type") + text("span", step_title(step), "title") + marks
     )

@@ -113,7 +113,9 @@ class Archive:
             if old := self._entry(key):
                 span = old.change << _PART_BITS, (old.change + 1) << _PART_BITS
                 self.db.execute("DELETE FROM frames WHERE position >= ? AND position < ?", span)
-            self.db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", (change, *key, not packed))
+            self.db.execute(
+                "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", (change, *key, not packed)
+            )
             frames = enumerate(to_frames(key, change, packed), change << _PART_BITS)
             self.db.executemany("INSERT INTO frames VALUES (?, ?)", frames)
         return change
@@ -127,7 +129,9 @@ class Archive:
         return [Key(*row) for row in self.db.execute(sql, (kind,))]
 
     def since(self, change: int) -> Iterator[Entry]:
-        sql = "SELECT kind, session_id, task_id, change, removed FROM entries WHERE change > ? ORDER BY change"
+        sql = (
+            "SELECT kind, session_id, task_id, change, removed FROM entries WHERE change > ? ORDER BY change"
+        )
         for *key, number, removed in self.db.execute(sql, (change,)).fetchall():
             yield Entry(Key(*key), number, bool(removed))
 

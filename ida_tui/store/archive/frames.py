@@ -51,7 +51,9 @@ def read_frame(content: object, at: int = 0) -> Frame | None:
     end = key_end + piece_length
     if zlib.crc32(content[start:end]).to_bytes(_CHECKSUM) != content[end : end + _CHECKSUM]:
         return None
-    return Frame(Key(*json.loads(content[key_end - key_length : key_end])), change, part, parts, content[key_end:end])
+    return Frame(
+        Key(*json.loads(content[key_end - key_length : key_end])), change, part, parts, content[key_end:end]
+    )
 
 
 def joined(frames: list[Frame | None], key: Key, change: int) -> bytes | None:

@@ -117,7 +117,9 @@ class OldCache:
                 continue
             if self._is_intact(row, seal):
                 agent_id = json.loads(traits)[1]
-                session = session._replace(id=session_id, agent_id=agent_id, created_ms=created_ms, active_ms=active_ms)
+                session = session._replace(
+                    id=session_id, agent_id=agent_id, created_ms=created_ms, active_ms=active_ms
+                )
             self._add(Key(Kind.SESSION, session.id), session_to_json(session) | {"listed": bool(stamp)})
             if gone:
                 self._add(Key(Kind.GONE, session.id), True)
@@ -143,5 +145,7 @@ def owner_of(path: Path) -> str:
     """Whom the server named when that cache was filled."""
     uri = f"{path.absolute().as_uri()}?mode=rw"
     with suppress(sqlite3.Error, UnicodeDecodeError), closing(sqlite3.connect(uri, uri=True)) as db:
-        return str(db.execute("SELECT coalesce(max(value), '') FROM facts WHERE name = 'owner'").fetchone()[0])
+        return str(
+            db.execute("SELECT coalesce(max(value), '') FROM facts WHERE name = 'owner'").fetchone()[0]
+        )
     return ""

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from ida_tui.model.clock import now_ms
 from ida_tui.model.queries.passages import Hit
 from ida_tui.model.queries.query import Query
+from ida_tui.model.task import TaskRef
 from ida_tui.model.text.folding import fold
 from ida_tui.model.triage.diagnosis import Diagnosis
 from ida_tui.model.triage.groups import Failure
 from ida_tui.model.triage.stats import SLOWEST, Bucket, Stats, summarise
-from ida_tui.model.task import TaskRef
 from ida_tui.store.archive.entries import unpack
 from ida_tui.store.index import sessions
 from ida_tui.store.index.grams import match_expression
@@ -26,6 +26,7 @@ _KIND = """CASE t.kind WHEN 'running'
     THEN CASE WHEN coalesce(t.started_ms, t.created_ms) BETWEEN 1 AND :stalled_before THEN 'stalled' ELSE '' END
     ELSE t.kind END"""
 _SESSION_NAME = "coalesce((SELECT name FROM sessions WHERE id = t.session_id), '')"
+
 
 class Cursor(NamedTuple):
     """Where a page of hits ended."""
@@ -94,7 +95,10 @@ def search(
 
 def matching(db: Connection, query: Query, stall_ms: int) -> list[TaskRef]:
     where = _where(db, query, stall_ms)
-    return [TaskRef(*row) for row in db.execute(f"SELECT t.session_id, t.id FROM tasks t WHERE {where.sql}", where.values)]
+    return [
+        TaskRef(*row)
+        for row in db.execute(f"SELECT t.session_id, t.id FROM tasks t WHERE {where.sql}", where.values)
+    ]
 
 
 def _snippet(db: Connection, key: int, word: str) -> tuple[str, str, str]:

@@ -9,11 +9,11 @@ from itertools import islice
 from sqlite3 import Connection
 from typing import Any
 
+from ida_tui.model.queries.coverage import Coverage
 from ida_tui.model.queries.matching import Closeness, could_be_pinyin, match_name, spelling, spelling_pattern
 from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.text.folding import fold
-from ida_tui.model.queries.coverage import Coverage
 from ida_tui.store.archive.entries import Kind
 from ida_tui.store.archive.marks import SyncMark
 from ida_tui.store.index.schema import check_seal, seal
@@ -44,7 +44,13 @@ def _session(row: Sequence[Any]) -> Session:
     check_seal(row[:-1], row[-1])
     session_id, name, status, created, active, expired, stamp, traits, _seal = row
     return with_traits(traits)._replace(
-        id=session_id, name=name, status=status, created_ms=created, active_ms=active, expired=bool(expired), stamp=stamp
+        id=session_id,
+        name=name,
+        status=status,
+        created_ms=created,
+        active_ms=active,
+        expired=bool(expired),
+        stamp=stamp,
     )
 
 
@@ -54,7 +60,15 @@ def put(db: Connection, session: Session, change: int) -> None:
     db.execute(
         f"""INSERT OR REPLACE INTO sessions ({_COLUMNS}, rank, change, folded, spelling, digest)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-        (*row, seal(row), session.rank, change, fold(session.name), spelling(session.name), digest_of(session)),
+        (
+            *row,
+            seal(row),
+            session.rank,
+            change,
+            fold(session.name),
+            spelling(session.name),
+            digest_of(session),
+        ),
     )
     update_marks(db, session.id)
 

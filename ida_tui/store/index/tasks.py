@@ -44,9 +44,22 @@ class Unconfirmed(NamedTuple):
 
 def task_of(row: Sequence[Any]) -> Task:
     """From a row that begins with `TASK_COLUMNS`."""
-    session_id, task_id, state, created, started, duration, agent_id, question, problem, sealed, gone = row[:TASK_WIDTH]
+    session_id, task_id, state, created, started, duration, agent_id, question, problem, sealed, gone = row[
+        :TASK_WIDTH
+    ]
     check_seal(row[: len(_SEALED)], sealed)
-    return Task(session_id, task_id, state, created or None, started, duration, agent_id, question, problem, bool(gone))
+    return Task(
+        session_id,
+        task_id,
+        state,
+        created or None,
+        started,
+        duration,
+        agent_id,
+        question,
+        problem,
+        bool(gone),
+    )
 
 
 def of_session(db: Connection, session_id: str) -> list[Task]:
@@ -66,7 +79,10 @@ def with_records(db: Connection) -> set[TaskRef]:
 
 
 def has_record(db: Connection, ref: TaskRef) -> bool:
-    return db.execute("SELECT 1 FROM tasks WHERE session_id = ? AND id = ? AND +traced", ref).fetchone() is not None
+    return (
+        db.execute("SELECT 1 FROM tasks WHERE session_id = ? AND id = ? AND +traced", ref).fetchone()
+        is not None
+    )
 
 
 def unfinished(db: Connection, session_id: str) -> set[str]:

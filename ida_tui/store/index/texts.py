@@ -56,7 +56,9 @@ def put(db: Connection, every: Sequence[Derived]) -> None:
             if not old or old[0] != derived.folded:
                 remove(db, key)
                 db.execute("INSERT INTO grams (rowid, tokens) VALUES (?, ?)", (key, derived.tokens))
-            db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", (key, derived.folded, derived.passages))
+            db.execute(
+                "INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", (key, derived.folded, derived.passages)
+            )
             db.execute("DELETE FROM pending WHERE change = ?", (derived.row.change,))
 
 
@@ -70,4 +72,8 @@ def pending(db: Connection, among: Sequence[TaskRef] | None = None) -> list[Task
     """The records whose text has yet to be indexed."""
     if among is None:
         return [TaskRef(*row) for row in db.execute("SELECT session_id, task_id FROM pending")]
-    return [ref for ref in among if db.execute("SELECT 1 FROM pending WHERE session_id = ? AND task_id = ?", ref).fetchone()]
+    return [
+        ref
+        for ref in among
+        if db.execute("SELECT 1 FROM pending WHERE session_id = ? AND task_id = ?", ref).fetchone()
+    ]

@@ -5,6 +5,7 @@ from functools import partial
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
 from ida_tui.render.labels import size
+from ida_tui.render.outcomes import at_stake_words
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.dialogs.prompt import Prompt
@@ -47,15 +48,32 @@ def ask_for_token(screen: MainScreen, error: IdaError) -> None:
 def show_cache(screen: MainScreen) -> None:
     app, state = screen.app, screen.state
 
+    def clear() -> None:
+        state.jobs.start(state.clear_cache())
+
+    async def check_and_clear() -> None:
+        if not (warnings := at_stake_words(await state.at_stake())):
+            clear()
+            return
+        lines = [Span(words, "warning") for words in warnings]
+        lines.append(Span(_("To keep a copy first: ida-tui export --all --format json --notes -o FOLDER")))
+        app.push_screen(Confirm(_("Remove the archive?"), lines, _("Remove"), clear))
+
     async def show() -> None:
         info = await state.cache_info()
-        if info.path is None:
-            state.say(_("Nothing is cached on disk."))
+        if info.archive is None:
+            state.say(_("Nothing is archived on disk."))
             return
-        lines = [Span(size(info.size), "bold"), Span(str(info.path), "muted"), Span("")]
-        lines.append(Span(_("It can all be read from the service again. Your notes and marks are kept.")))
+        lines = [Span(size(info.size), "bold"), Span(str(info.archive), "muted"), Span("")]
+        lines.append(
+            Span(
+                _(
+                    "You are asked again if the server no longer has some of it. Your notes and marks are kept."
+                )
+            )
+        )
         app.push_screen(
-            Confirm(_("Clear the cache?"), lines, _("Clear"), lambda: state.jobs.start(state.clear_cache()))
+            Confirm(_("Clear the archive?"), lines, _("Clear"), lambda: state.jobs.start(check_and_clear()))
         )
 
     state.jobs.start(show())

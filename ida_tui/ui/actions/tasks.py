@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ida_tui.i18n import _, plural
 from ida_tui.model.task import ENDED, Task
-from ida_tui.render.labels import state_look, task_title
+from ida_tui.render.labels import group_title, state_look, task_title
 from ida_tui.render.sections import Plain, Tone
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.dialogs.page import Page
@@ -40,7 +40,7 @@ def _confirm(
 
 def hide(screen: MainScreen) -> None:
     app, state = screen.app, screen.state
-    tasks = [t for t in screen.subject.chosen if t.identified and t.ref not in state.hides.under_way]
+    tasks = [t for t in screen.subject.chosen if t.ref.identified and t.ref not in state.hides.under_way]
     if not tasks:
         state.say(_("That task is already being hidden."))
         return
@@ -109,8 +109,7 @@ def compare(screen: MainScreen) -> None:
 
 def mark(screen: MainScreen) -> None:
     subject, notebook = screen.subject, screen.state.notebook
-    is_resolved = subject.group.resolved_tasks.__contains__ if subject.group else notebook.is_resolved
-    resolved = all(is_resolved(task.ref) for task in subject.covered)
+    resolved = all(notebook.is_resolved(task.ref) for task in subject.covered)
     screen.state.jobs.start(notebook.mark(subject.covered, resolved=not resolved, on_group=subject.on_group))
 
 
@@ -121,7 +120,7 @@ def add_note(screen: MainScreen) -> None:
         await state.notebook.add_note(tasks, text, on_group=subject.on_group)
 
     about = task_title(tasks[0]) if len(tasks) == 1 else plural("{n} task", "{n} tasks", len(tasks))
-    about = subject.group.signature if subject.group and subject.on_group else about
+    about = group_title(subject.group) if subject.group and subject.on_group else about
     screen.app.push_screen(Prompt(_("Add a note"), about, _("Save"), save, state.jobs))
 
 

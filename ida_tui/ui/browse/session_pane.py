@@ -66,7 +66,7 @@ class SessionPane(ListPane):
         if sessions.loading:
             words = _("Loading sessions…")
         elif state.account and not state.online:
-            words = _("Nothing like this is in the cache. Start without --offline to ask the service.")
+            words = _("Nothing like this is in the archive. Start without --offline to ask the service.")
         elif sessions.query:
             words = _(
                 "No session matches. {back} clears the search; screen {search} searches the full text.",

@@ -9,11 +9,12 @@ from textual.widgets import Button
 
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
+from ida_tui.render.export.formats import FORMATS, Wishes
 from ida_tui.ui.dialogs.base import Choose, Form, labelled
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.spans import Span
 from ida_tui.ui.state.context import Context
-from ida_tui.ui.state.saving import FORMATS, Export, make_export
+from ida_tui.ui.state.saving import Export, make_export
 from ida_tui.ui.widgets.options import Options
 from ida_tui.ui.widgets.search_box import TextField
 
@@ -24,7 +25,7 @@ class ExportDialog(Form):
         self._session_id, self._task_id = session_id, task_id
         scopes = [_("Task {id}", id=task_id)] if task_id else []
         self._scope = Options([*scopes, _("Whole session {id}", id=session_id)])
-        self._format = Options(list(FORMATS.values()))
+        self._format = Options([format.label for format in FORMATS.values()])
         self._extras = Options([_("Steps"), _("My notes")], several=True)
         self._path = TextField(placeholder=_("a file or a folder; empty for this folder"))
         self._state, self._jobs, self._busy = state, state.jobs.branch(), False
@@ -57,8 +58,8 @@ class ExportDialog(Form):
                 self._session_id,
                 self._task_id if 0 in self._scope.ticked else "",
                 self._path.value.strip(),
-                list(FORMATS)[min(self._format.ticked)],
-                steps=0 in self._extras.ticked,
+                list(FORMATS.values())[min(self._format.ticked)],
+                Wishes(steps=0 in self._extras.ticked),
                 notes=1 in self._extras.ticked,
             )
         except IdaError as error:

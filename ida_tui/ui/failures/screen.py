@@ -7,7 +7,7 @@ from ida_tui.i18n import _, plural
 from ida_tui.model import clock
 from ida_tui.model.task import Task
 from ida_tui.model.triage.groups import Group
-from ida_tui.render.labels import ago, moment, short_moment, sparkline, task_title
+from ida_tui.render.labels import ago, group_title, moment, short_moment, sparkline, task_title
 from ida_tui.render.sections import Label, Plain, Section
 from ida_tui.render.task_detail import reason_origin, reason_text
 from ida_tui.ui.query_screen import QueryScreen
@@ -76,7 +76,9 @@ class FailuresScreen(QueryScreen):
     def _details(self, group: Group, task: Task) -> list[Section]:
         failure = self.loader.members[task.ref]
         diagnosis = failure.diagnosis
-        reason = reason_text(diagnosis) if failure.kind == "failed" or diagnosis.reason else group.signature
+        reason = (
+            reason_text(diagnosis) if failure.kind == "failed" or diagnosis.reason else group_title(group)
+        )
         facts = " · ".join(
             filter(None, (str(task.ref), moment(task.began_ms), failure.agent, failure.session_name))
         )
@@ -113,7 +115,7 @@ class FailuresScreen(QueryScreen):
         agents = ", ".join(group.agents[:2]) + (f" +{len(group.agents) - 2}" if len(group.agents) > 2 else "")
         facts = " · ".join(filter(None, (seen, agents, task_title(group.failures[0].task))))
         return [
-            Row([*head, Span(" " + group.signature[:400], "muted" if quiet else "")], [*flags, trend]),
+            Row([*head, Span(" " + group_title(group)[:400], "muted" if quiet else "")], [*flags, trend]),
             Row([Span(" " * 8 + facts, "muted")], [Span(" " * len(trend.text))]),
         ]
 

@@ -24,7 +24,7 @@ class Conversation(Reader):
         loader = self.loader
         title = f"{loader.name} · " + plural("{n} turn", "{n} turns", len(loader.version.value))
         if loader.loading:
-            return title, _("loading…") if loader.state.online else _("some turns are not in the cache")
+            return title, _("loading…") if loader.state.online else _("some turns are not in the archive")
         return title, loader.freshness(fresh=loader.version.fresh, checking=False)
 
     def _turn(self, trace: Trace) -> list[Section]:

@@ -6,35 +6,12 @@ from typing import Any
 from ida_tui.i18n import _
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.text.jsontext import pretty, readable
-from ida_tui.model.traces.reducer import message_text
-from ida_tui.model.values import as_dict, as_id, as_text, dig
 from ida_tui.render.sections import Code, Section
 from ida_tui.ui.reader.tabs import Desk, ListTab
 from ida_tui.ui.spans import Row, Span, padded, with_matches
 from ida_tui.ui.state.reading import TraceState
 
-
-def _summary(event: object) -> tuple[str, str, str, str]:
-    """What happened, its style, to what, and the start of its text."""
-    wire = as_dict(event)
-    if update := as_dict(wire.get("artifactUpdate")):
-        artifact = as_dict(update.get("artifact"))
-        action = (
-            "append" if update.get("append") else as_id(dig(artifact, "metadata", "stepAction")) or "artifact"
-        )
-        name = as_text(artifact.get("name")) or as_id(artifact.get("artifactId"))
-        return action, "accent", name, message_text(artifact)
-    if message := as_dict(wire.get("message")):
-        return (
-            "message",
-            "success",
-            as_id(dig(message, "metadata", "kind")) or as_id(message.get("role")),
-            message_text(message),
-        )
-    for kind in ("statusUpdate", "task"):
-        if status := as_dict(dig(wire, kind, "status")):
-            return kind, "warning", as_id(status.get("state")), message_text(status.get("message"))
-    return _("unknown"), "italic", " ".join(wire), ""
+_STYLES = {"artifact": "accent", "message": "success", "status": "warning", "unknown": "italic"}
 
 
 class EventsTab(ListTab[int]):
@@ -54,7 +31,10 @@ class EventsTab(ListTab[int]):
         return item
 
     def draw(self, item: int, width: int) -> Sequence[Row]:
-        action, style, name, text = _summary(self._events[item])
+        from ida_tui.model.traces.timeline import summarise_event  # the first frame must not load the models
+
+        kind, action, name, text = summarise_event(self._events[item])
+        action, style = action or _("unknown"), _STYLES[kind]
         number = padded(f"{item + 1} ", len(str(len(self._events))) + 1, "muted", right=True)
         needles = [self.desk.needle]
         named = with_matches(one_line(name, 100), needles)

@@ -11,7 +11,6 @@ from textual.app import App
 from ida_tui.i18n import _, later, plural
 from ida_tui.model.results.figures import Appearance, Figure, appearances, figures_in
 from ida_tui.model.text.cleaning import one_line
-from ida_tui.model.traces.evidence import evidence
 from ida_tui.model.traces.time_spent import time_spent
 from ida_tui.model.traces.trace import Trace
 from ida_tui.render.labels import duration
@@ -46,6 +45,8 @@ def _go(lookup: Lookup, step_key: str, needle: str = "") -> None:
 
 
 def show_evidence(lookup: Lookup) -> None:
+    from ida_tui.render.evidence import evidence  # the first frame must not load the models
+
     choices = [
         Choice(
             item.label,

@@ -4,7 +4,7 @@ from ida_tui.i18n import _
 from ida_tui.model.traces.steps import THINKING, Step
 from ida_tui.model.traces.trace import Trace
 from ida_tui.render.labels import duration, without_markup
-from ida_tui.render.step_detail import step_summary, step_title
+from ida_tui.render.step_detail import step_marks, step_title
 from ida_tui.ui.spans import Row, Span, fit, padded, with_matches
 
 TYPE_STYLES = {"think": "muted", "sql": "accent", "python": "success", "search": "tag", "insight": "warning"}
@@ -20,10 +20,15 @@ def type_span(step: Step) -> Span:
     return padded(f"{name} ", _TYPE_WIDTH, TYPE_STYLES.get(name, "italic"))
 
 
+def mark_spans(step: Step) -> list[Span]:
+    certain = step.error and not step.error.suspected
+    return [
+        Span(words, "bold error" if certain and tone == "error" else tone) for words, tone in step_marks(step)
+    ]
+
+
 def error_mark(step: Step) -> list[Span]:
-    if step.error is None:
-        return []
-    return [Span(_("✗ suspected"), "error")] if step.error.suspected else [Span(_("✗ error"), "bold error")]
+    return mark_spans(step)[:1] if step.error else []
 
 
 def step_row(
@@ -50,15 +55,11 @@ def step_row(
     if step.type == THINKING and step.name:  # thoughts all have the same name
         left.append(Span("  " + without_markup(step.text[:200]), "muted"))
 
-    notes = error_mark(step)
+    notes = [mark for mark in mark_spans(step) if not (inside and mark.style == "muted")]
     if any(descendant.error for descendant in inside):
         notes.append(Span(_("✗ inside"), "error"))
-    if step.broken_link:
-        notes.append(Span(_("orphan") if step.broken_link == "orphan" else _("broken link"), "warning"))
-    if step.odd_status:
-        notes.append(Span(_("status {n}", n=step.odd_status[:12]), "warning"))
-    if summary := f"+{len(inside):,}" if inside else "" if step.error else step_summary(step):
-        notes.append(Span(summary, "muted"))
+    if inside:
+        notes.append(Span(f"+{len(inside):,}", "muted"))
     right = [note._replace(text=f" {note.text}") for note in notes]
     if window:
         right += [Span(" "), *_waterfall(step, window, min(30, width // 6))]

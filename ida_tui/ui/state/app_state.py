@@ -5,10 +5,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from ida_tui.config.folders import Folders
 from ida_tui.config.settings import save_theme
-from ida_tui.history import upkeep
 from ida_tui.history.core import History
-from ida_tui.history.sessions import agent_names
-from ida_tui.history.traces import cached_trace, get_trace
+from ida_tui.history.storage import AtStake, StorageInfo
 from ida_tui.i18n import _
 from ida_tui.model.errors import SignInError
 from ida_tui.model.task import Task
@@ -33,25 +31,28 @@ class AppState(Context):
         self.changed.on(StatusChanged, self._check_user)
         self.changed.on(StoredChanged, self._check_stored)
         self.changed.on(TaskHidden, self._forget)
+        history.storage.when_noticed(self._tell_notices)
 
-    async def open(self, prepare: Callable[[], Awaitable[None]] | None = None) -> None:
+    async def open(self, prepare: Callable[[], Awaitable[object]] | None = None) -> None:
         try:
             if prepare:
                 await prepare()
         finally:
             self.prepared.set()
-        await self.history.ready()
+        await self.history.storage.open()
         await self.painted()
         await self._load_stored()
+        self.syncing.index()
 
     async def close(self) -> None:
         for job in self.jobs.running:
             job.cancel()
+        self.history.storage.when_noticed(lambda: None)  # what is found from here on is printed on exit
         await self.history.close()
 
     async def _load_stored(self) -> None:
         self._loaded_user = self.history.user
-        self.agents |= await agent_names(self.history)
+        self.agents |= await self.history.sessions.agent_names()
         await self.notebook.load()
 
     def _check_user(self, _change: StatusChanged) -> None:
@@ -63,6 +64,11 @@ class AppState(Context):
         if change.on_server:
             self.jobs.start(self._load_stored())
 
+    def _tell_notices(self) -> None:
+        for notice in self.history.storage.take_notices():
+            self.say(notice, "warning", 60)
+        self.syncing.index()
+
     def _forget(self, hidden: TaskHidden) -> None:
         if self.to_compare and self.to_compare.ref == hidden.ref:
             self.to_compare = None
@@ -70,35 +76,39 @@ class AppState(Context):
     @property
     def status(self) -> Span:
         """For the footer."""
-        if self.syncing.running:
-            return self.syncing.status
+        if status := self.syncing.status:
+            return status
         if isinstance(self.trouble, SignInError):
             return Span(_("not signed in"), "error")
         if self.trouble:
             return Span(_("service unreachable"), "error")
-        return Span(_("cache not on disk") if self.history.cache.problem else "", "warning")
+        return Span(_("archive not on disk") if self.history.storage.trouble else "", "warning")
 
     def key_pressed(self) -> None:
-        self.history.make_way()
+        self.history.access.make_way()
 
     def remember_theme(self, name: str) -> None:
         self.jobs.start(asyncio.to_thread(save_theme, self._settings_folders, name))
 
     async def use_token(self, token: str) -> None:
-        await upkeep.use_token(self.history, token)
+        await self.history.access.use_token(token)
 
-    async def cache_info(self) -> upkeep.CacheInfo:
-        return await upkeep.cache_info(self.history)
+    async def cache_info(self) -> StorageInfo:
+        return await self.history.storage.info()
+
+    async def at_stake(self) -> AtStake:
+        self.say(_("Asking the server which tasks it still has…"))
+        return await self.history.storage.at_stake()
 
     async def clear_cache(self) -> None:
         self.syncing.stop()
-        await upkeep.clear_cache(self.history)
-        self.say(_("The cache is cleared. Your notes are kept."))
+        await self.history.storage.clear()
+        self.say(_("The archive is cleared. Your notes are kept."))
         self.changed.send(StoredChanged())
 
     async def bug_report(self, tasks: Sequence[Task]) -> str:
         reports = []
         for task in tasks:
-            trace = await cached_trace(self.history, task.ref) or await get_trace(self.history, task.ref)
+            trace = await self.history.traces.stored(task.ref) or await self.history.traces.get(task.ref)
             reports.append(bug_report(trace, self.agents.get(trace.task.agent_id, ""), self.account))
         return "\n\n".join(reports)

@@ -4,9 +4,6 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ida_tui.history.prefetch import prefetch_sessions
-from ida_tui.history.tasks import cached_tasks
-from ida_tui.history.traces import cached_trace
 from ida_tui.model.errors import IdaError
 from ida_tui.model.task import RUNNING, Task
 from ida_tui.ui.state.app_state import AppState
@@ -78,10 +75,10 @@ class BrowseState(Loader):
         with suppress(TimeoutError, IdaError):
             async with asyncio.timeout(_LONGEST_LAG_SECONDS):
                 if session and session.id != self.tasks.session_id:
-                    known = await cached_tasks(self.history, session.id)
+                    known = await self.history.tasks.stored(session.id)
                     task = known[-1] if known else None
                 if task and self.viewer_in_sight:
-                    await cached_trace(self.history, task.ref)
+                    await self.history.traces.stored(task.ref)
         self.catch_up(known if session is self.sessions.rows.current else [])
 
     def _tasks_listed(self, listed: TasksListed) -> None:
@@ -116,7 +113,7 @@ class BrowseState(Loader):
 
         async def read() -> None:
             await asyncio.sleep(2 * self.pace.settle)
-            await prefetch_sessions(self.history, neighbours)
+            await self.history.traces.prefetch(neighbours)
 
         if self.state.online:
             self.jobs.start(read(), "neighbours")

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from ida_tui.history.hiding import cancel_task, hide_task
 from ida_tui.i18n import _
-from ida_tui.model.errors import IdaError, NotAllowed, SignInError, Unreachable
+from ida_tui.model.errors import NotAllowed
 from ida_tui.model.task import TaskRef
 from ida_tui.render.labels import state_look
+from ida_tui.render.outcomes import hide_words
 from ida_tui.ui.state.changes import ReadyToQuit, StoredChanged, TaskCancelled, TaskHidden
 from ida_tui.ui.state.context import Context
 
@@ -28,7 +28,7 @@ class Hides:
     def allowed(self) -> bool:
         """If not, the user is told why."""
         try:
-            self._context.history.require_writable()
+            self._context.history.changes.require_allowed()
         except NotAllowed as error:
             self._context.report(error)
             return False
@@ -42,22 +42,20 @@ class Hides:
     async def _hide(
         self, refs: Sequence[TaskRef], progress: Callable[[list[Outcome]], object] | None
     ) -> None:
-        context, outcomes, hopeless = self._context, list[Outcome](), False
-        for ref in refs:
-            outcome = Outcome(f"{ref}: " + _("not tried"), "untried")
-            try:
-                if not hopeless:
-                    outcome = Outcome(str(await hide_task(context.history, ref)), "hidden")
-            except IdaError as error:
-                outcome = Outcome(f"{ref}: {error}", "failed")
-                hopeless = isinstance(error, SignInError | Unreachable)
-                (context.service_failed if progress else context.report)(error)
-            outcomes.append(outcome)
-            self._ended(ref, outcome)
+        context, outcomes = self._context, list[Outcome]()
+        async for hiding in context.history.changes.hide(refs):
+            if hiding.error:
+                (context.service_failed if progress else context.report)(hiding.error)
+            outcomes.append(
+                Outcome(
+                    hide_words(hiding), "hidden" if hiding.hidden else "failed" if hiding.error else "untried"
+                )
+            )
+            self._ended(hiding.ref, outcomes[-1])
             if progress:
                 progress(outcomes)
-            elif outcome.result == "hidden":
-                context.say(outcome.words)
+            elif hiding.hidden:
+                context.say(outcomes[-1].words, "warning" if hiding.text_remains else "information")
 
     def _ended(self, ref: TaskRef, outcome: Outcome) -> None:
         self.under_way.discard(ref)
@@ -71,7 +69,7 @@ class Hides:
                 self._context.changed.send(ReadyToQuit())
 
     async def cancel(self, ref: TaskRef) -> None:
-        trace = await cancel_task(self._context.history, ref)
+        trace = await self._context.history.changes.cancel(ref)
         self._context.say(
             _(
                 "The server accepted the cancellation of {task}. Its state is now: {state}.",

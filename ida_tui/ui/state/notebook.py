@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Sequence
 
-from ida_tui.history import annotating
 from ida_tui.i18n import _, plural
 from ida_tui.model.task import Task, TaskRef
 from ida_tui.model.triage.groups import Annotation
@@ -15,22 +14,27 @@ class Notebook:
     def __init__(self, context: Context) -> None:
         self._context, self._history = context, context.history
         self._annotations: list[Annotation] = []
+        self._resolved = frozenset[TaskRef]()
         self._made: list[Annotation] = []  # in this run
         self._in_turn = asyncio.Lock()
 
     async def load(self) -> None:
-        before, self._annotations = self._annotations, await annotating.annotations(self._history)
-        if before != self._annotations:
+        before = self._annotations, self._resolved
+        self._annotations, self._resolved = (
+            await self._history.notes.all(),
+            await self._history.triage.resolved(),
+        )
+        if before != (self._annotations, self._resolved):
             self._context.changed.send(StoredChanged())
 
     def about(self, *refs: TaskRef) -> list[Annotation]:
         return [annotation for annotation in self._annotations if not annotation.tasks.isdisjoint(refs)]
 
     def is_resolved(self, ref: TaskRef) -> bool:
-        return [mark.kind for mark in self.about(ref) if mark.kind != "note"][-1:] == ["resolved"]
+        return ref in self._resolved
 
     async def mark(self, tasks: Sequence[Task], *, resolved: bool, on_group: bool) -> None:
-        await self._keep(annotating.mark(self._history, tasks, resolved=resolved, on_group=on_group))
+        await self._keep(self._history.notes.mark(tasks, resolved=resolved, on_group=on_group))
         count, key = len(tasks), self._context.keys["undo"]
         self._context.say(
             plural(
@@ -46,7 +50,7 @@ class Notebook:
         )
 
     async def add_note(self, tasks: Sequence[Task], text: str, *, on_group: bool) -> None:
-        await self._keep(annotating.add_note(self._history, tasks, text, on_group=on_group))
+        await self._keep(self._history.notes.add(tasks, text, on_group=on_group))
         self._context.say(_("Note saved on this machine. {key} undoes it.", key=self._context.keys["undo"]))
 
     async def _keep(self, writing: Awaitable[Annotation]) -> None:
@@ -62,7 +66,7 @@ class Notebook:
         return any_made
 
     async def remove(self, annotation: Annotation) -> None:
-        await annotating.undo(self._history, annotation)
+        await self._history.notes.remove(annotation)
         await self.load()
         self._context.say(
             _("Removed the note: {text}", text=annotation.text)

@@ -1,6 +1,7 @@
 """The answers to a query on Search, Failures and Stats. They come from this machine alone."""
 
-from ida_tui.history.searching import PAGE, RECENT_MS, HitPage, failures, read_coverage, search, stats
+from ida_tui.history.search import PAGE, HitPage
+from ida_tui.history.triage import RECENT_MS
 from ida_tui.model import clock
 from ida_tui.model.errors import IdaError
 from ida_tui.model.queries.coverage import Coverage
@@ -64,7 +65,7 @@ class QueryState(Loader):
             await self.answer(query, None if query == self.query else 0)
             self.query, self.error = query, None
             self.updated()
-            self.coverage = await read_coverage(self.history)
+            self.coverage = await self.history.search.coverage()
         except IdaError as error:
             self.set_error(error)
             self.clear()
@@ -87,7 +88,7 @@ class SearchState(QueryState):
 
     async def answer(self, query: Query, cursor: int | None) -> None:
         limit = max(PAGE, len(self.hits.items)) if cursor is None else PAGE
-        self._show(await search(self.history, query, limit) if query else HitPage([], None), cursor)
+        self._show(await self.history.search.hits(query, limit) if query else HitPage([], None), cursor)
 
     def clear(self) -> None:
         self._show(HitPage([], None))
@@ -110,7 +111,7 @@ class SearchState(QueryState):
             self.jobs.start(self._extend(page), "more")
 
     async def _extend(self, page: HitPage) -> None:
-        more = await search(self.history, self.query, max(PAGE, len(page.hits)), page.next)
+        more = await self.history.search.hits(self.query, max(PAGE, len(page.hits)), page.next)
         if self._page is page:
             self._show(HitPage([*page.hits, *more.hits], more.next))
             self.updated()
@@ -143,7 +144,7 @@ class FailuresState(QueryState):
             self.state.syncing.start(since_ms=self._synced_ms - RECENT_MS)
 
     async def answer(self, query: Query, cursor: int | None) -> None:
-        groups, now = await failures(self.history, query), clock.now_ms()
+        groups, now = await self.history.triage.failures(query), clock.now_ms()
         earliest = min(filter(None, (group.first_ms for group in groups)), default=now)
         self.trend_from_ms, self.trend_to_ms = min(earliest, now - _SHORTEST_TREND_MS), now
         pending = [group for group in groups if not group.resolved and group.kind != "canceled"]
@@ -180,7 +181,7 @@ class StatsState(QueryState):
         self.slowest = ItemList[Task](lambda task: task.ref)
 
     async def answer(self, query: Query, cursor: int | None) -> None:
-        self._show(await stats(self.history, query), cursor)
+        self._show(await self.history.triage.stats(query), cursor)
 
     def clear(self) -> None:
         self._show(_NO_STATS, 0)

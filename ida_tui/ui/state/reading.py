@@ -4,9 +4,6 @@ import asyncio
 from contextlib import aclosing
 from dataclasses import replace
 
-from ida_tui.history.following import follow
-from ida_tui.history.sessions import cached_session
-from ida_tui.history.traces import cached_trace, get_trace, read_conversation, read_trace
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError, NotInHistory, ServiceError
 from ida_tui.model.task import RUNNING, Task, TaskRef
@@ -39,7 +36,7 @@ class TraceState(Loader):
         if self.trace is None:
             return ""
         if self.trace.task.state in RUNNING and self._fresh and self._reading:
-            return _("live")
+            return _("catching up…") if self.trace.catching_up else _("live")
         return self.freshness(fresh=self._fresh, checking=self._reading)
 
     @property
@@ -58,7 +55,7 @@ class TraceState(Loader):
         """With `wait`, the server is asked only once the cursor has rested."""
         self.jobs.cancel()
         self.listed, self.trace, self.error = task, None, None
-        in_memory = self.history.keeper.get(task.ref) if task else None
+        in_memory = self.history.traces.at_hand(task.ref) if task else None
         self._apply(Version(in_memory, fresh=False, partial=self.state.online))
         self._start(wait=wait)
 
@@ -82,7 +79,7 @@ class TraceState(Loader):
     async def _read(self, task: Task, wait: bool, refresh: bool) -> None:
         self._reading = True
         try:
-            async with aclosing(read_trace(self.history, task.ref, refresh=refresh)) as versions:
+            async with aclosing(self.history.traces.read(task.ref, refresh=refresh)) as versions:
                 async for version in versions:
                     self._apply(version)
                     if wait and version.partial and not version.fresh:
@@ -90,14 +87,14 @@ class TraceState(Loader):
             assert self.trace
             self.changed.send(TaskRead(self.trace.task, finished=True))
             if self.state.online:
-                async with aclosing(follow(self.history, self.trace)) as live:
+                async with aclosing(self.history.traces.follow(self.trace)) as live:
                     async for version in live:
                         self._apply(version)
         except IdaError as error:
             self._reading = False
             self.set_error(error)
             self.updated()
-            known = replace(self.task or task, absent=isinstance(error, NotInHistory))
+            known = replace(self.task or task, gone=isinstance(error, NotInHistory))
             self.changed.send(TaskRead(known, finished=True))
 
     def _apply(self, version: Version[Trace | None]) -> None:
@@ -135,9 +132,9 @@ class ConversationState(Loader):
 
     async def _read(self) -> None:
         try:
-            if (session := await cached_session(self.history, self.session_id)) and session.name:
+            if (session := await self.history.sessions.stored(self.session_id)) and session.name:
                 self.name = session.name
-            async with aclosing(read_conversation(self.history, self.session_id)) as versions:
+            async with aclosing(self.history.traces.conversation(self.session_id)) as versions:
                 async for self.version in versions:
                     self.updated()
         except IdaError as error:
@@ -166,9 +163,9 @@ class ComparisonState(Loader):
 
     async def _trace(self, task: Task) -> Trace:
         try:
-            return await get_trace(self.history, task.ref)
+            return await self.history.traces.get(task.ref)
         except ServiceError as error:
-            if (cached := await cached_trace(self.history, task.ref)) is None:
+            if (cached := await self.history.traces.stored(task.ref)) is None:
                 raise
             self.set_error(error)
             return cached

@@ -1,41 +1,48 @@
 """Make an export and write it."""
 
 import asyncio
-import os
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from ida_tui.render.export import contents
+from ida_tui.render.export.formats import Format, Wishes, format_for
+from ida_tui.render.export.saving import Destination, export_file, refuse_empty_over
 from ida_tui.ui.state.context import Context
-
-Format = Literal["md", "html", "json"]
-FORMATS: dict[Format, str] = {"md": "Markdown", "html": "HTML", "json": "JSON"}
 
 
 class Export(NamedTuple):
     path: Path
     content: bytes
-    caveat: str  # why it may not be the whole session
+    caveat: str  # what it may lack
 
     async def write(self, *, overwrite: bool) -> None:
-        from ida_tui.history.exporting import write_export
+        def write() -> None:
+            with export_file(self.path, overwrite=overwrite) as file:
+                file.write(self.content)
 
-        await asyncio.to_thread(write_export, self.path, self.content, overwrite=overwrite)
+        await asyncio.to_thread(write)
 
 
 async def make_export(
-    context: Context, session_id: str, task_id: str, typed: str, chosen: Format, *, steps: bool, notes: bool
+    context: Context,
+    session_id: str,
+    task_id: str,
+    typed: str,
+    chosen: Format,
+    wishes: Wishes,
+    *,
+    notes: bool,
 ) -> Export:
     """`typed` is a file or a folder. A suffix on it outranks the chosen format."""
-    from ida_tui.history.exporting import file_name, gather
-    from ida_tui.render.export.document import export_document
-
-    form = next((form for form in FORMATS if form == Path(typed).suffix.lower()[1:]), chosen)
-    bundle = await gather(context.history, session_id, task_id, notes=notes)
-    content = await asyncio.to_thread(export_document, form, bundle, steps=steps)
-    path = await asyncio.to_thread(_destination, typed, file_name(bundle, form))
-    return Export(path, content, bundle.caveat)
-
-
-def _destination(typed: str, name: str) -> Path:
-    path = Path(os.path.expanduser(typed)).absolute()
-    return path / name if os.path.isdir(path) or typed.endswith(("/", os.sep)) else path
+    destination = await asyncio.to_thread(Destination.of, typed)
+    format = format_for(destination.file_name, chosen)
+    # A task that is saved by itself is one that the user is looking at, gone or not.
+    bundle = await context.history.exports.of_session(
+        session_id, [task_id] if task_id else [], notes=notes, gone=bool(task_id)
+    )
+    path = destination.path_for(bundle, format).absolute()
+    if not bundle.traces:
+        await asyncio.to_thread(refuse_empty_over, path)
+    gone = contents.gone_included(sum(trace.task.gone for trace in bundle.traces))
+    caveats = filter(None, (contents.caveat(bundle), gone, contents.gone_left_out(bundle.gone_left_out)))
+    return Export(path, await asyncio.to_thread(format.write, bundle, wishes), " ".join(caveats))

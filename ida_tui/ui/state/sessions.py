@@ -4,7 +4,6 @@ from collections import Counter
 from contextlib import aclosing
 
 from ida_tui.history.feed import SessionFeed, SessionList
-from ida_tui.history.sessions import cached_session, known_tags, with_default_agent
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
 from ida_tui.model.queries.query import Query
@@ -32,7 +31,7 @@ class SessionsState(Loader):
 
     @property
     def default_query(self) -> Query:
-        return with_default_agent(self.history, Query())
+        return self.history.sessions.with_default_agent(Query())
 
     @property
     def loading(self) -> bool:
@@ -58,7 +57,7 @@ class SessionsState(Loader):
     async def name_pinned(self) -> None:
         """A session opened by its id has no name until one of its traces has been read."""
         pinned = self._pinned
-        if pinned and not pinned.name and (known := await cached_session(self.history, pinned.id)):
+        if pinned and not pinned.name and (known := await self.history.sessions.stored(pinned.id)):
             self._pinned = known if self._pinned else None
             self.rows.set_items(
                 [known if row.id == known.id and not row.name else row for row in self.rows.items]
@@ -94,7 +93,7 @@ class SessionsState(Loader):
                 self._apply(version, keep_rows)
                 await self.state.painted()  # what follows, such as connecting, would hold the frame up
                 if not (self.tags and version.value.loading):
-                    self.tags = await known_tags(self.history)
+                    self.tags = await self.history.sessions.tags()
 
     def _apply(self, version: Version[SessionList], keep_rows: bool) -> None:
         self._version = version

@@ -68,7 +68,5 @@ def _holding(trace: Trace, text: str) -> frozenset[str]:
 
 
 def _searchable(step: Step) -> str:
-    assets = (
-        text for asset in step.contents.assets for text in (asset.title, asset.field("content"), asset.result)
-    )
+    assets = (text for asset in step.contents.assets for text in (asset.title, asset.content, asset.result))
     return "\n".join((step.name, step.description, step.text, *assets))

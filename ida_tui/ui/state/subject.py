@@ -42,7 +42,7 @@ class Subject(NamedTuple):
 
     @property
     def has_task(self) -> bool:
-        return self.task is not None and self.task.identified
+        return self.task is not None and self.task.ref.identified
 
     @property
     def is_current(self) -> bool:

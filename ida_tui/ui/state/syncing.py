@@ -1,10 +1,12 @@
-"""A sync behind the screens, with its progress in the footer."""
+"""A sync, or the building of the index, behind the screens, with its progress in the footer."""
 
 import time
 from contextlib import aclosing
 
-from ida_tui.history.sync import SyncProgress, sync
+from ida_tui.history.archived import IndexProgress
+from ida_tui.history.sync_progress import SyncProgress
 from ida_tui.i18n import _, plural
+from ida_tui.render.outcomes import stage_words
 from ida_tui.ui.spans import Span
 from ida_tui.ui.state.changes import StatusChanged, StoredChanged
 from ida_tui.ui.state.context import Context
@@ -13,12 +15,18 @@ _BAR = 10
 _RELOAD_SECONDS = 2
 
 
+def _bar(label: str, done: int, total: int, tone: str = "accent", more: str = "") -> Span:
+    filled = _BAR * done // max(1, total)
+    return Span(f"{label} {'▰' * filled}{'▱' * (_BAR - filled)} {done:,}/{total:,}{more}", tone)
+
+
 class Syncing:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._run: object | None = None  # tells the present sync from a stopped one that is still ending
         self._since_ms = 0
         self._progress: SyncProgress | None = None
+        self._indexing: IndexProgress | None = None
 
     @property
     def running(self) -> bool:
@@ -29,15 +37,31 @@ class Syncing:
         return self.running and not self._since_ms
 
     @property
-    def status(self) -> Span:
+    def status(self) -> Span | None:
         progress = self._progress
         label = _("syncing 7 days") if self._since_ms else _("syncing")
+        if not self.running:
+            return self._indexing and _bar(stage_words("indexing"), *self._indexing)
         if progress is None:
             return Span(f"{label}…", "accent")
-        filled = _BAR * progress.done // max(1, progress.due)
-        count = f"{progress.done:,}/{progress.due:,}" + ("+" if progress.listing else "")
+        label = label if progress.stage == "sessions" else stage_words(progress.stage)
         label, tone = (_("rate limited"), "warning") if progress.slowed else (label, "accent")
-        return Span(f"{label} {'▰' * filled}{'▱' * (_BAR - filled)} {count}", tone)
+        return _bar(label, progress.stage_done, progress.stage_total, tone, "+" * progress.listing)
+
+    def index(self) -> None:
+        self._context.jobs.start(self._index(), "index")
+
+    async def _index(self) -> None:
+        try:
+            async with aclosing(self._context.history.search.indexing()) as steps:
+                async for step in steps:
+                    if step.done:  # a few tasks are not worth a word
+                        self._indexing = step
+                        self._context.changed.send(StatusChanged())
+        finally:
+            if self._indexing:
+                self._indexing = None
+                self._context.changed.send(StatusChanged())
 
     def toggle(self) -> None:
         stopping = self.whole
@@ -61,7 +85,7 @@ class Syncing:
     async def _sync(self, run: object) -> None:
         context, shown = self._context, time.monotonic()
         try:
-            async with aclosing(sync(context.history, since_ms=self._since_ms)) as versions:
+            async with aclosing(context.history.sync.run(since_ms=self._since_ms)) as versions:
                 async for self._progress in versions:
                     context.service_answered()
                     if time.monotonic() - shown > _RELOAD_SECONDS:
@@ -76,11 +100,9 @@ class Syncing:
 
     def _report(self, progress: SyncProgress) -> None:
         say = self._context.say
-        if progress.unreadable:
-            session, error = progress.unreadable[0]
-            count = plural(
-                "{n} session could not be read.", "{n} sessions could not be read.", len(progress.unreadable)
-            )
+        if failed := progress.failed:
+            session, error, _as_before = failed[0]
+            count = plural("{n} session could not be read.", "{n} sessions could not be read.", len(failed))
             say(f"{count}\n{session.id} {session.name}: {error}", "warning", 15)
         elif not progress.list_complete:
             say(_("The server's session list is out of order, so it may be incomplete."), "warning")

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
-from ida_tui.history.prefetch import read_questions
-from ida_tui.history.tasks import cached_tasks, read_tasks
 from ida_tui.i18n import _, plural
 from ida_tui.model.errors import IdaError
 from ida_tui.model.task import ENDED, Task
@@ -64,7 +62,7 @@ class TasksState(Loader):
 
     def refresh(self) -> None:
         known = self._from_traces.items()
-        self._from_traces = {key: task for key, task in known if task.state in ENDED and not task.absent}
+        self._from_traces = {key: task for key, task in known if task.state in ENDED and not task.gone}
         self.load()
 
     def hear(self, change: Change) -> None:
@@ -77,7 +75,7 @@ class TasksState(Loader):
 
     async def _read(self, wait: bool) -> None:
         try:
-            async with aclosing(read_tasks(self.history, self.session_id, gone=self.with_gone)) as versions:
+            async with aclosing(self.history.tasks.read(self.session_id, gone=self.with_gone)) as versions:
                 async for version in versions:
                     self._apply(version)
                     if wait and version.partial and not version.fresh:
@@ -116,7 +114,7 @@ class TasksState(Loader):
     async def _read_cached_questions(self) -> None:
         """Those that a sync has brought since the list was read."""
         if any(task.question is None for task in self.rows.items):
-            cached = await cached_tasks(self.history, self.session_id)
+            cached = await self.history.tasks.stored(self.session_id)
             self._from_traces = {t.id: t for t in cached if t.question is not None} | self._from_traces
             self.rows.set_items([self._merged(t) if t.question is None else t for t in self.rows.items])
 
@@ -137,8 +135,8 @@ class TasksState(Loader):
         await asyncio.sleep(self.pace.settle / 2)
         nearest_first = sorted(self.rows.on_screen, key=lambda n: abs(n - self.rows.cursor))
         shown = [self.rows.items[n] for n in nearest_first]
-        unread = [task for task in shown if task.question is None and not (task.absent or task.problem)]
-        async with aclosing(read_questions(self.history, unread)) as tasks:
+        unread = [task for task in shown if task.question is None and not (task.gone or task.problem)]
+        async with aclosing(self.history.traces.questions(unread)) as tasks:
             async for task in tasks:
                 self.learn(task)
 

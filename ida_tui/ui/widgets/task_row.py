@@ -8,7 +8,7 @@ _ROOM_FOR_DATES = 56
 
 
 def task_row(task: Task, width: int, needle: str = "", state: str = "") -> Row:
-    tone = "warning" if task.absent or task.problem else "" if task.question else "muted"
+    tone = "warning" if task.gone or task.problem else "" if task.question else "muted"
     began = short_moment(task.began_ms)
     if width < _ROOM_FOR_DATES and " " in began:  # the time of day tells turns apart
         began = began.partition(" ")[2]

@@ -1,0 +1,71 @@
+"""Tasks as the JSON that commands print, and the export that has one a line."""
+
+from ida_tui.history.bundle import Bundle
+from ida_tui.model.clock import local
+from ida_tui.model.task import Task
+from ida_tui.model.text.jsontext import Json, dump
+from ida_tui.model.traces.steps import Step
+from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.diagnosis import diagnose
+from ida_tui.render.labels import problem_words
+
+
+def instant(ms: int | None) -> str | None:
+    return local(ms).isoformat(timespec="seconds") if ms else None
+
+
+def ref_json(task: Task) -> Json:
+    return {"session_id": task.session_id, "task_id": task.id}
+
+
+def task_json(task: Task) -> Json:
+    return {
+        "id": task.id,
+        "session_id": task.session_id,
+        "state": task.state,
+        "duration_ms": task.duration_ms,
+        "started": instant(task.began_ms),
+        "agent_id": task.agent_id or None,
+        "question": task.question,
+        "problem": problem_words(task.problem) or None,
+        "in_history": not task.gone,
+    }
+
+
+def trace_json(trace: Trace) -> Json:
+    diagnosis = diagnose(trace)
+    return task_json(trace.task) | {
+        "question": trace.question,
+        "report": trace.answer.markdown,
+        "reason": (diagnosis and diagnosis.reason) or None,
+        "html_report_keys": trace.answer.html_keys,
+        "files": [{"name": file.name, "url": file.url} for file in trace.answer.files],
+        "steps": [_step_json(step, trace) for step in trace.steps],
+    }
+
+
+def _step_json(step: Step, trace: Trace) -> Json:
+    return {
+        "id": step.id,
+        "parent_id": None if step.parent is None else trace.steps[step.parent].id,
+        "depth": step.depth,
+        "type": step.type,
+        "name": step.name,
+        "text": step.text,
+        "duration_ms": step.timing.duration,
+        "sql": step.queries,
+        "error": step.error._asdict() if step.error else None,
+        "broken_link": {"kind": step.broken_link, "parent_id": step.parent_id} if step.broken_link else None,
+    }
+
+
+def as_json_lines(bundle: Bundle) -> bytes:
+    lines = []
+    for trace in bundle.traces:
+        notes = [
+            {"kind": note.kind, "text": note.text, "made": instant(note.made_ms)}
+            for note in bundle.notes
+            if trace.task.ref in note.tasks
+        ]
+        lines.append(dump(trace_json(trace) | ({"notes": notes} if notes else {}), indent=0) + b"\n")
+    return b"".join(lines)
