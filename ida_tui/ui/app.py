@@ -50,9 +50,7 @@ class Browser(KeyboardApp[None]):
         self.add_mode("failures", lambda: FailuresScreen(state))
         self.add_mode("stats", lambda: StatsScreen(state))
         state.changed.on(Notice, lambda it: self.notify(it.text, severity=it.severity, timeout=it.seconds))
-        state.changed.on(
-            TokenNeeded, lambda it: self.call_later(lambda: ask_for_token(self.main_screen, it.error))
-        )
+        state.changed.on(TokenNeeded, lambda it: self.call_later(ask_for_token, self.main_screen, it.error))
         state.changed.on(Crashed, lambda it: self.call_later(_crash, it.error))
         state.changed.on(ReadyToQuit, self._quit)
 
@@ -67,10 +65,8 @@ class Browser(KeyboardApp[None]):
         await self.state.open(self._prepare)
         await asyncio.sleep(self.state.options.pace.settle)
         await self.warm_up()
-        if unknown := sorted(self.settings.keys.keys() - self.keys.keys()):
-            self.state.say(
-                _("The settings name keys that do not exist: {names}", names=", ".join(unknown)), "warning"
-            )
+        if names := ", ".join(sorted(self.settings.keys.keys() - self.keys.keys())):
+            self.state.say(_("The settings name keys that do not exist: {names}", names=names), "warning")
 
     async def warm_up(self) -> None:
         """Once the first frame is drawn."""

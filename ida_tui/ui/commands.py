@@ -14,6 +14,7 @@ from ida_tui.ui.dialogs.picker import Picker
 from ida_tui.ui.dialogs.welcome import WelcomePage
 from ida_tui.ui.keyboard import Command, CommandGroup
 from ida_tui.ui.main_screen import MainScreen
+from ida_tui.ui.reader import evidence
 from ida_tui.ui.reader.pane import Reader
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.stats.screen import StatsScreen
@@ -80,11 +81,11 @@ COMMANDS: list[CommandGroup[Any]] = [
                 hint="outline", hint_when=lambda it: it.is_current),
     ]),
     CommandGroup(Viewer, _READING, before=Viewer.take_focus, commands=[
-        Command("evidence", "E", "Evidence: sources, queries and inputs", Viewer.show_evidence, Viewer.has_trace,
+        Command("evidence", "E", "Evidence: sources, queries and inputs", evidence.show_evidence, Viewer.has_trace,
                 hint="evidence", hint_when=lambda it: it.is_current),
-        Command("figures", "#", "Find the steps that a figure appears in", Viewer.show_figures, Viewer.shows_report,
+        Command("figures", "#", "Find the steps that a figure appears in", evidence.show_figures, Viewer.shows_report,
                 hint="figures", hint_when=lambda it: it.is_current),
-        Command("time", "W", "Where the time went", Viewer.show_time, Viewer.has_trace),
+        Command("time", "W", "Where the time went", evidence.show_time, Viewer.has_trace),
         Command("fold", "space", "Fold or unfold the step", lambda it: it.steps.toggle_fold(), Viewer.shows_steps,
                 hint="fold", hint_when=lambda it: it.is_current),
         Command("fold_all", "-", "Fold all steps", lambda it: it.steps.fold_to(0), Viewer.shows_steps),

@@ -1,7 +1,6 @@
 """How a key finds its command. The commands themselves are in `commands.py`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 from unicodedata import normalize
 
@@ -28,8 +27,7 @@ def _always(_target: object) -> bool:
     return True
 
 
-@dataclass(frozen=True)
-class Command(Generic[T]):
+class Command(NamedTuple, Generic[T]):
     name: str  # as under `[keys]` in the settings
     keys: str  # apart by commas
     words: str  # for help and the palette
@@ -39,8 +37,7 @@ class Command(Generic[T]):
     hint_when: Callable[[T], object] = _always
 
 
-@dataclass(frozen=True)
-class CommandGroup(Generic[T]):
+class CommandGroup(NamedTuple, Generic[T]):
     """Commands that act on the focused widget, a pane or the screen, whichever is an instance of `on`."""
 
     on: type[T] | tuple[type[T], ...]
@@ -89,6 +86,10 @@ class _Printable(str):
         return True
 
 
+def keyboard_of(widget: Widget) -> "KeyboardApp[Any]":
+    return cast("KeyboardApp[Any]", widget.app)
+
+
 class KeyScreen(Screen[None]):
     AUTO_FOCUS = ""
     panes: Sequence[Widget] = ()  # their commands work wherever the focus is
@@ -96,7 +97,7 @@ class KeyScreen(Screen[None]):
 
     @property
     def keyboard(self) -> "KeyboardApp[Any]":
-        return cast("KeyboardApp[Any]", self.app)
+        return keyboard_of(self)
 
     def catch_up(self) -> None:
         """Bring whatever lags the cursor up to date, as a command is about to act on it."""
@@ -132,12 +133,10 @@ class KeyboardApp(ThemedApp[T], inherit_bindings=False):
             for command in group.commands
         ]
         taken = {_plain(key) for offer in offers for key in self._remapped.get(offer.command.name, ())}
-        return [
-            offer._replace(keys=[key for key in offer.keys if _plain(key) not in taken])
-            if taken and offer.command.name not in self._remapped
-            else offer
-            for offer in offers
-        ]
+        for n, offer in enumerate(offers if taken else ()):
+            if offer.command.name not in self._remapped:
+                offers[n] = offer._replace(keys=[key for key in offer.keys if _plain(key) not in taken])
+        return offers
 
     def run_offer(self, offer: Offer) -> bool:
         """False if it is not available."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from textual.app import ComposeResult
+from textual.events import ScreenResume
 from textual.widget import Widget
 
 from ida_tui.i18n import _
@@ -37,7 +38,7 @@ class MainScreen(KeyScreen):
         self._crumbs = Lines(self._draw_crumbs, classes="crumbs")
         self._footer = Lines(self._draw_footer, classes="bar")
         self._pane: Pane | None = None
-        self._zoomed = False
+        self._zoomed = self._resumed = False
         loader.changed.on(Updated, lambda _change: self.redraw())
 
     def body(self) -> ComposeResult:
@@ -45,6 +46,7 @@ class MainScreen(KeyScreen):
 
     def compose(self) -> ComposeResult:
         self._arrange(self.app.size.width)
+        self._make_current(self.pane)  # once mounted, a change of class would style the pane again
         yield from (self._top, self._crumbs, *self.body(), self._footer)
 
     def on_mount(self) -> None:
@@ -68,7 +70,9 @@ class MainScreen(KeyScreen):
         if isinstance(change, StatusChanged | StoredChanged):
             self.redraw()
 
-    def on_screen_resume(self) -> None:
+    def on_screen_resume(self, event: ScreenResume) -> None:
+        event.refresh_styles &= self._resumed  # the first time, they have only just been applied
+        self._resumed = True
         self.redraw()
 
     def refresh_data(self) -> None:
@@ -81,9 +85,8 @@ class MainScreen(KeyScreen):
 
     def link(self) -> str:
         account, subject = self.state.account, self.subject
-        return self.pane.link() or (
-            account.session_url(subject.session_id, subject.agent_id) if account else ""
-        )
+        session_page = account.session_url(subject.session_id, subject.agent_id) if account else ""
+        return self.pane.link() or session_page
 
     def clips(self) -> list[Clip]:
         """What can be copied, the likeliest first."""
@@ -204,11 +207,8 @@ class MainScreen(KeyScreen):
             labels = {"enter": _("done"), "back": _("clear")}
             hints = {name: hint(offers[name], label) for name, label in labels.items() if name in offers}
         else:
-            ordered = {name: offers[name] for name in (*self.FIRST_HINTS, *offers) if name in offers}
-            hints = {
-                name: hint(offer, _(offer.command.hint))
-                for name, offer in ordered.items()
-                if offer.command.hint_when(offer.target) and offer.available
-            }
+            ordered = (offers[n] for n in dict.fromkeys((*self.FIRST_HINTS, *offers)) if n in offers)
+            shown = (offer for offer in ordered if offer.command.hint_when(offer.target) and offer.available)
+            hints = {offer.command.name: hint(offer, _(offer.command.hint)) for offer in shown}
         always = [hints.pop(name) for name in _ALWAYS_HINTED if name in hints]
         return [key_bar(list(hints.values()), always, self.state.status, width)]

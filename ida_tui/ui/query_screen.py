@@ -5,18 +5,18 @@ from typing import Any
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
+from textual.events import ScreenResume
 
 from ida_tui.i18n import _, later
 from ida_tui.model.task import Task
 from ida_tui.render.labels import coverage_line
 from ida_tui.ui.main_screen import MainScreen
-from ida_tui.ui.reader.evidence import Landing
 from ida_tui.ui.reader.screens import TraceScreen
 from ida_tui.ui.spans import Row, Span
 from ida_tui.ui.state.changes import Updated
 from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.state.queries import QueryState
-from ida_tui.ui.state.subject import Subject
+from ida_tui.ui.state.subject import Landing, Subject
 from ida_tui.ui.widgets.lines import Lines
 from ida_tui.ui.widgets.pane import ListPane
 from ida_tui.ui.widgets.search_box import SearchBox
@@ -50,7 +50,7 @@ class QueryScreen(MainScreen):
     def subject(self) -> Subject:
         return self.pointed_at()._replace(outdated=self.loader.answered != self.box.value)
 
-    def on_screen_resume(self) -> None:
+    def on_screen_resume(self, event: ScreenResume) -> None:
         self.loader.come_into_sight()
 
     def on_screen_suspend(self) -> None:
@@ -80,10 +80,8 @@ class QueryScreen(MainScreen):
         tone = "muted" if coverage.complete else "warning"
         if cell_len(text + advice) + 2 < width:
             return [Row([Span(text, tone)], [Span(advice, "key")])]
-        return [
-            Row([Span(state.whose, "muted")], [Span(advice, "key")]),
-            Row([Span(coverage_line(coverage), tone)]),
-        ]
+        whose = Row([Span(state.whose, "muted")], [Span(advice, "key")])
+        return [whose, Row([Span(coverage_line(coverage), tone)])]
 
     def open_task(self, task: Task | None, landing: Landing | None = None) -> None:
         if task:

@@ -7,9 +7,12 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from ida_tui.i18n import _
+from ida_tui.model.task import Task
 from ida_tui.model.text.folding import find_all
-from ida_tui.render.labels import age, state_look
+from ida_tui.render.labels import age, duration, short_moment, state_look, task_title
 from ida_tui.render.layout.wrapping import wrap
+
+_ROOM_FOR_DATES = 56
 
 
 class Span(NamedTuple):
@@ -23,6 +26,10 @@ class Row(NamedTuple):
 
     left: Sequence[Span]
     right: Sequence[Span] = ()
+
+
+def dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
 
 
 def width_of(spans: Iterable[Span]) -> int:
@@ -77,6 +84,15 @@ def with_matches(text: str, needles: Iterable[str], style: str = "") -> list[Spa
 def glyph(state: str | None) -> Span:
     look = state_look(state)
     return Span(f"{look.glyph} ", look.tone)
+
+
+def task_row(task: Task, width: int, needle: str = "", state: str = "") -> Row:
+    tone = "warning" if task.absent or task.problem else "" if task.question else "muted"
+    began = short_moment(task.began_ms)
+    if width < _ROOM_FOR_DATES and " " in began:  # the time of day tells turns apart
+        began = began.partition(" ")[2]
+    right = [Span(began, "muted"), padded(duration(task.duration_ms), 7, "muted", right=True)]
+    return Row([glyph(state or task.state), *with_matches(task_title(task)[:300], [needle], tone)], right)
 
 
 def wrapped(text: str, width: int, style: str = "", most: int = 12) -> list[Row]:

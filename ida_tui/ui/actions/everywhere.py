@@ -46,6 +46,7 @@ def ask_for_token(screen: MainScreen, error: IdaError) -> None:
 
 def show_cache(screen: MainScreen) -> None:
     app, state = screen.app, screen.state
+    clear = state.jobs.later(state.clear_cache)
 
     async def show() -> None:
         info = await state.cache_info()
@@ -54,8 +55,6 @@ def show_cache(screen: MainScreen) -> None:
             return
         lines = [Span(size(info.size), "bold"), Span(str(info.path), "muted"), Span("")]
         lines.append(Span(_("It can all be read from the service again. Your notes and marks are kept.")))
-        app.push_screen(
-            Confirm(_("Clear the cache?"), lines, _("Clear"), lambda: state.jobs.start(state.clear_cache()))
-        )
+        app.push_screen(Confirm(_("Clear the cache?"), lines, _("Clear"), clear))
 
     state.jobs.start(show())

@@ -59,9 +59,8 @@ def save(screen: MainScreen) -> None:
     from ida_tui.ui.dialogs.export import ExportDialog
 
     subject = screen.subject
-    screen.app.push_screen(
-        ExportDialog(screen.state, subject.session_id, subject.task.id if subject.task else "")
-    )
+    task_id = subject.task.id if subject.task else ""
+    screen.app.push_screen(ExportDialog(screen.state, subject.session_id, task_id))
 
 
 def _open_in_browser(url: str) -> bool:

@@ -1,11 +1,10 @@
 """What can be done to the selected tasks. A dialog fixes the tasks when it opens, whatever the list does."""
 
-from collections.abc import Callable, Sequence
-
 from ida_tui.i18n import _, plural
 from ida_tui.model.task import ENDED, Task
 from ida_tui.render.labels import state_look, task_title
 from ida_tui.render.sections import Plain, Tone
+from ida_tui.ui.dialogs.base import Act
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.dialogs.page import Page
 from ida_tui.ui.dialogs.prompt import Prompt
@@ -20,13 +19,7 @@ _TONES: dict[str, Tone] = {"hidden": "success", "failed": "error", "untried": "m
 
 
 def _confirm(
-    screen: MainScreen,
-    title: str,
-    tasks: Sequence[Task],
-    warning: str,
-    verb: str,
-    then: Callable[[], object],
-    refusal: str = "",
+    screen: MainScreen, title: str, tasks: list[Task], warning: str, verb: str, then: Act, refusal: str = ""
 ) -> None:
     """Before anything that changes the server."""
     if not screen.state.hides.allowed():
@@ -51,10 +44,8 @@ def hide(screen: MainScreen) -> None:
 
         def show(outcomes: list[Outcome]) -> None:
             done, hidden = len(outcomes), sum(outcome.result == "hidden" for outcome in outcomes)
-            page.update(
-                _("{done} of {total} done, {hidden} hidden", done=done, total=total, hidden=hidden),
-                [Plain(f"{_GLYPHS[result]} {words}", _TONES[result]) for words, result in outcomes],
-            )
+            title = _("{done} of {total} done, {hidden} hidden", done=done, total=total, hidden=hidden)
+            page.update(title, [Plain(f"{_GLYPHS[how]} {words}", _TONES[how]) for words, how in outcomes])
             if done == total and not page.is_active:  # the user did not stay to watch
                 words = _("{hidden} of {total} tasks were hidden.", hidden=hidden, total=total)
                 state.say(words, "information" if hidden == total else "error")
@@ -76,15 +67,9 @@ def can_cancel(screen: MainScreen) -> bool:
 def cancel(screen: MainScreen) -> None:
     state, task = screen.state, screen.subject.task
     assert task
-    _confirm(
-        screen,
-        _("Cancel this task?"),
-        [task],
-        _("The agent stops working on it. This cannot be undone."),
-        _("Cancel the task"),
-        lambda: state.jobs.start(state.hides.cancel(task.ref)),
-        refusal=_("Let it run"),
-    )
+    warning = _("The agent stops working on it. This cannot be undone.")
+    start = state.jobs.later(state.hides.cancel, task.ref)
+    _confirm(screen, _("Cancel this task?"), [task], warning, _("Cancel the task"), start, _("Let it run"))
 
 
 def read_conversation(screen: MainScreen) -> None:
@@ -137,8 +122,6 @@ def undo(screen: MainScreen) -> None:
             return
         last, title = earlier[-1], _("Remove this earlier mark or note?")
         lines = [Span(last.text or (_("resolved") if last.kind == "resolved" else _("reopened")))]
-        app.push_screen(
-            Confirm(title, lines, _("Remove"), lambda: state.jobs.start(state.notebook.remove(last)))
-        )
+        app.push_screen(Confirm(title, lines, _("Remove"), state.jobs.later(state.notebook.remove, last)))
 
     state.jobs.start(undo_last())

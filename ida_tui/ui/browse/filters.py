@@ -61,11 +61,8 @@ class FilterForm(Form):
             return self._query.values(key)
         if key == "status":
             typed = ",".join(re.findall(r"[^\s,，]+", typed))
-        return [
-            value.strip()
-            for value in (re.split("[,，]", typed) if key == "tag" else [typed])
-            if value.strip()
-        ]
+        values = re.split("[,，]", typed) if key == "tag" else [typed]
+        return [value.strip() for value in values if value.strip()]
 
     def accept(self) -> None:
         try:

@@ -70,9 +70,8 @@ class BrowseScreen(MainScreen):
         return Subject(task, self.loader.tasks.session_id, agent_id, rows)
 
     def pick_tags(self) -> None:
-        self.app.push_screen(
-            TagPicker(self.loader.sessions.tags, self.loader.sessions.query, self._set_query)
-        )
+        sessions = self.loader.sessions
+        self.app.push_screen(TagPicker(sessions.tags, sessions.query, self._set_query))
 
     def edit_filters(self) -> None:
         self.app.push_screen(FilterForm(self.loader.sessions.query, self._set_query))

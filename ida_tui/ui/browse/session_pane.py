@@ -8,7 +8,7 @@ from ida_tui.i18n import _
 from ida_tui.model.queries.matching import match_name
 from ida_tui.model.session import Session
 from ida_tui.render.labels import agent_label, short_moment, state_look
-from ida_tui.ui.spans import Row, Span, age_cell, fit, glyph, highlighted, width_of, wrapped
+from ida_tui.ui.spans import Row, Span, age_cell, dotted, fit, glyph, highlighted, width_of
 from ida_tui.ui.state.sessions import SessionsState
 from ida_tui.ui.widgets.lines import Lines
 from ida_tui.ui.widgets.pane import ListPane
@@ -20,12 +20,11 @@ class SessionPane(ListPane):
     box: SearchBox
 
     def __init__(self, sessions: SessionsState, chosen: Callable[[], object]) -> None:
-        view = VirtualList(sessions.rows, self._draw, placeholder=self._draw_empty, chosen=chosen)
+        view = VirtualList(sessions.rows, self._draw, chosen, self._empty)
         super().__init__(view, loader=sessions, id="sessions")
-        self._sessions, self.rows = sessions, sessions.rows
-        self.box = SearchBox(_("search names, pinyin or filters"), sessions.search, self.rows).add_class(
-            "query"
-        )
+        self._sessions = sessions
+        self.box = SearchBox(_("search names, pinyin or filters"), sessions.search, self.rows)
+        self.box.add_class("query")
         self._facts = Lines(self._draw_facts, classes="facts")
 
     def compose(self) -> ComposeResult:
@@ -35,8 +34,7 @@ class SessionPane(ListPane):
     def redraw(self) -> None:
         self.label(*self._sessions.labels())
         self._facts.redraw()
-        if not self.rows.items:
-            self.view.redraw()
+        super().redraw()
 
     def _draw(self, session: Session, width: int) -> list[Row]:
         words = self._sessions.query.words
@@ -52,27 +50,21 @@ class SessionPane(ListPane):
         if session is None:
             return []
         agent = agent_label(session.agent_id, session.agent_name)
-        facts = " · ".join(filter(None, (f"#{session.id}", agent, state_look(session.state).word)))
+        facts = dotted(f"#{session.id}", agent, state_look(session.state).word)
         times = " → ".join(filter(None, map(short_moment, (session.created_ms, session.active_ms))))
         expiry = Span(_("expired"), "warning") if session.expired else Span("")
-        return [
-            Row([Span("─" * width, "border")]),
-            Row([Span(facts, "muted")]),
-            Row([Span(times, "muted")], [expiry]),
-        ]
+        rule = Row([Span("─" * width, "border")])
+        return [rule, Row([Span(facts, "muted")]), Row([Span(times, "muted")], [expiry])]
 
-    def _draw_empty(self, width: int) -> list[Row]:
+    def _empty(self) -> Span:
         sessions, state = self._sessions, self._sessions.state
         if sessions.loading:
             words = _("Loading sessions…")
         elif state.account and not state.online:
             words = _("Nothing like this is in the cache. Start without --offline to ask the service.")
         elif sessions.query:
-            words = _(
-                "No session matches. {back} clears the search; screen {search} searches the full text.",
-                back=state.keys["back"],
-                search=state.keys["search"],
-            )
+            words = _("No session matches. {back} clears the search; screen {search} searches the full text.")
+            words = words.format_map(state.keys)
         else:
             words = _("This user has no sessions yet.")
-        return [] if sessions.error else wrapped(words, width, "muted")
+        return Span("" if sessions.error else words, "muted")

@@ -25,13 +25,8 @@ class TagPicker(Picker):
     def content(self) -> ComposeResult:
         keys = self.keyboard.keys
         self.empty = _("No session read so far has a tag. Press {key} and type one.", key=keys["narrow"])
-        self.frame.border_subtitle = Content(
-            _(
-                "{tick} ticks · {enter} applies · a session must have all",
-                tick=keys["tick"],
-                enter=keys["enter"],
-            )
-        )
+        hint = _("{tick} ticks · {enter} applies · a session must have all").format_map(keys)
+        self.frame.border_subtitle = Content(hint)
         yield from super().content()
 
     def _choice(self, tag: str, count: int = 0) -> Choice:

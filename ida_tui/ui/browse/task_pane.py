@@ -6,11 +6,10 @@ from textual.app import ComposeResult
 
 from ida_tui.i18n import _
 from ida_tui.model.task import Task
-from ida_tui.ui.spans import Row, wrapped
+from ida_tui.ui.spans import Row, Span, task_row
 from ida_tui.ui.state.tasks import TasksState
 from ida_tui.ui.widgets.pane import ListPane
 from ida_tui.ui.widgets.search_box import SearchBox
-from ida_tui.ui.widgets.task_row import task_row
 from ida_tui.ui.widgets.virtual_list import VirtualList
 
 
@@ -18,9 +17,8 @@ class TaskPane(ListPane):
     box: SearchBox
 
     def __init__(self, tasks: TasksState, chosen: Callable[[], object]) -> None:
-        view = VirtualList(tasks.rows, self._draw, placeholder=self._draw_empty, chosen=chosen)
-        super().__init__(view, loader=tasks, id="tasks")
-        self._tasks, self.rows = tasks, tasks.rows
+        super().__init__(VirtualList(tasks.rows, self._draw, chosen, self._empty), loader=tasks, id="tasks")
+        self._tasks = tasks
         self.box = SearchBox(_("Find in questions and ids"), tasks.find, tasks.rows)
         self.box.display = False
 
@@ -30,8 +28,7 @@ class TaskPane(ListPane):
 
     def redraw(self) -> None:
         self.label(*self._tasks.labels())
-        if not self.rows.items:
-            self.view.redraw()
+        super().redraw()
 
     def next_match(self, direction: int) -> None:
         self._tasks.next_match(direction)
@@ -42,8 +39,6 @@ class TaskPane(ListPane):
     def _draw(self, task: Task, width: int) -> list[Row]:
         return [task_row(task, width, self._tasks.needle)]
 
-    def _draw_empty(self, width: int) -> list[Row]:
-        if self._tasks.error or not self._tasks.session_id:
-            return []
+    def _empty(self) -> Span:
         words = _("Loading tasks…") if self._tasks.loading else _("This session has no tasks.")
-        return wrapped(words, width, "muted")
+        return Span(words if self._tasks.session_id and not self._tasks.error else "", "muted")

@@ -1,7 +1,6 @@
 """The frame, the buttons and the keys that every dialog has."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -9,22 +8,20 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button
+from textual.widgets.button import ButtonVariant
 
 from ida_tui.i18n import _
 from ida_tui.ui.keyboard import KeyScreen
 from ida_tui.ui.spans import Row, Span, wrapped
 from ida_tui.ui.widgets.lines import Lines
 
+Act = Callable[[], object]
+
 
 class Choose(Button):
     """A button that acts at once, so that no later key can overtake it."""
 
-    def __init__(
-        self,
-        label: str,
-        act: Callable[[], object],
-        variant: Literal["default", "primary", "error"] = "default",
-    ) -> None:
+    def __init__(self, label: str, act: Act, variant: ButtonVariant = "default") -> None:
         super().__init__(Content(label), variant, compact=True)
         self._act = act
 
@@ -72,7 +69,7 @@ class Dialog(ModalScreen[None], KeyScreen):
     def _draw_problem(self, width: int) -> list[Row]:
         return wrapped(self._problem, width, "error", most=5) if self._problem else []
 
-    def close_and(self, then: Callable[[], object]) -> None:
+    def close_and(self, then: Act) -> None:
         """At most once, however many keys and clicks are on their way."""
         if not self._closed_once and self.app.screen is self:
             self._closed_once = True
@@ -94,6 +91,5 @@ def paragraphs(lines: Sequence[Span], most: int = 4) -> Lines:
 
 
 def labelled(label: str, field: Widget) -> Horizontal:
-    return Horizontal(
-        Lines(lambda _width: [Row([Span(label, "muted")])], classes="label"), field, classes="field"
-    )
+    row = Row([Span(label, "muted")])
+    return Horizontal(Lines(lambda _width: [row], classes="label"), field, classes="field")

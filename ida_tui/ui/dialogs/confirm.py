@@ -1,22 +1,20 @@
 """Ask before something that cannot be undone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Button
 
 from ida_tui.i18n import _
-from ida_tui.ui.dialogs.base import Choose, Dialog, paragraphs
+from ida_tui.ui.dialogs.base import Act, Choose, Dialog, paragraphs
 from ida_tui.ui.spans import Span
 
 
 class Confirm(Dialog):
     """The focus starts on Cancel, so Enter alone only closes it."""
 
-    def __init__(
-        self, title: str, lines: Sequence[Span], verb: str, then: Callable[[], object], refusal: str = ""
-    ) -> None:
+    def __init__(self, title: str, lines: Sequence[Span], verb: str, then: Act, refusal: str = "") -> None:
         super().__init__(title)
         self._lines, self._verb, self._then = lines, verb, then
         if refusal:

@@ -31,10 +31,8 @@ def _lines(pairs: Iterable[tuple[str, str]], width: int) -> Plain:
 def help_page(screen: KeyScreen) -> Page:
     groups: dict[str, list[tuple[str, str]]] = {}
     for offer in screen.keyboard.offers(screen):
-        if offer.keys:
-            groups.setdefault(offer.group.title, []).append(
-                ("  ".join(offer.shown_keys), _(offer.command.words))
-            )
+        if keys := "  ".join(offer.shown_keys):
+            groups.setdefault(offer.group.title, []).append((keys, _(offer.command.words)))
     sections: list[Section] = []
     for title, commands in groups.items():
         sections += [Label(_(title)), _lines(commands, 14)]
@@ -46,13 +44,8 @@ def help_page(screen: KeyScreen) -> Page:
 
 def palette(screen: KeyScreen) -> Picker:
     offers = [o for o in screen.keyboard.offers(screen) if o.available and o.command.name != "palette"]
-    choices = [
-        Choice(
-            _(offer.command.words),
-            partial(screen.keyboard.run_offer, offer),
-            note="".join(offer.shown_keys[:1]),
-            alias=offer.command.name,
-        )
-        for offer in sorted(offers, key=lambda offer: offer.group.title in (MOVING, PANES))
-    ]
+    choices = []
+    for offer in sorted(offers, key=lambda offer: offer.group.title in (MOVING, PANES)):
+        run, key = partial(screen.keyboard.run_offer, offer), "".join(offer.shown_keys[:1])
+        choices.append(Choice(_(offer.command.words), run, note=key, alias=offer.command.name))
     return Picker(_("Command palette"), choices, typing=True)

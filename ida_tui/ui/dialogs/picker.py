@@ -9,8 +9,8 @@ from textual.widgets import Button
 
 from ida_tui.i18n import _
 from ida_tui.model.queries.matching import Closeness, match_name
-from ida_tui.ui.dialogs.base import Choose, Dialog
-from ida_tui.ui.spans import Row, Span, padded, wrapped
+from ida_tui.ui.dialogs.base import Act, Choose, Dialog
+from ida_tui.ui.spans import Row, Span, padded
 from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.widgets.search_box import SearchBox
 from ida_tui.ui.widgets.virtual_list import VirtualList
@@ -20,7 +20,7 @@ _FRAME_ROWS = 5
 
 class Choice(NamedTuple):
     text: str
-    act: Callable[[], object]
+    act: Act
     style: str = ""
     detail: str = ""  # after the text
     lead: str = ""  # before it
@@ -45,7 +45,7 @@ class Picker(Dialog):
         self.choices, self.empty, self._typed, self._typing = choices, empty, typed, typing
         self.rows = ItemList[Choice](lambda choice: choice.text)
         self.rows.set_items(choices, cursor=cursor)
-        self.view = VirtualList(self.rows, self.draw, placeholder=self._draw_empty, chosen=self.double_click)
+        self.view = VirtualList(self.rows, self.draw, self.double_click, self._empty)
         self.box = self.takes_stray_letters = SearchBox(_("narrow the list"), self._narrow, self.rows)
         self.frame.add_class("-tall")
         self.frame.styles.height = max(3, len(choices) + bool(typed)) + _FRAME_ROWS
@@ -64,17 +64,14 @@ class Picker(Dialog):
         detail = Span(f"  {choice.detail[:300]}" if choice.detail else "", "muted")
         return [Row([*lead, Span(choice.text[:300], choice.style), detail], [Span(choice.note, "muted")])]
 
-    def _draw_empty(self, width: int) -> list[Row]:
-        return wrapped(_("Nothing matches.") if self.choices else self.empty, width, "muted")
+    def _empty(self) -> Span:
+        return Span(_("Nothing matches.") if self.choices else self.empty, "muted")
 
     def _narrow(self, text: str) -> None:
         text = text.removeprefix("/")  # pressed out of habit
         words = text.split()
-        kept = [
-            c
-            for c in self.choices
-            if match_name(f"{c.lead} {c.text[:200]} {c.detail[:200]} {c.alias}", words, Closeness.PINYIN)
-        ]
+        named = ((c, f"{c.lead} {c.text[:200]} {c.detail[:200]} {c.alias}") for c in self.choices)
+        kept = [choice for choice, name in named if match_name(name, words, Closeness.PINYIN)]
         if self._typed and words and not any(choice.text == text.strip() for choice in kept):
             kept.append(self._typed(text.strip()))
         self.rows.set_items(kept, cursor=0)

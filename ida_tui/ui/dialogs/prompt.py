@@ -12,20 +12,13 @@ from ida_tui.ui.spans import Span
 from ida_tui.ui.state.jobs import Jobs
 from ida_tui.ui.widgets.search_box import TextField
 
+Use = Callable[[str], Awaitable[object]]
+
 
 class Prompt(Form):
     """If `use` fails, the dialog says why and keeps what was typed, unless that is a secret."""
 
-    def __init__(
-        self,
-        title: str,
-        about: str,
-        verb: str,
-        use: Callable[[str], Awaitable[object]],
-        jobs: Jobs,
-        *,
-        secret: bool = False,
-    ) -> None:
+    def __init__(self, title: str, about: str, verb: str, use: Use, jobs: Jobs, *, secret: bool = False):
         super().__init__(title)
         self.field = TextField(password=secret)
         self._about, self._verb, self._use, self._jobs = about, verb, use, jobs

@@ -27,14 +27,9 @@ class WelcomePage(KeyScreen):
             Span(_("The demo (ida-tui --demo) needs no account: it shows example data.")),
         ]
         labels = {"demo": _("Try the demo"), "login": _("Sign in"), "quit": _("Quit")}
-        buttons = [
-            Choose(
-                f"{label} ({self.keyboard.keys[name]})",
-                partial(self.keyboard.run_named, name),
-                "primary" if name == "demo" else "default",
-            )
-            for name, label in labels.items()
-        ]
+        keys, run = self.keyboard.keys, self.keyboard.run_named
+        buttons = [Choose(f"{label} ({keys[name]})", partial(run, name)) for name, label in labels.items()]
+        buttons[0].variant = "primary"
         frame = Vertical(paragraphs(lines), Horizontal(*buttons, classes="buttons"), classes="dialog")
         frame.border_title = Content("ida-tui")
         yield frame

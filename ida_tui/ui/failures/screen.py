@@ -11,14 +11,12 @@ from ida_tui.render.labels import ago, moment, short_moment, sparkline, task_tit
 from ida_tui.render.sections import Label, Plain, Section
 from ida_tui.render.task_detail import reason_origin, reason_text
 from ida_tui.ui.query_screen import QueryScreen
-from ida_tui.ui.reader.evidence import Landing
-from ida_tui.ui.spans import Row, Span, glyph, padded, wrapped
+from ida_tui.ui.spans import Row, Span, dotted, glyph, padded, task_row
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.queries import FailuresState
-from ida_tui.ui.state.subject import Subject
+from ida_tui.ui.state.subject import Landing, Subject
 from ida_tui.ui.widgets.document_view import DocumentView
 from ida_tui.ui.widgets.pane import ListPane, Pane
-from ida_tui.ui.widgets.task_row import task_row
 from ida_tui.ui.widgets.virtual_list import VirtualList
 
 
@@ -33,14 +31,9 @@ class FailuresScreen(QueryScreen):
         self.groups, self.tasks = loader.groups, loader.tasks
         self.details = DocumentView()
         self.details.can_focus = False
-        groups = VirtualList(
-            self.groups, self._draw_group, row_height=2, placeholder=self._draw_empty, chosen=self.go_in
-        )
-        tasks = VirtualList(self.tasks, self._draw_task, chosen=self.go_in)
-        self.panes = [
-            ListPane(groups, loader=loader, id="groups"),
-            ListPane(tasks, self.details, id="members"),
-        ]
+        groups = VirtualList(self.groups, self._draw_group, self.go_in, self._empty, row_height=2)
+        tasks = ListPane(VirtualList(self.tasks, self._draw_task, self.go_in), self.details, id="members")
+        self.panes = [ListPane(groups, loader=loader, id="groups"), tasks]
 
     def body(self) -> ComposeResult:
         yield from (*self.query_bar(), Vertical(*self.panes, classes="body"))
@@ -70,28 +63,19 @@ class FailuresScreen(QueryScreen):
         self.panes[0].label(title, _("trend: last {n} days", n=days) if group else "")
         self.panes[1].label(_("Tasks {count}", count=f"{len(loader.members):,}") if group else _("Tasks"))
         self.details.show(self._details(group, task) if group and task else [], task and task.ref)
-        if not group:
-            self.panes[0].view.redraw()
 
     def _details(self, group: Group, task: Task) -> list[Section]:
         failure = self.loader.members[task.ref]
         diagnosis = failure.diagnosis
         reason = reason_text(diagnosis) if failure.kind == "failed" or diagnosis.reason else group.signature
-        facts = " · ".join(
-            filter(None, (str(task.ref), moment(task.began_ms), failure.agent, failure.session_name))
-        )
+        facts = dotted(str(task.ref), moment(task.began_ms), failure.agent, failure.session_name)
         sections: list[Section] = [Plain(task_title(task)), Plain(facts, "muted")]
         sections += [Label(_("Reason"), "muted"), Plain(reason, "error")]
         sections += [Plain(origin, "muted")] if (origin := reason_origin(diagnosis)) else []
         for note in group.notes:
             if note.on_group or task.ref in note.tasks:
-                when = short_moment(note.made_ms)
-                on = (
-                    _("Note on this cause, {when}", when=when)
-                    if note.on_group
-                    else _("Note, {when}", when=when)
-                )
-                sections += [Label(f"✎ {on}"), Plain(note.text)]
+                on = _("Note on this cause, {when}") if note.on_group else _("Note, {when}")
+                sections += [Label("✎ " + on.format(when=short_moment(note.made_ms))), Plain(note.text)]
         return sections
 
     def _draw_group(self, group: Group, width: int) -> list[Row]:
@@ -101,17 +85,12 @@ class FailuresScreen(QueryScreen):
         flags += [Span(f"✎{len(group.notes)} ", "tag")] if group.notes else []
         counts = group.trend(self.loader.trend_from_ms, self.loader.trend_to_ms, min(30, width // 7))
         trend = Span(sparkline(counts), "muted" if quiet else "error")
-        head = [
-            Span("✓ ", "success") if group.resolved else glyph(group.kind),
-            padded(f"{len(group.failures):,} ", 5, "bold", right=True),
-        ]
-        seen = (
-            _("first {first}, last {last}", first=ago(group.first_ms), last=ago(group.last_ms))
-            if group.first_ms and group.last_ms
-            else ""
-        )
+        mark = Span("✓ ", "success") if group.resolved else glyph(group.kind)
+        head, seen = [mark, padded(f"{len(group.failures):,} ", 5, "bold", right=True)], ""
+        if group.first_ms and group.last_ms:
+            seen = _("first {first}, last {last}", first=ago(group.first_ms), last=ago(group.last_ms))
         agents = ", ".join(group.agents[:2]) + (f" +{len(group.agents) - 2}" if len(group.agents) > 2 else "")
-        facts = " · ".join(filter(None, (seen, agents, task_title(group.failures[0].task))))
+        facts = dotted(seen, agents, task_title(group.failures[0].task))
         return [
             Row([*head, Span(" " + group.signature[:400], "muted" if quiet else "")], [*flags, trend]),
             Row([Span(" " * 8 + facts, "muted")], [Span(" " * len(trend.text))]),
@@ -123,15 +102,9 @@ class FailuresScreen(QueryScreen):
         resolved = group is not None and task.ref in group.resolved_tasks
         return [Row(row.left, [Span(_("resolved") + " ", "success"), *row.right]) if resolved else row]
 
-    def _draw_empty(self, width: int) -> list[Row]:
-        if self.loader.error:
-            return []
-        if self.loader.coverage is None or self.state.syncing.running:
-            return wrapped(_("Looking for failures…"), width, "muted")
+    def _empty(self) -> Span:
+        if self.loader.error or self.loader.coverage is None or self.state.syncing.running:
+            return Span("" if self.loader.error else _("Looking for failures…"), "muted")
         if self.loader.coverage.complete or self.state.account is None:
-            return wrapped(
-                _("No failures match.") if self.loader.query else _("No failures."), width, "success"
-            )
-        return wrapped(
-            _("No failures among the synced tasks. Part of the history is not synced."), width, "warning"
-        )
+            return Span(_("No failures match.") if self.loader.query else _("No failures."), "success")
+        return Span(_("No failures among the synced tasks. Part of the history is not synced."), "warning")

@@ -15,7 +15,7 @@ from ida_tui.render.task_detail import task_facts
 from ida_tui.ui.reader.pane import Reader
 from ida_tui.ui.reader.step_rows import error_mark, type_span
 from ida_tui.ui.reader.tabs import Desk, ListTab, SlowDocumentTab
-from ida_tui.ui.spans import Row, Span, glyph, lay_out, padded, with_matches
+from ida_tui.ui.spans import Row, Span, dotted, glyph, lay_out, padded, with_matches
 from ida_tui.ui.state.reading import ComparisonState
 
 _GUTTER = 3
@@ -38,18 +38,13 @@ def _around_changes(lines: list[str]) -> Iterator[str]:
 def _differences(left: str, right: str) -> list[Section]:
     if left != right:
         lines = diff(left, right).split("\n")
-        removed, added = (sum(line.startswith(sign) for line in lines) for sign in "-+")
-        summary = _(
-            "Lines only on the left (-): {removed}. Only on the right (+): {added}.",
-            removed=f"{removed:,}",
-            added=f"{added:,}",
-        )
+        removed, added = (f"{sum(line.startswith(sign) for line in lines):,}" for sign in "-+")
+        summary = _("Lines only on the left (-): {removed}. Only on the right (+): {added}.")
+        summary = summary.format(removed=removed, added=added)
         return [Label(summary, "warning"), Code("\n".join(_around_changes(lines)), "diff")]
-    return (
-        [Plain(_("The same on both sides."), "success"), Code(left)]
-        if left
-        else [Plain(_("Neither side has any."), "muted")]
-    )
+    if left:
+        return [Plain(_("The same on both sides."), "success"), Code(left)]
+    return [Plain(_("Neither side has any."), "muted")]
 
 
 def _step_text(step: Step | None) -> str:
@@ -58,6 +53,10 @@ def _step_text(step: Step | None) -> str:
 
 def _queries(trace: Trace) -> str:
     return "\n\n".join(query for step in trace.steps for query in step.queries)
+
+
+def _report(trace: Trace) -> str:
+    return trace.answer.markdown or ""
 
 
 class PairsTab(ListTab[int]):
@@ -71,9 +70,6 @@ class PairsTab(ListTab[int]):
 
     def items(self) -> Sequence[int]:
         return range(len(self._loader.comparison.pairs)) if self._loader.comparison else ()
-
-    def key(self, item: int) -> Hashable:
-        return item
 
     def first_key(self) -> Hashable:
         return self._loader.comparison.first_divergence if self._loader.comparison else None
@@ -115,18 +111,9 @@ class Compared(Reader):
         self.loader, self.pair = loader, (loader.left, loader.right)
         self.desk.reading = loader.left.ref, loader.right.ref
         self.tab = PairsTab(self.desk, loader)
-        texts: dict[str, Callable[[Trace], str]] = {
-            _("SQL"): _queries,
-            _("Settings"): settings_text,
-            _("Report"): lambda trace: trace.answer.markdown or "",
-        }
-        self.tabs = [
-            self.tab,
-            *(
-                SlowDocumentTab(self.desk, name, name, partial(self._diff, text))
-                for name, text in texts.items()
-            ),
-        ]
+        self.tabs = [self.tab]
+        for title, text in {_("SQL"): _queries, _("Settings"): settings_text, _("Report"): _report}.items():
+            self.tabs.append(SlowDocumentTab(self.desk, title, title, partial(self._diff, text)))
 
     def redraw(self) -> None:
         both = self.loader.comparison
@@ -144,11 +131,7 @@ class Compared(Reader):
         comparison = self.loader.comparison
         both = (comparison.left, comparison.right) if comparison else ()
         tasks = [trace.task for trace in both] or self.pair
-        facts = [" · ".join(task_facts(trace)) for trace in both] or [
-            state_look(task.state).word for task in tasks
-        ]
+        facts = [dotted(*task_facts(trace)) for trace in both] or [state_look(t.state).word for t in tasks]
         titles = [Row([Span(task_title(task), "bold")]) for task in tasks]
-        states = [
-            Row([glyph(task.state), Span(text, "muted")]) for task, text in zip(tasks, facts, strict=True)
-        ]
+        states = [Row([glyph(t.state), Span(text, "muted")]) for t, text in zip(tasks, facts, strict=True)]
         return [_side_by_side(left, Span(" │ ", "border"), right, width) for left, right in (titles, states)]

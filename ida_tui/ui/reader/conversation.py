@@ -9,6 +9,7 @@ from ida_tui.render.sections import Label, Plain, Section
 from ida_tui.render.task_detail import answer_sections, diagnosis_sections, task_facts
 from ida_tui.ui.reader.pane import Reader
 from ida_tui.ui.reader.tabs import DocumentTab
+from ida_tui.ui.spans import dotted
 from ida_tui.ui.state.reading import ConversationState
 
 
@@ -29,12 +30,10 @@ class Conversation(Reader):
 
     def _turn(self, trace: Trace) -> list[Section]:
         task = trace.task
-        question = (
-            [Plain(trace.question)] if trace.question and task_title(task) != trace.question.strip() else []
-        )
+        question = [Plain(trace.question)] if trace.question.strip() not in ("", task_title(task)) else []
         facts = [f"{state_look(task.state).glyph} {task.id}", *task_facts(trace), moment(task.began_ms)]
         outcome = [*diagnosis_sections(trace), *answer_sections(trace, self.loader.state.account)]
-        return [*question, Plain(" · ".join(filter(None, facts)), "muted"), *outcome]
+        return [*question, Plain(dotted(*facts), "muted"), *outcome]
 
     def _sections(self) -> list[Section]:
         known, self._turns = self._turns, {}

@@ -1,6 +1,6 @@
 """Every event, in the order that it came."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ida_tui.i18n import _
@@ -49,9 +49,6 @@ class EventsTab(ListTab[int]):
 
     def items(self) -> Sequence[int]:
         return range(len(self._events))
-
-    def key(self, item: int) -> Hashable:
-        return item
 
     def draw(self, item: int, width: int) -> Sequence[Row]:
         action, style, name, text = _summary(self._events[item])

@@ -10,7 +10,7 @@ from ida_tui.i18n import _, plural
 from ida_tui.render.sections import Code
 from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.reader.tabs import Desk, ListTab, Tab
-from ida_tui.ui.spans import Row, Span, fit, width_of, wrapped
+from ida_tui.ui.spans import Row, Span, dotted, fit, width_of
 from ida_tui.ui.state.changes import CursorMoved, Updated
 from ida_tui.ui.state.loader import Loader
 from ida_tui.ui.state.subject import Clip
@@ -24,16 +24,14 @@ _FEWEST_ROWS = 3
 
 class Reader(Pane):
     box: SearchBox
-    tabs: Sequence[Tab]
+    tabs: list[Tab]
     tab: Tab
 
     def __init__(self, loader: Loader, tab_shown: Callable[[], object]) -> None:
         super().__init__(loader, id="reader")
         self.desk = Desk(loader.jobs.branch())
         self.rows, self.document = self.desk.rows, self.desk.document
-        self.view = VirtualList(
-            self.rows, self._draw_row, placeholder=self._draw_empty, chosen=self.double_click
-        )
+        self.view = VirtualList(self.rows, self._draw_row, self.double_click, self._empty)
         self.box = SearchBox(_("Find"), self._find)
         self._tab_shown = tab_shown
         self._head = Lines(self._draw_head, classes="head")
@@ -56,6 +54,7 @@ class Reader(Pane):
         return self.desk.reading is not None
 
     def redraw(self) -> None:
+        super().redraw()
         self.show_tab(self.tab)
 
     def double_click(self) -> None:
@@ -129,7 +128,7 @@ class Reader(Pane):
         place = self.document.position
         if self.tab.has_list and self.screen.focused is not self.document:
             place = f"{self.rows.cursor + 1:,}/{len(self.rows.items):,}" if self.rows.items else ""
-        self.label(title, " · ".join(filter(None, (status, self.tab.status, self._match_label(), place))))
+        self.label(title, dotted(status, self.tab.status, self._match_label(), place))
         self._head.redraw()
         self._caption.redraw()
 
@@ -177,8 +176,8 @@ class Reader(Pane):
     def _draw_row(self, item: object, width: int) -> Sequence[Row]:
         return self.tab.draw(item, width) if isinstance(self.tab, ListTab) else [Row(())]
 
-    def _draw_empty(self, width: int) -> list[Row]:
-        return wrapped(self.tab.empty_text(), width, "muted") if isinstance(self.tab, ListTab) else []
+    def _empty(self) -> Span:
+        return Span(self.tab.empty_text() if isinstance(self.tab, ListTab) else "", "muted")
 
     def main_clips(self) -> list[Clip]:
         """What stands for the whole of a tab that has no list."""
@@ -198,21 +197,16 @@ class Reader(Pane):
         if code := next((part for part in self.document.sections if isinstance(part, Code)), None):
             first.insert(0, Clip(code.language.upper() or _("code"), lambda: code.text))
         if self.screen.focused is self.document:  # reading a result
-            first[:0] = [clip for clip, part in zip(on_screen, parts, strict=True) if part.kind == "table"][
-                :1
-            ]
+            tables = [clip for clip, part in zip(on_screen, parts, strict=True) if part.kind == "table"]
+            first[:0] = tables[:1]
         return list(dict.fromkeys([*first, *on_screen]))
 
     def show_outline(self) -> None:
         headings = self.document.outline()
         top = min((heading.level for heading in headings), default=1)
-        choices = [
-            Choice(
-                "  " * (h.level - top) + h.title,
-                partial(self.document.go_to, h.place),
-                "bold" if h.level == top else "",
-            )
-            for h in headings
-        ]
+        choices = []
+        for heading in headings:
+            depth, go = heading.level - top, partial(self.document.go_to, heading.place)
+            choices.append(Choice("  " * depth + heading.title, go, "" if depth else "bold"))
         here = sum(heading.place <= self.document.place for heading in headings) - 1
         self.app.push_screen(Picker(_("Outline"), choices, _("There are no headings here."), cursor=here))

@@ -1,16 +1,18 @@
 """Screens laid over another, each with a reader alone: a trace, a conversation, a comparison."""
 
+from textual import on
+from textual.events import ScreenResume
+
 from ida_tui.model.task import Task
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.reader.comparison import Compared
 from ida_tui.ui.reader.conversation import Conversation
-from ida_tui.ui.reader.evidence import Landing
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.changes import Change, TaskHidden
 from ida_tui.ui.state.loader import Loader
 from ida_tui.ui.state.reading import ComparisonState, ConversationState, TraceState
-from ida_tui.ui.state.subject import Subject
+from ida_tui.ui.state.subject import Landing, Subject
 
 READING_HINTS = ("next_tab", "cancel", "fold", "next_error", "outline", "figures", "evidence", "hide")
 
@@ -29,9 +31,10 @@ class _Overlay(MainScreen):
         super().hear(change)
         if isinstance(change, TaskHidden) and change.ref in self._about:
             self._obsolete = True
-            self.on_screen_resume()
+            self._close_if_obsolete()
 
-    def on_screen_resume(self) -> None:
+    @on(ScreenResume)
+    def _close_if_obsolete(self) -> None:
         if self._obsolete and self.is_active:
             self.app.pop_screen()
 

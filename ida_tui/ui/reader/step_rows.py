@@ -2,6 +2,7 @@
 
 from ida_tui.i18n import _
 from ida_tui.model.traces.steps import THINKING, Step
+from ida_tui.model.traces.time_spent import TimeSpent
 from ida_tui.model.traces.trace import Trace
 from ida_tui.render.labels import duration, without_markup
 from ida_tui.render.step_detail import step_summary, step_title
@@ -12,11 +13,8 @@ _TYPE_WIDTH, _LONGEST_TYPE = 8, 16
 
 
 def type_span(step: Step) -> Span:
-    name = (
-        step.short_type
-        if len(step.short_type) <= _LONGEST_TYPE
-        else step.short_type[: _LONGEST_TYPE - 1] + "…"
-    )
+    name = step.short_type
+    name = name if len(name) <= _LONGEST_TYPE else name[: _LONGEST_TYPE - 1] + "…"
     return padded(f"{name} ", _TYPE_WIDTH, TYPE_STYLES.get(name, "italic"))
 
 
@@ -26,16 +24,7 @@ def error_mark(step: Step) -> list[Span]:
     return [Span(_("✗ suspected"), "error")] if step.error.suspected else [Span(_("✗ error"), "bold error")]
 
 
-def step_row(
-    trace: Trace,
-    step: Step,
-    width: int,
-    *,
-    folded: bool,
-    window: tuple[int, int] | None,
-    timed: bool,
-    needle: str,
-) -> Row:
+def step_row(trace: Trace, step: Step, width: int, spent: TimeSpent, needle: str, *, folded: bool) -> Row:
     index = trace.step_index[step.key]
     inside = trace.steps[index + 1 : step.end] if folded else []
     has_children = step.end > index + 1
@@ -60,9 +49,9 @@ def step_row(
     if summary := f"+{len(inside):,}" if inside else "" if step.error else step_summary(step):
         notes.append(Span(summary, "muted"))
     right = [note._replace(text=f" {note.text}") for note in notes]
-    if window:
-        right += [Span(" "), *_waterfall(step, window, min(30, width // 6))]
-    if timed:
+    if spent.window:
+        right += [Span(" "), *_waterfall(step, spent.window, min(30, width // 6))]
+    if spent.tools:
         right.append(padded(duration(step.timing.duration), 7, "muted", right=True))
     return Row(left, right)
 
@@ -92,8 +81,5 @@ def _waterfall(step: Step, window: tuple[int, int], cells: int) -> list[Span]:
     first = min(cells - 1, int((start - window[0]) * scale))
     filled = max(1, min(cells - first, round(length * scale)))
     tone = "error" if step.error else TYPE_STYLES.get(step.short_type, "")
-    track = "┈" * cells
-    return fit(
-        [Span(track[:first], "border"), Span("▆" * filled, tone), Span(track[first + filled :], "border")],
-        cells,
-    )
+    before, after = Span("┈" * first, "border"), Span("┈" * (cells - first - filled), "border")
+    return fit([before, Span("▆" * filled, tone), after], cells)

@@ -73,9 +73,8 @@ class StepsTab(ListTab[Step]):
         return diagnosis.step_key if diagnosis else None
 
     def draw(self, item: Step, width: int) -> Sequence[Row]:
-        window, timed, folded = self._spent.window, bool(self._spent.tools), item.key in self.tree.folded
-        needle = self.desk.needle
-        return [step_row(self._trace, item, width, folded=folded, window=window, timed=timed, needle=needle)]
+        folded = item.key in self.tree.folded
+        return [step_row(self._trace, item, width, self._spent, self.desk.needle, folded=folded)]
 
     def details(self, item: Step) -> Sequence[Section]:
         return step_sections(item)

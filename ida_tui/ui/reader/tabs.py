@@ -114,7 +114,7 @@ class ListTab(Tab, Generic[T]):
         raise NotImplementedError
 
     def key(self, item: T) -> Hashable:
-        raise NotImplementedError
+        return item
 
     def draw(self, item: T, width: int) -> Sequence[Row]:
         raise NotImplementedError
@@ -195,12 +195,8 @@ class ListTab(Tab, Generic[T]):
         self.desk.jobs.keep_up("find", self._sought, count_aside)
 
     def _count(self, items: Sequence[T], needle: str) -> list[_Matches[T]]:
-        counts = (
-            _Matches(
-                item, len([*find_all(self.title_of(item), needle)]), count_matches(self.details(item), needle)
-            )
-            for item in items
-        )
+        in_titles = ((item, len([*find_all(self.title_of(item), needle)])) for item in items)
+        counts = (_Matches(item, n, count_matches(self.details(item), needle)) for item, n in in_titles)
         return [count for count in counts if count.in_title or count.in_details]
 
     def _found(self, hits: list[_Matches[T]]) -> None:
@@ -214,9 +210,7 @@ class ListTab(Tab, Generic[T]):
     def next_match(self, direction: int) -> None:
         if not (self._before and self._hits):
             return
-        match = (
-            self._nearest_match(self._before, direction) if self._match is None else self._match + direction
-        )
+        match = self._nearest(self._before, direction) if self._match is None else self._match + direction
         match %= self._before[-1]
         index = bisect_right(self._before, match) - 1
         self.reveal(self._hits[index].item)
@@ -224,7 +218,7 @@ class ListTab(Tab, Generic[T]):
         if (in_details := match - self._before[index] - self._hits[index].in_title) >= 0:
             self.desk.document.go_to_match(in_details)
 
-    def _nearest_match(self, before: list[int], direction: int) -> int:
+    def _nearest(self, before: list[int], direction: int) -> int:
         current = self.desk.rows.current
         order = {self.key(item): n for n, item in enumerate(self.searched())}
         here = 0 if current is None else order.get(self.key(current), 0)

@@ -14,15 +14,14 @@ from ida_tui.model.traces.trace import Trace
 from ida_tui.render.labels import agent_label, moment, state_look, task_title
 from ida_tui.render.sections import Code, Label, Plain, Section
 from ida_tui.render.task_detail import answer_sections, diagnosis_sections, is_stalled, task_facts
-from ida_tui.ui.reader import evidence
+from ida_tui.ui.keyboard import keyboard_of
 from ida_tui.ui.reader.events_tab import EventsTab
-from ida_tui.ui.reader.evidence import Landing, Lookup
 from ida_tui.ui.reader.pane import Reader
 from ida_tui.ui.reader.steps_tab import StepsTab
 from ida_tui.ui.reader.tabs import MOST_REMEMBERED, DocumentTab, SlowDocumentTab, Tab
-from ida_tui.ui.spans import Row, Span, wrapped
+from ida_tui.ui.spans import Row, Span, dotted, wrapped
 from ida_tui.ui.state.reading import TraceState
-from ida_tui.ui.state.subject import Clip
+from ida_tui.ui.state.subject import Clip, Landing
 
 _QUESTION_ROWS, _QUESTION_CELLS = 2, 100
 
@@ -35,7 +34,7 @@ class Viewer(Reader):
         self.loader, self.state = loader, loader.state
         self.trace: Trace | None = None  # the one that the tabs are filled from
         self.report = DocumentTab(self.desk, "report", _("Report"), self._report_sections)
-        self.steps = StepsTab(self.desk, loader, self.show_time)
+        self.steps = StepsTab(self.desk, loader, lambda: keyboard_of(self).run_named("time"))
         self.raw = SlowDocumentTab(self.desk, "raw", _("Raw"), self._raw_sections)
         self.tabs = [self.report, self.steps, EventsTab(self.desk, loader), self.raw]
         self.tab = self.report
@@ -54,6 +53,7 @@ class Viewer(Reader):
         return self.has_trace() and self.tab is self.steps
 
     def redraw(self) -> None:
+        self.notice.redraw()
         if self.loader.ref != self.desk.reading:
             self.desk.jobs.cancel()
             self.desk.reading, self.trace, self._question_first = self.loader.ref, None, False
@@ -67,9 +67,7 @@ class Viewer(Reader):
             self.show_tab(self.tab if self.is_open() else self.report)
             return
         # An answer from sessionInfo comes a moment after the trace.
-        late_answer = (
-            before and before.lacks_answer and trace.answer and trace.task.ref not in self._chosen_tabs
-        )
+        late_answer = before and before.lacks_answer and trace.answer
         self.show_tab(self._first_tab(trace) if before is None or late_answer else self.tab)
         if self._landing:
             self.land(self._landing)
@@ -112,7 +110,7 @@ class Viewer(Reader):
             return ()
         rows = wrapped(task_title(task), width, "bold", most=_QUESTION_ROWS)
         agent = agent_label(task.agent_id, self.state.agents.get(task.agent_id, ""))
-        facts = [Span(" · ".join(filter(None, (moment(task.began_ms), agent, str(task.ref)))), "muted")]
+        facts = [Span(dotted(moment(task.began_ms), agent, str(task.ref)), "muted")]
         if is_stalled(task, self.state.options.stall_ms):
             facts.insert(0, Span(f"{state_look('stalled').glyph} {state_look('stalled').word} · ", "warning"))
         rows += [Row(facts), *self._annotations(task.ref)]
@@ -134,10 +132,8 @@ class Viewer(Reader):
         if trace is None:
             return [Plain(self.loader.waiting_text, "muted")] if self.loader.waiting_text else []
         sections = [*self._diagnosis, *answer_sections(trace, self.state.account)]
-        too_long_for_heading = (
-            cell_len(trace.question[:200]) > _QUESTION_CELLS or "\n" in trace.question.strip()
-        )
-        if self._question_first or too_long_for_heading:
+        beyond_heading = cell_len(trace.question[:200]) > _QUESTION_CELLS or "\n" in trace.question.strip()
+        if self._question_first or beyond_heading:
             sections[:0] = [Label(_("Question"), "muted"), Plain(trace.question), Label(_("Answer"), "muted")]
         return sections
 
@@ -151,12 +147,8 @@ class Viewer(Reader):
             "sessionInfo": record.answer,
             _("Session"): record.session or None,
         }
-        pairs = (
-            (Label(name, level=1), Code(pretty(part), "json"))
-            for name, part in parts.items()
-            if part is not None
-        )
-        return [section for pair in pairs for section in pair]
+        shown = ((name, pretty(part)) for name, part in parts.items() if part is not None)
+        return [section for name, text in shown for section in (Label(name, level=1), Code(text, "json"))]
 
     def escape(self) -> bool:
         if super().escape():
@@ -172,19 +164,12 @@ class Viewer(Reader):
         if self.tab is self.raw:
             return [Clip("JSON", lambda: pretty(trace.record.history))]
         report = Clip(_("report"), lambda: trace.answer.markdown or "")
-        return (
-            [report, Clip(_("question"), lambda: trace.question)]
-            if trace.answer.reports
-            else super().main_clips()
-        )
+        question = Clip(_("question"), lambda: trace.question)
+        return [report, question] if trace.answer.reports else super().main_clips()
 
     def link(self) -> str:
-        trace, account = self.trace, self.state.account
-        return (
-            account.report_url(trace.answer.html_keys[-1])
-            if account and trace and trace.answer.html_keys
-            else ""
-        )
+        keys, account = self.trace.answer.html_keys if self.trace else (), self.state.account
+        return account.report_url(keys[-1]) if account and keys else ""
 
     def double_click(self) -> None:
         if self.shows_steps():
@@ -199,18 +184,3 @@ class Viewer(Reader):
         if not (looking := self.shows_steps()):
             self.choose_tab(self.steps)
         self.steps.next_error(skip_current=looking)
-
-    def _lookup(self) -> Lookup:
-        assert self.trace
-        return Lookup(self.app, self.trace, self.land)
-
-    def show_evidence(self) -> None:
-        evidence.show_evidence(self._lookup())
-
-    def show_time(self) -> None:
-        evidence.show_time(self._lookup())
-
-    def show_figures(self) -> None:
-        """Those that are selected with the mouse, or else those on screen."""
-        text = self.screen.get_selected_text() or self.document.visible_text()
-        self.loader.jobs.start(evidence.show_figures(self._lookup(), text), "figures")

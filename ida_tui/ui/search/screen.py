@@ -6,13 +6,16 @@ from ida_tui.i18n import _, later, plural
 from ida_tui.model.queries.passages import Hit
 from ida_tui.render.labels import hit_place, task_title, tidy_snippet
 from ida_tui.ui.query_screen import QueryScreen
-from ida_tui.ui.reader.evidence import Landing
-from ida_tui.ui.spans import Row, Span, age_cell, fit, glyph, padded, width_of, with_matches, wrapped
+from ida_tui.ui.spans import Row, Span, age_cell, fit, glyph, padded, width_of, with_matches
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.queries import SearchState
-from ida_tui.ui.state.subject import Subject
+from ida_tui.ui.state.subject import Landing, Subject
 from ida_tui.ui.widgets.pane import ListPane
 from ida_tui.ui.widgets.virtual_list import VirtualList
+
+_HOW = later(
+    "Type any text: one Chinese character, part of a table's name, a phrase in quotes. Filters such as status:failed, tag: and since:7d narrow it."
+)
 
 
 class SearchScreen(QueryScreen):
@@ -25,9 +28,7 @@ class SearchScreen(QueryScreen):
         loader = SearchState(state)
         super().__init__(loader, loader.hits)
         self.hits = loader.hits
-        view = VirtualList(
-            self.hits, self._draw, row_height=2, placeholder=self._draw_empty, chosen=self.go_in
-        )
+        view = VirtualList(self.hits, self._draw, self.go_in, self._empty, row_height=2)
         self.panes = [ListPane(view, loader=loader, id="hits")]
 
     def body(self) -> ComposeResult:
@@ -45,7 +46,6 @@ class SearchScreen(QueryScreen):
         found = plural("{n} task", "{n} tasks", count)
         found = _("{n}+ tasks, newest first", n=f"{count:,}") if self.loader.has_more else found
         self.pane.label(found if self.loader.query and not self.loader.error else _("Results"))
-        self.panes[0].view.redraw()
 
     def go_in(self) -> None:
         if hit := self.hits.current:
@@ -54,34 +54,17 @@ class SearchScreen(QueryScreen):
     def _draw(self, hit: Hit, width: int) -> list[Row]:
         words, session = self.loader.query.words, [Span(hit.session_name[:200], "muted")]
         right = [*fit(session, min(width_of(session), width // 4)), age_cell(hit.task.created_ms)]
-        return [
-            Row([glyph(hit.task.state), *with_matches(task_title(hit.task), words, "bold")], right),
-            Row(
-                [
-                    Span("  "),
-                    padded(hit_place(hit.where), 9, "tag"),
-                    *with_matches(tidy_snippet(hit.snippet, words), words, "muted"),
-                ]
-            ),
-        ]
+        title = Row([glyph(hit.task.state), *with_matches(task_title(hit.task), words, "bold")], right)
+        snippet = with_matches(tidy_snippet(hit.snippet, words), words, "muted")
+        return [title, Row([Span("  "), padded(hit_place(hit.where), 9, "tag"), *snippet])]
 
-    def _draw_empty(self, width: int) -> list[Row]:
-        if self.loader.error:
-            return []
-        if not self.loader.query:
-            return wrapped(
-                _(
-                    "Type any text: one Chinese character, part of a table's name, a phrase in quotes. Filters such as status:failed, tag: and since:7d narrow it."
-                ),
-                width,
-                "muted",
+    def _empty(self) -> Span:
+        loader, key = self.loader, self.state.keys["browse"]
+        if loader.error or not loader.query:
+            return Span("" if loader.error else _(_HOW), "muted")
+        if self.state.account is None or (loader.coverage and loader.coverage.complete):
+            return Span(
+                _("No task contains this. Session names are searched on screen {key}.", key=key), "muted"
             )
-        if self.state.account is None or (self.loader.coverage and self.loader.coverage.complete):
-            key = self.state.keys["browse"]
-            words = _("No task contains this. Session names are searched on screen {key}.", key=key)
-            return wrapped(words, width, "muted")
-        return wrapped(
-            _("No synced task contains this. Part of the history is not synced, and was not searched."),
-            width,
-            "warning",
-        )
+        words = _("No synced task contains this. Part of the history is not synced, and was not searched.")
+        return Span(words, "warning")

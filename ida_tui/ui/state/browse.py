@@ -109,10 +109,8 @@ class BrowseState(Loader):
         self.updated()
 
     def _prefetch(self) -> None:
-        rows = self.sessions.rows
-        neighbours = [
-            rows.items[n].id for n in (rows.cursor + 1, rows.cursor - 1) if 0 <= n < len(rows.items)
-        ]
+        items, at = self.sessions.rows.items, self.sessions.rows.cursor
+        neighbours = [items[n].id for n in (at + 1, at - 1) if 0 <= n < len(items)]
 
         async def read() -> None:
             await asyncio.sleep(2 * self.pace.settle)

@@ -72,13 +72,8 @@ class Hides:
 
     async def cancel(self, ref: TaskRef) -> None:
         trace = await cancel_task(self._context.history, ref)
-        self._context.say(
-            _(
-                "The server accepted the cancellation of {task}. Its state is now: {state}.",
-                task=ref,
-                state=state_look(trace.task.state).word,
-            )
-        )
+        words = _("The server accepted the cancellation of {task}. Its state is now: {state}.")
+        self._context.say(words.format(task=ref, state=state_look(trace.task.state).word))
         self._context.changed.send(TaskCancelled(trace))
         self._context.changed.send(StoredChanged())
 
@@ -93,8 +88,5 @@ class Hides:
     @property
     def parting_words(self) -> list[Outcome]:
         """Each outcome that the screen did not get to show."""
-        unknown = (
-            _("Whether task {task} was hidden is not known. Refresh before you try again.", task=ref)
-            for ref in sorted(self.under_way)
-        )
-        return [*self._unseen, *(Outcome(words, "failed") for words in unknown)]
+        unknown = _("Whether task {task} was hidden is not known. Refresh before you try again.")
+        return self._unseen + [Outcome(unknown.format(task=ref), "failed") for ref in sorted(self.under_way)]

@@ -3,7 +3,9 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from contextvars import Context, copy_context
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVarTuple
+
+Ts = TypeVarTuple("Ts")
 
 
 class _Request(NamedTuple):
@@ -35,6 +37,10 @@ class Jobs:
         if name:
             self.cancel(name)
             self._named[name] = task
+
+    def later(self, work: Callable[[*Ts], Coroutine[Any, Any, object]], *args: *Ts) -> Callable[[], None]:
+        """A callback that starts the job, as for a confirmation."""
+        return lambda: self.start(work(*args))
 
     def keep_up(self, name: str, key: Hashable, work: Callable[[], Awaitable[None]]) -> None:
         """For slow work that a live task asks for faster than it ends: the same key repeats it, not restarts."""

@@ -64,8 +64,5 @@ class Notebook:
     async def remove(self, annotation: Annotation) -> None:
         await annotating.undo(self._history, annotation)
         await self.load()
-        self._context.say(
-            _("Removed the note: {text}", text=annotation.text)
-            if annotation.kind == "note"
-            else _("The mark is undone.")
-        )
+        note = _("Removed the note: {text}", text=annotation.text)
+        self._context.say(note if annotation.kind == "note" else _("The mark is undone."))

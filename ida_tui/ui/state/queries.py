@@ -151,9 +151,7 @@ class FailuresState(QueryState):
         self.open_tasks = sum(len(group.failures) - len(group.resolved_tasks) for group in pending)
         # A cause that was just resolved sinks. The cursor stays, on the next one to work on.
         current = self.groups.current if self.on_groups and cursor is None else None
-        sank = (
-            current and not current.resolved and any(g.resolved and g.cause == current.cause for g in groups)
-        )
+        sank = current and not current.resolved and current.cause in {g.cause for g in groups if g.resolved}
         self.groups.set_items(groups, cursor=self.groups.cursor if sank else cursor)
         self._show_group(cursor)
 

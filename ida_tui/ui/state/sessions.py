@@ -44,12 +44,11 @@ class SessionsState(Loader):
         listing, current = version.value, self.rows.current
         count = f"{len(self.rows.items):,}" + ("+" if version.partial or listing.doubtful else "")
         status = _("may be incomplete") if listing.doubtful else _("loading…") if listing.loading else ""
-        fresh = (
-            current is None or self._feed.is_checked(current.id) or (version.fresh and not version.partial)
+        checked = current is None or self._feed.is_checked(current.id)
+        stale = self.freshness(
+            fresh=checked or (version.fresh and not version.partial), checking=self.loading
         )
-        return _("Sessions {count}", count=count), self.freshness(
-            fresh=fresh, checking=self.loading
-        ) or status
+        return _("Sessions {count}", count=count), stale or status
 
     def pin(self, session_id: str) -> None:
         self._pinned, self._cursor_placed = Session(session_id), True
@@ -60,9 +59,7 @@ class SessionsState(Loader):
         pinned = self._pinned
         if pinned and not pinned.name and (known := await cached_session(self.history, pinned.id)):
             self._pinned = known if self._pinned else None
-            self.rows.set_items(
-                [known if row.id == known.id and not row.name else row for row in self.rows.items]
-            )
+            self.rows.set_items([known if s.id == known.id and not s.name else s for s in self.rows.items])
             self.updated()
 
     def keep_cursor(self) -> None:

@@ -68,7 +68,5 @@ def _holding(trace: Trace, text: str) -> frozenset[str]:
 
 
 def _searchable(step: Step) -> str:
-    assets = (
-        text for asset in step.contents.assets for text in (asset.title, asset.field("content"), asset.result)
-    )
+    assets = (text for it in step.contents.assets for text in (it.title, it.field("content"), it.result))
     return "\n".join((step.name, step.description, step.text, *assets))

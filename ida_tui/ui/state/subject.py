@@ -15,6 +15,13 @@ class Clip(NamedTuple):
     text: Callable[[], str]
 
 
+class Landing(NamedTuple):
+    """Where to open a task."""
+
+    step_key: str = ""
+    needle: str = ""
+
+
 class Subject(NamedTuple):
     task: Task | None = None
     session_id: str = ""

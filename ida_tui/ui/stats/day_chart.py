@@ -6,7 +6,7 @@ from datetime import date
 from ida_tui.i18n import _, plural
 from ida_tui.model.triage.stats import Tally
 from ida_tui.render.labels import rate
-from ida_tui.ui.spans import Row, Span, padded
+from ida_tui.ui.spans import Row, Span, dotted, padded
 from ida_tui.ui.widgets.lines import Lines
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -17,9 +17,8 @@ _DATE_WIDTH = 5
 
 def tally_line(tally: Tally) -> str:
     failed = _("{n} failed ({rate})", n=f"{tally.failures:,}", rate=rate(tally.failure_rate))
-    return " · ".join(
-        (plural("{n} task", "{n} tasks", tally.tasks), failed, _("{n} cancelled", n=f"{tally.canceled:,}"))
-    )
+    cancelled = _("{n} cancelled", n=f"{tally.canceled:,}")
+    return dotted(plural("{n} task", "{n} tasks", tally.tasks), failed, cancelled)
 
 
 class DayChart(Lines):
@@ -50,15 +49,12 @@ class DayChart(Lines):
         days = self._days[first : first + fitting]
         step = max(2, min(_WIDEST_DAY, room // len(days)))
         height = max(2, self.size.height - 3)
-        counts, rates = (
-            [tally.tasks for _day, tally in days],
-            [tally.failure_rate or 0 for _day, tally in days],
-        )
+        counts = [tally.tasks for _day, tally in days]
+        rates = [tally.failure_rate or 0 for _day, tally in days]
         day, tally = self._days[chosen]
+        of_the_day = [Span(f"◂ {day} ▸ ", "bold"), Span(tally_line(tally), "muted")]
         return [
-            Row(
-                [Span(_("tasks"), "accent")], [Span(f"◂ {day} ▸ ", "bold"), Span(tally_line(tally), "muted")]
-            ),
+            Row([Span(_("tasks"), "accent")], of_the_day),
             *_bars(counts, f"{max(counts):,}", height - height // 3, step, chosen - first, "accent"),
             Row([Span(_("failure rate"), "error")]),
             *_bars(rates, f"{max(rates):.0%}", height // 3, step, chosen - first, "error"),
@@ -81,11 +77,6 @@ def _bars(values: Sequence[float], top: str, height: int, step: int, chosen: int
 
 def _dates(days: Sequence[date], step: int) -> Row:
     every = -(-(_DATE_WIDTH + 4) // step)
-    shown = [
-        day
-        for n, day in enumerate(days)
-        if n % every == 0 and (n == 0 or (len(days) - n) * step > _DATE_WIDTH)
-    ]
-    return Row(
-        [Span(" " * _AXIS + "".join(f"{day:%m-%d}".ljust(every * step) for day in shown).rstrip(), "muted")]
-    )
+    labelled = (n for n in range(0, len(days), every) if n == 0 or (len(days) - n) * step > _DATE_WIDTH)
+    dates = "".join(f"{days[n]:%m-%d}".ljust(every * step) for n in labelled)
+    return Row([Span(" " * _AXIS + dates.rstrip(), "muted")])

@@ -8,14 +8,13 @@ from ida_tui.i18n import _
 from ida_tui.model.triage.stats import AgentStats
 from ida_tui.render.labels import agent_label, duration, rate
 from ida_tui.ui.query_screen import QueryScreen
-from ida_tui.ui.spans import Row, Span, padded
+from ida_tui.ui.spans import Row, Span, padded, task_row
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.queries import StatsState
 from ida_tui.ui.state.subject import Subject
 from ida_tui.ui.stats.day_chart import DayChart, tally_line
 from ida_tui.ui.widgets.lines import Lines
 from ida_tui.ui.widgets.pane import ListPane
-from ida_tui.ui.widgets.task_row import task_row
 from ida_tui.ui.widgets.virtual_list import VirtualList
 
 _COLUMN = 8
@@ -32,11 +31,9 @@ class StatsScreen(QueryScreen):
         super().__init__(StatsState(state))
         self.chart = DayChart()
         self._frame = Vertical(self.chart, id="days")
-        agents = VirtualList(self.loader.agents, self._draw_agent, chosen=self.go_in)
-        slowest = VirtualList(
-            self.loader.slowest, lambda task, width: [task_row(task, width)], chosen=self.go_in
-        )
         heads = Row([], _columns(_("tasks"), _("failed"), "p50", "p95", style="muted"))
+        agents = VirtualList(self.loader.agents, self._draw_agent, self.go_in)
+        slowest = VirtualList(self.loader.slowest, lambda task, width: [task_row(task, width)], self.go_in)
         self.panes = [
             ListPane(agents, Lines(lambda _width: [heads], classes="heads"), loader=self.loader, id="agents"),
             ListPane(slowest, id="slowest"),
@@ -64,10 +61,5 @@ class StatsScreen(QueryScreen):
 
     def _draw_agent(self, agent: AgentStats, width: int) -> list[Row]:
         name = agent_label(agent.id, agent.name) or _("unknown agent")
-        figures = (
-            f"{agent.tally.tasks:,}",
-            rate(agent.tally.failure_rate),
-            duration(agent.p50_ms),
-            duration(agent.p95_ms),
-        )
-        return [Row([Span(name)], _columns(*figures))]
+        tasks, failed = f"{agent.tally.tasks:,}", rate(agent.tally.failure_rate)
+        return [Row([Span(name)], _columns(tasks, failed, duration(agent.p50_ms), duration(agent.p95_ms)))]

@@ -9,48 +9,40 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.selection import Selection
 from textual.strip import Strip
-from textual.widget import Widget
 
 from ida_tui.i18n import _
 from ida_tui.render.layout import copying
 from ida_tui.render.layout.copying import Copyable
 from ida_tui.render.layout.document import Heading, Place
-from ida_tui.render.layout.painting import Palette
 from ida_tui.render.layout.reading import Reading
 from ida_tui.render.layout.viewport import Frame
 from ida_tui.render.sections import Section
-from ida_tui.ui.widgets.document_painter import BAR_WIDTH, Painter, bar_extent, thumb_rows
-from ida_tui.ui.widgets.document_selection import selected_range
-from ida_tui.ui.widgets.role_styles import role_styles
+from ida_tui.ui.widgets.document_painter import BAR_WIDTH, Painter, bar_extent, selected_range, thumb_rows
+from ida_tui.ui.widgets.lines import SpanWidget
 
 _WHEEL_LINES = 3
 
 
-class DocumentView(Widget, can_focus=True):
+class DocumentView(SpanWidget, can_focus=True):
+    ALLOW_SELECT = True
     DEFAULT_CSS = "DocumentView { height: 1fr; }"
 
     @dataclass
     class Moved(Message):
         """The `position` has changed."""
 
-        view: "DocumentView"
         position: str
-
-        @property
-        def control(self) -> "DocumentView":
-            return self.view
 
     @dataclass
     class LinkClicked(Message):
         url: str
 
-    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self) -> None:
+        super().__init__()
         self._reading = Reading()
         self._announced = ""
         self._painted_size = Size()
         self._dragging_bar = False
-        self._known_palette: tuple[Hashable, Palette] | None = None
 
     def show(self, sections: Sequence[Section], key: Hashable = None) -> None:
         """Each key has its own place. Under the same key, new or grown sections move nothing."""
@@ -129,27 +121,18 @@ class DocumentView(Widget, can_focus=True):
     def _strips(self) -> list[Strip]:
         reading, selection = self._reading, self.text_selection
         selected = selected_range(reading.document, selection) if selection else None
-        painter = Painter(reading.document, self._palette(), reading.finder, reading.match_index, selected)
+        painter = Painter(reading.document, self.palette, reading.finder, reading.match_index, selected)
         thumb, width = thumb_rows(reading.document, self._frame), max(0, self.size.width - BAR_WIDTH)
         return [
             painter.with_bar(painter.strip(row, width), y, thumb) for y, row in enumerate(self._frame.rows)
         ]
-
-    def _palette(self) -> Palette:
-        base, background = self.rich_style, self.background_colors[1]
-        look = (self.app.theme, base, background)
-        if self._known_palette is None or self._known_palette[0] != look:
-            colour = not self.app.no_color
-            palette = Palette(role_styles(self.app.theme_variables, background, colour=colour), base)
-            self._known_palette = look, palette
-        return self._known_palette[1]
 
     def _changed(self) -> None:
         vars(self).pop("_frame", None)
         self._repaint()
         if self.is_attached and self.size.area and self.position != self._announced:
             self._announced = self.position
-            self.post_message(self.Moved(self, self._announced))
+            self.post_message(self.Moved(self._announced))
 
     def _repaint(self) -> None:
         vars(self).pop("_strips", None)

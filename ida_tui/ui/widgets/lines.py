@@ -17,27 +17,25 @@ Draw = Callable[[int], Sequence[Row]]
 
 
 class SpanWidget(Widget):
+    """Its `palette` gives the style of each role in the present theme."""
+
     ALLOW_SELECT = False
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self._look: Hashable = None
-        self._palette = Palette({})
+        self.palette = Palette({})
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        look = self.app.theme, self.rich_style
-        if look != self._look:
-            roles = role_styles(
-                self.app.theme_variables, self.background_colors[1], colour=not self.app.no_color
-            )
+        app, background = self.app, self.background_colors[1]
+        if (look := (app.theme, self.rich_style, background)) != self._look:
+            roles = role_styles(app.theme_variables, background, colour=not app.no_color)
+            self.palette = Palette({**roles, "bold": "bold", "italic": "italic"}, self.rich_style)
             self._look = look
-            self._palette = Palette({**roles, "bold": "bold", "italic": "italic"}, self.rich_style)
         return super().render_lines(crop)
 
     def strip(self, spans: Iterable[Span], under: str = "") -> Strip:
-        return Strip(
-            [Segment(span.text, self._palette[under, *span.style.split()]) for span in spans if span.text]
-        )
+        return Strip([Segment(it.text, self.palette[under, *it.style.split()]) for it in spans if it.text])
 
 
 class Lines(SpanWidget):

@@ -28,14 +28,10 @@ class Pane(Widget):
         self._loader = loader
         self._title = self._subtitle = ""
         if loader:
-            loader.changed.on(Updated, self._updated)
-
-    def _updated(self, _change: Updated) -> None:
-        self.notice.redraw()
-        self.redraw()
+            loader.changed.on(Updated, lambda _change: self.redraw())
 
     def redraw(self) -> None:
-        pass
+        self.notice.redraw()
 
     def on_unmount(self) -> None:
         if self._loader:
@@ -117,7 +113,12 @@ class ListPane(Pane):
 
     def __init__(self, view: VirtualList[Any], *below: Widget, loader: Loader | None = None, id: str) -> None:
         super().__init__(loader, id=id)
-        self.view, self._below = view, below
+        self.view, self.rows, self._below = view, view.rows, below
+
+    def redraw(self) -> None:
+        super().redraw()
+        if not self.rows.items:  # the reason may have changed
+            self.view.redraw()
 
     def compose(self) -> ComposeResult:
         yield from (self.notice, self.view, *self._below)

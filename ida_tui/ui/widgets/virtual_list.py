@@ -7,30 +7,29 @@ from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 
-from ida_tui.ui.spans import Row, Span, lay_out
+from ida_tui.ui.spans import Row, Span, lay_out, wrapped
 from ida_tui.ui.state.changes import CursorMoved, Scrolled, Updated
 from ida_tui.ui.state.item_list import ItemList
-from ida_tui.ui.widgets.lines import Draw, SpanWidget
+from ida_tui.ui.widgets.lines import SpanWidget
 
 T = TypeVar("T")
 _WHEEL_ROWS = 3
 
 
 class VirtualList(SpanWidget, Generic[T], can_focus=True):
-    """It draws an `ItemList`. `placeholder` fills it while that is empty, and a double click calls `chosen`."""
+    """It draws an `ItemList`. A double click calls `chosen`, and `empty` says why there are no items."""
 
     def __init__(
         self,
         rows: ItemList[T],
         draw: Callable[[T, int], Sequence[Row]],
-        *,
-        row_height: int = 1,
-        placeholder: Draw = lambda _width: (),
         chosen: Callable[[], object],
+        empty: Callable[[], Span] = lambda: Span(""),
+        row_height: int = 1,
     ) -> None:
         super().__init__()
-        self.rows = rows
-        self._draw, self._row_height, self._placeholder, self._chosen = draw, row_height, placeholder, chosen
+        self.rows, self._row_height = rows, row_height
+        self._draw, self._chosen, self._empty = draw, chosen, empty
         self._drawn: dict[tuple[int, int], Sequence[Row]] = {}  # by index and width
         self._cursor_was = rows.cursor
         rows.changed.on(Updated, lambda _change: self.redraw())
@@ -58,7 +57,8 @@ class VirtualList(SpanWidget, Generic[T], can_focus=True):
         offset, line = divmod(y, self._row_height)
         index = rows.top + offset
         if index >= len(rows.items):
-            filler = () if rows.items else self._placeholder(width)
+            words = Span("") if rows.items else self._empty()
+            filler = wrapped(words.text, width, words.style) if words.text else []
             return self.strip([Span(" "), *lay_out(filler[y] if y < len(filler) else Row(()), width + 1)])
         item = rows.items[index]
         if (index, width) not in self._drawn:
