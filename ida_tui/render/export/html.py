@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from ida_tui.render.layout.highlighting import syntax_marks
-from ida_tui.render.markdown.blocks import Block, Box, Listing, Prose, Span, Spans
+from ida_tui.render.markdown.blocks import Block, Box, Listing, Prose, TextSpan, TextSpans
 from ida_tui.render.markdown.parts import Part, all_blocks
 from ida_tui.render.markdown.splitting import UNCUT
-from ida_tui.render.markdown.tables import Table
+from ida_tui.render.markdown.tables import TableBlock
 from ida_tui.render.sections import Section
 
 _TAGS = {"strong": "strong", "emphasis": "em", "struck": "s", "code": "code", "footnote": "sup"}
@@ -65,7 +65,7 @@ def _block(block: Block) -> str:
         )
     if isinstance(block, Listing):
         return element("pre", element("code", "".join(_highlighted(block))))
-    return _table(block) if isinstance(block, Table) else "<hr>"
+    return _table(block) if isinstance(block, TableBlock) else "<hr>"
 
 
 def _highlighted(listing: Listing) -> Iterator[str]:
@@ -76,20 +76,20 @@ def _highlighted(listing: Listing) -> Iterator[str]:
     yield escape(listing.text[done:])
 
 
-def _table(table: Table) -> str:
+def _table(table: TableBlock) -> str:
     rows = []
     for number, row in enumerate(table.rows):
         tag = "th" if table.opens and not number else "td"
-        cells = (element(tag, _spans(cell), table.sheet.align(column)) for column, cell in enumerate(row))
+        cells = (element(tag, _spans(cell), table.source.align(column)) for column, cell in enumerate(row))
         rows.append(element("tr", "".join(cells)))
     return element("div", element("table", "\n".join(rows)), "wide")
 
 
-def _spans(spans: Spans) -> str:
+def _spans(spans: TextSpans) -> str:
     return "".join(map(_span, spans))
 
 
-def _span(span: Span) -> str:
+def _span(span: TextSpan) -> str:
     html = escape(span.text)
     for role in span.roles:
         if role in _TAGS:

@@ -8,9 +8,9 @@ from typing import Literal
 from ida_tui.i18n import _, plural
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.layout.document import Document
-from ida_tui.render.layout.viewport import Row, stretches
+from ida_tui.render.layout.viewport import ScreenRow, stretches
 from ida_tui.render.markdown.blocks import Listing, plain
-from ida_tui.render.markdown.tables import Sheet, Table
+from ida_tui.render.markdown.tables import TableBlock, TableSource
 from ida_tui.render.tsv import tsv_line
 
 _LABEL_LENGTH = 48
@@ -28,17 +28,17 @@ class Copyable:
         return self._read()
 
 
-def _tsv(sheet: Sheet) -> str:
-    return "\n".join(tsv_line(map(plain, row)) for row in [sheet.header, *sheet.body()])
+def _tsv(table: TableSource) -> str:
+    return "\n".join(tsv_line(map(plain, row)) for row in [table.header, *table.body()])
 
 
-def _table(sheet: Sheet) -> Copyable:
-    columns = ", ".join(filter(None, map(plain, sheet.header)))
-    label = plural("{n} row: {columns}", "{n} rows: {columns}", sheet.row_count, columns=columns)
-    return Copyable("table", label, partial(_tsv, sheet))
+def _table(table: TableSource) -> Copyable:
+    columns = ", ".join(filter(None, map(plain, table.header)))
+    label = plural("{n} row: {columns}", "{n} rows: {columns}", table.row_count, columns=columns)
+    return Copyable("table", label, partial(_tsv, table))
 
 
-def copyables(document: Document, rows: list[Row]) -> list[Copyable]:
+def copyables(document: Document, rows: list[ScreenRow]) -> list[Copyable]:
     found: dict[Hashable, Copyable] = {}
     for row in rows:
         block, piece = row.line.block, document.piece(row.ref)
@@ -46,8 +46,8 @@ def copyables(document: Document, rows: list[Row]) -> list[Copyable]:
         in_markup = not piece.whole and not document.parts[row.ref.section].is_verbatim(piece)
         key = block if in_markup else (row.ref.section, piece.whole)
         if row.line.at >= 0 and key not in found:
-            if isinstance(block, Table):
-                found[key] = _table(block.sheet)
+            if isinstance(block, TableBlock):
+                found[key] = _table(block.source)
             elif isinstance(block, Listing):
                 found[key] = Copyable("code", f"{block.language or _('Code')}: {block.text}", block.full_code)
         for link, runs in groupby(row.line.runs, key=lambda run: run.link):
@@ -56,7 +56,7 @@ def copyables(document: Document, rows: list[Row]) -> list[Copyable]:
     return list(found.values())
 
 
-def visible_text(document: Document, rows: list[Row]) -> str:
+def visible_text(document: Document, rows: list[ScreenRow]) -> str:
     texts = []
     for ref, group in groupby(rows, key=lambda row: row.ref):
         text, done = document.content(ref).text, None

@@ -39,7 +39,7 @@ def _loose_pattern(wanted: str) -> re.Pattern[str]:
     return re.compile(_UNSEEN.join(_LETTER.findall(wanted)[:_LETTERS_MATCHED]))
 
 
-class Match(NamedTuple):
+class Occurrence(NamedTuple):
     number: int
     start: int
     end: int
@@ -118,15 +118,15 @@ class Finder:
     def _own(self, ref: Ref) -> list[tuple[int, int]]:
         return self._search(ref) if self._counts.get(self._document.piece(ref)) else []
 
-    def matches(self, ref: Ref) -> list[Match]:
+    def matches(self, ref: Ref) -> list[Occurrence]:
         """Those in a piece, with any that runs in from the piece before."""
         first = self._before[bisect_left(self._refs, ref)]
-        found = [Match(first + number, *match) for number, match in enumerate(self._own(ref))]
+        found = [Occurrence(first + number, *match) for number, match in enumerate(self._own(ref))]
         if not self._document.piece(ref).seam:
             before = Ref(ref.section, ref.piece - 1)
             for start, end in self._own(before)[-1:]:
                 if end > (size := len(self._document.content(before).text)):
-                    found.insert(0, Match(first - 1, start - size, end - size))
+                    found.insert(0, Occurrence(first - 1, start - size, end - size))
         return found
 
     def place_of(self, number: int) -> Place:

@@ -7,10 +7,10 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ida_tui.i18n import plural
-from ida_tui.render.layout.lines import Cutter, Line, Run, Window
+from ida_tui.render.layout.lines import Cutter, TextLine, TextRun, Window
 from ida_tui.render.layout.wrapping import NUMBER, text_width, wrap
-from ida_tui.render.markdown.blocks import Spans, plain
-from ida_tui.render.markdown.tables import Align, Cells, Sheet, Table, is_figure
+from ida_tui.render.markdown.blocks import TextSpans, plain
+from ida_tui.render.markdown.tables import Align, Cells, TableBlock, TableSource, is_figure
 
 _BORDER = ("border",)
 _MORE = ("accent", "strong")
@@ -42,8 +42,8 @@ def _needs(rows: Iterable[Cells], known: Iterable[_Need] = ()) -> list[_Need]:
 
 
 @lru_cache(maxsize=4)
-def _sheet_needs(sheet: Sheet) -> list[_Need]:
-    return _needs([sheet.header, *sheet.sample])
+def _source_needs(table: TableSource) -> list[_Need]:
+    return _needs([table.header, *table.sample])
 
 
 def _widths(needs: list[_Need], width: int) -> list[int]:
@@ -71,10 +71,12 @@ def _window(widths: list[int], width: int, first: int) -> Window:
     return Window([*range(pinned), *range(first, end)], first, first - pinned, len(costs) - end)
 
 
-def _cell_lines(cell: Spans, at: int, width: int, align: Align, roles: tuple[str, ...]) -> list[list[Run]]:
+def _cell_lines(
+    cell: TextSpans, at: int, width: int, align: Align, roles: tuple[str, ...]
+) -> list[list[TextRun]]:
     text = plain(cell)
     if len(cell) == 1 and text.isprintable() and (spare := width - text_width(text)) >= 0:  # most cells
-        return [_padded([Run(text, roles + cell[0].roles, at, cell[0].link)], spare, align)]
+        return [_padded([TextRun(text, roles + cell[0].roles, at, cell[0].link)], spare, align)]
     cutter = Cutter(cell, roles, at)
     return [
         _padded(cutter.runs(start, end), max(0, width - text_width(text[start:end])), align)
@@ -82,27 +84,27 @@ def _cell_lines(cell: Spans, at: int, width: int, align: Align, roles: tuple[str
     ]
 
 
-def _padded(runs: Iterable[Run], spare: int, align: Align) -> list[Run]:
+def _padded(runs: Iterable[TextRun], spare: int, align: Align) -> list[TextRun]:
     left = 0 if align == "left" else spare if align == "right" else spare // 2
     return [_spaces(left + 1), *runs, _spaces(spare - left + 1)]
 
 
 @lru_cache(maxsize=256)
-def _spaces(count: int) -> Run:
-    return Run(" " * count)
+def _spaces(count: int) -> TextRun:
+    return TextRun(" " * count)
 
 
 class Grid:
-    def __init__(self, table: Table, width: int) -> None:
+    def __init__(self, table: TableBlock, width: int) -> None:
         self._table, self._width = table, width
         # A row that the sample missed may still widen the columns around it.
         in_part = not (table.opens and table.closes)
-        self._widths = _widths(_needs(table.rows, _sheet_needs(table.sheet) if in_part else ()), width)
+        self._widths = _widths(_needs(table.rows, _source_needs(table.source) if in_part else ()), width)
 
     def window(self, first: int) -> Window:
         return _window(self._widths, self._width, first)
 
-    def lines(self, window: Window) -> Iterator[Line]:
+    def lines(self, window: Window) -> Iterator[TextLine]:
         table, at = self._table, 0
         rows = []
         for row in table.rows:
@@ -111,42 +113,42 @@ class Grid:
         ruled = any(len(lines) > 1 for _, lines in rows[table.opens :])
         for number, (at, lines) in enumerate(rows):
             if table.opens and number == 0:
-                yield Line(at, self._top(window), table, window)
+                yield TextLine(at, self._top(window), table, window)
             elif ruled or (table.opens and number == 1):
-                yield Line(at, [Run(self._rule("├┼┤", window), _BORDER)], table, window)
-            yield from (Line(at, runs, table, window) for runs in lines)
+                yield TextLine(at, [TextRun(self._rule("├┼┤", window), _BORDER)], table, window)
+            yield from (TextLine(at, runs, table, window) for runs in lines)
         if table.closes:
-            yield Line(len(table.text), [Run(self._rule("╰┴╯", window), _BORDER)], table, window)
+            yield TextLine(len(table.text), [TextRun(self._rule("╰┴╯", window), _BORDER)], table, window)
 
     def _rule(self, joints: str, window: Window) -> str:
         bars = ("─" * (self._widths[column] + 2) for column in window.columns)
         return joints[0] + joints[1].join(bars) + joints[2]
 
-    def _top(self, window: Window) -> list[Run]:
+    def _top(self, window: Window) -> list[TextRun]:
         rule = self._rule("╭┬╮", window)
         note = f" {plural('{n} more column', '{n} more columns', window.hidden_after)} › "
         kept = len(rule) - text_width(note) - 1
         if not window.hidden_after or kept < 2:
-            return [Run(rule, _BORDER)]
-        return [Run(rule[:kept], _BORDER), Run(note, ("accent",)), Run(rule[-1], _BORDER)]
+            return [TextRun(rule, _BORDER)]
+        return [TextRun(rule[:kept], _BORDER), TextRun(note, ("accent",)), TextRun(rule[-1], _BORDER)]
 
-    def _row(self, row: Cells, at: int, window: Window, *, is_header: bool) -> list[list[Run]]:
+    def _row(self, row: Cells, at: int, window: Window, *, is_header: bool) -> list[list[TextRun]]:
         starts = [at]
         for cell in row:
             starts.append(starts[-1] + len(plain(cell)) + 1)
-        roles, align = ("header",) if is_header else (), self._table.sheet.align
+        roles, align = ("header",) if is_header else (), self._table.source.align
         cells = [
             _cell_lines(row[column], starts[column], self._widths[column], align(column), roles)
             if column < len(row)
             else []
             for column in window.columns
         ]
-        bar = Run("│", _BORDER)
+        bar = TextRun("│", _BORDER)
         lines = []
         for parts in zip_longest(*cells):
             runs = []
             for column, part in zip(window.columns, parts, strict=True):
-                runs.append(Run("‹", _MORE) if column == window.first and window.hidden_before else bar)
-                runs += part or [Run(" " * (self._widths[column] + 2))]
-            lines.append([*runs, Run("›", _MORE) if window.hidden_after else bar])
+                runs.append(TextRun("‹", _MORE) if column == window.first and window.hidden_before else bar)
+                runs += part or [TextRun(" " * (self._widths[column] + 2))]
+            lines.append([*runs, TextRun("›", _MORE) if window.hidden_after else bar])
         return lines or [[bar]]

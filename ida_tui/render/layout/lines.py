@@ -6,10 +6,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ida_tui.render.layout.wrapping import TAB_STOP
-from ida_tui.render.markdown.blocks import Block, Spans
+from ida_tui.render.markdown.blocks import Block, TextSpans
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     roles: tuple[str, ...] = ()
     at: int | None = None
@@ -27,10 +27,10 @@ class Window(NamedTuple):
     hidden_after: int
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     at: int
     """An offset in the block's text that never falls from one line to the next."""
-    runs: list[Run]
+    runs: list[TextRun]
     block: Block
     window: Window | None = None
 
@@ -38,20 +38,20 @@ class Line(NamedTuple):
 class Cutter:
     """Cuts runs out of styled text."""
 
-    def __init__(self, spans: Spans, roles: tuple[str, ...] = (), base: int = 0) -> None:
+    def __init__(self, spans: TextSpans, roles: tuple[str, ...] = (), base: int = 0) -> None:
         self._spans, self._roles, self._base = spans, roles, base
         self._starts = [0, *accumulate(len(span.text) for span in spans)]
 
-    def runs(self, start: int, end: int) -> Iterator[Run]:
+    def runs(self, start: int, end: int) -> Iterator[TextRun]:
         index = bisect_right(self._starts, start) - 1
         while start < end:
             span, origin = self._spans[index], self._starts[index]
             roles = self._roles + span.roles
             for number, text in enumerate(span.text[start - origin : end - origin].split("\t")):
                 if number:
-                    yield Run(" " * TAB_STOP, roles)
+                    yield TextRun(" " * TAB_STOP, roles)
                     start += 1
                 if text:
-                    yield Run(text, roles, self._base + start, span.link)
+                    yield TextRun(text, roles, self._base + start, span.link)
                     start += len(text)
             index += 1

@@ -7,7 +7,7 @@ from operator import attrgetter
 from rich.style import Style
 
 from ida_tui.render.layout.highlighting import Mark, syntax_marks
-from ida_tui.render.layout.lines import Line, Run
+from ida_tui.render.layout.lines import TextLine, TextRun
 from ida_tui.render.markdown.blocks import Listing
 
 ANSI_STYLES = {
@@ -54,7 +54,7 @@ class Palette(dict[tuple[str, ...], Style]):
         return self[roles]
 
 
-def _marked(run: Run, marks: list[Mark], base: int) -> Iterator[Run]:
+def _marked(run: TextRun, marks: list[Mark], base: int) -> Iterator[TextRun]:
     if run.at is None:
         yield run
         return
@@ -65,19 +65,19 @@ def _marked(run: Run, marks: list[Mark], base: int) -> Iterator[Run]:
         start, end, role = marks[index]
         start, end = max(done, start - origin), min(size, end - origin)
         if start > done:
-            yield Run(run.text[done:start], run.roles, run.at + done, run.link)
-        yield Run(run.text[start:end], (*run.roles, role), run.at + start, run.link)
+            yield TextRun(run.text[done:start], run.roles, run.at + done, run.link)
+        yield TextRun(run.text[start:end], (*run.roles, role), run.at + start, run.link)
         done, index = end, index + 1
     if done < size:
-        yield Run(run.text[done:], run.roles, run.at + done, run.link)
+        yield TextRun(run.text[done:], run.roles, run.at + done, run.link)
 
 
-def overlay(runs: list[Run], marks: list[Mark], base: int = 0) -> list[Run]:
+def overlay(runs: list[TextRun], marks: list[Mark], base: int = 0) -> list[TextRun]:
     """The marks are in order and apart. `base` is the block's offset in the text that they refer to."""
     return [part for run in runs for part in _marked(run, marks, base)] if marks else runs
 
 
-def coloured(line: Line) -> list[Run]:
+def coloured(line: TextLine) -> list[TextRun]:
     if isinstance(line.block, Listing) and line.at >= 0:
         return overlay(line.runs, syntax_marks(line.block.text, line.block.language))
     return line.runs

@@ -8,35 +8,35 @@ from rich.segment import Segment
 
 from ida_tui.render.layout.document import NARROWEST, wants_gap
 from ida_tui.render.layout.grid import Grid
-from ida_tui.render.layout.lines import Line
+from ida_tui.render.layout.lines import TextLine
 from ida_tui.render.layout.painting import ANSI_STYLES, Palette, coloured
 from ida_tui.render.layout.typesetting import typeset
-from ida_tui.render.markdown.blocks import Block, Prose, Span, Spans, plain
+from ida_tui.render.markdown.blocks import Block, Prose, TextSpan, TextSpans, plain
 from ida_tui.render.markdown.parts import Part, all_blocks
 from ida_tui.render.markdown.splitting import UNCUT
-from ida_tui.render.markdown.tables import Table
+from ida_tui.render.markdown.tables import TableBlock
 from ida_tui.render.sections import Section
 
 
-def _with_addresses(spans: Spans) -> Spans:
-    shown: list[Span] = []
+def _with_addresses(spans: TextSpans) -> TextSpans:
+    shown: list[TextSpan] = []
     for link, group in groupby(spans, key=lambda span: span.link):
         label = tuple(group)
         shown += label
         if link and link not in plain(label) and "footnote" not in label[0].roles:  # which has its list
-            shown.append(Span(f" <{link}>", ("muted",)))
+            shown.append(TextSpan(f" <{link}>", ("muted",)))
     return tuple(shown)
 
 
 def _printable(block: Block) -> Block:
     if isinstance(block, Prose):
         return replace(block, spans=_with_addresses(block.spans))
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
         return replace(block, rows=[tuple(map(_with_addresses, row)) for row in block.rows])
     return block
 
 
-def _column_groups(_table: Table, grid: Grid) -> Iterator[Line]:
+def _column_groups(_table: TableBlock, grid: Grid) -> Iterator[TextLine]:
     window = grid.window(0)
     yield from grid.lines(window)
     while window.hidden_after:

@@ -11,15 +11,15 @@ from cachetools import LRUCache
 
 from ida_tui.render.layout.document import NARROWEST, Document, Place, Ref
 from ida_tui.render.layout.grid import Grid
-from ida_tui.render.layout.lines import Line
+from ida_tui.render.layout.lines import TextLine
 from ida_tui.render.layout.typesetting import typeset
-from ida_tui.render.markdown.tables import Table
+from ida_tui.render.markdown.tables import TableBlock
 
 _LAYOUTS_KEPT = 128
 _OFFSET = attrgetter("offset")
 
 
-class Row(NamedTuple):
+class ScreenRow(NamedTuple):
     """A line, and where it stands in the document."""
 
     ref: Ref
@@ -27,11 +27,11 @@ class Row(NamedTuple):
     base: int
     """The offset of its block in the piece's text."""
     offset: int
-    line: Line
+    line: TextLine
 
 
 class Frame(NamedTuple):
-    rows: list[Row]
+    rows: list[ScreenRow]
     at_top: bool
     at_end: bool
 
@@ -48,39 +48,39 @@ class Viewport:
         self.document = document
         self.bookmark = bookmark
         self.width, self.height = width, height
-        self._layouts: LRUCache[Hashable, list[Row]] = LRUCache(_LAYOUTS_KEPT)
+        self._layouts: LRUCache[Hashable, list[ScreenRow]] = LRUCache(_LAYOUTS_KEPT)
 
     def _pan_key(self, ref: Ref) -> tuple[int, int]:
         piece = self.document.piece(ref)
         return ref.section, (piece.whole or piece).start
 
-    def _rows(self, ref: Ref) -> list[Row]:
+    def _rows(self, ref: Ref) -> list[ScreenRow]:
         width, gap = max(self.width, NARROWEST), self.document.has_gap(ref)
         pans = self.bookmark.pans.get(self._pan_key(ref), {})
         key = (self.document.piece(ref), ref, width, gap, *pans.items())
         if key not in self._layouts:
             starts = self.document.content(ref).starts
 
-            def set_table(table: Table, grid: Grid) -> Iterator[Line]:
+            def set_table(table: TableBlock, grid: Grid) -> Iterator[TextLine]:
                 return grid.lines(grid.window(pans.get(starts[table], 0)))
 
             lines = enumerate(typeset(list(starts), width, set_table, gap=gap))
             self._layouts[key] = [
-                Row(ref, n, starts[line.block], starts[line.block] + line.at, line) for n, line in lines
+                ScreenRow(ref, n, starts[line.block], starts[line.block] + line.at, line) for n, line in lines
             ]
         return self._layouts[key]
 
-    def _beyond(self, row: Row, direction: int) -> Iterator[Row]:
+    def _beyond(self, row: ScreenRow, direction: int) -> Iterator[ScreenRow]:
         """The rows after this one, or those before it, nearest first."""
         rows = self._rows(row.ref)
         yield from rows[row.number + 1 :] if direction > 0 else reversed(rows[: row.number])
         for ref in self.document.walk(Ref(row.ref.section, row.ref.piece + direction), direction):
             yield from self._rows(ref)[::direction]
 
-    def _step(self, row: Row, lines: int) -> Row:
+    def _step(self, row: ScreenRow, lines: int) -> ScreenRow:
         return [row, *islice(self._beyond(row, 1 if lines > 0 else -1), abs(lines))][-1]
 
-    def _row_at(self, place: Place) -> Row | None:
+    def _row_at(self, place: Place) -> ScreenRow | None:
         for ref in self.document.walk(self.document.locate(place)):
             if rows := self._rows(ref):
                 if ref.section != place.section or self.document.piece(ref).start > place.start:
@@ -93,7 +93,7 @@ class Viewport:
                     return rows[-1]
         return None
 
-    def place_of(self, row: Row) -> Place:
+    def place_of(self, row: ScreenRow) -> Place:
         below = row.number - bisect_left(self._rows(row.ref), row.offset, key=_OFFSET)
         return self.document.place(row.ref, row.offset, below)
 
@@ -118,7 +118,7 @@ class Viewport:
         for top in self.frame().rows[:1]:
             self.bookmark.place = self.place_of(self._step(top, lines))
 
-    def _pan_to(self, row: Row, column: int) -> None:
+    def _pan_to(self, row: ScreenRow, column: int) -> None:
         self.bookmark.pans.setdefault(self._pan_key(row.ref), {})[row.base] = column
 
     def pan(self, columns: int) -> None:
@@ -130,7 +130,7 @@ class Viewport:
     def reveal(self, place: Place, length: int) -> None:
         """Bring a stretch of text into view, moving only if it is not there yet."""
         row = self._row_at(place)
-        if row and isinstance(row.line.block, Table) and row.line.window:
+        if row and isinstance(row.line.block, TableBlock) and row.line.window:
             column = row.line.block.column_at(place.offset - row.base)
             if column not in row.line.window.columns:
                 self._pan_to(row, column)
@@ -147,12 +147,12 @@ class Viewport:
             self.bookmark.place = self.place_of(self._step(holding[0], -(self.height // 3)))
 
 
-def stretches(row: Row) -> Iterator[tuple[int, int]]:
+def stretches(row: ScreenRow) -> Iterator[tuple[int, int]]:
     """The parts of its piece's text that a row shows."""
     for run in row.line.runs:
         if run.at is not None:
             yield row.base + run.at, row.base + run.at + len(run.text)
 
 
-def _shows(row: Row, start: int, end: int) -> bool:
+def _shows(row: ScreenRow, start: int, end: int) -> bool:
     return any(first < end and start < last for first, last in stretches(row))

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 
-class Span(NamedTuple):
+class TextSpan(NamedTuple):
     text: str
     roles: tuple[str, ...] = ()
     """Names that a palette turns into a style, the later over the earlier."""
     link: str = ""
 
 
-Spans = tuple[Span, ...]
+TextSpans = tuple[TextSpan, ...]
 
 
-def plain(spans: Spans) -> str:
+def plain(spans: TextSpans) -> str:
     return spans[0].text if len(spans) == 1 else "".join([span.text for span in spans])
 
 
@@ -48,7 +48,7 @@ class Block:
 
 @dataclass(eq=False, slots=True)
 class Prose(Block):
-    spans: Spans
+    spans: TextSpans
     level: int = 0
     """Above 0 for a heading."""
     caption: bool = False

@@ -7,7 +7,7 @@ from typing import Any
 from ida_tui.i18n import _
 from ida_tui.model.text.cleaning import clean
 from ida_tui.render.markdown.blobs import shortened
-from ida_tui.render.markdown.blocks import Span, Spans
+from ida_tui.render.markdown.blocks import TextSpan, TextSpans
 from ida_tui.render.markdown.hidden_marks import restore, restore_literals
 from ida_tui.render.markdown.links import Definitions, linked, web_link
 from ida_tui.render.markdown.styling import Markup, markup_in
@@ -22,19 +22,19 @@ INLINE_EVENTS = frozenset(
 )
 
 
-def spans_of(text: str, roles: tuple[str, ...] = (), link: str = "") -> Spans:
+def spans_of(text: str, roles: tuple[str, ...] = (), link: str = "") -> TextSpans:
     """Text with no markup: blobs are shortened and bare addresses become links."""
     if len(text) < 200 and "://" not in text:
-        return (Span(text, roles, link),) if text else ()
-    spans: list[Span] = []
+        return (TextSpan(text, roles, link),) if text else ()
+    spans: list[TextSpan] = []
     for stretch, is_note in shortened(text):
-        spans += [Span(stretch, ("muted",))] if is_note else linked(Span(stretch, roles, link))
+        spans += [TextSpan(stretch, ("muted",))] if is_note else linked(TextSpan(stretch, roles, link))
     return tuple(spans)
 
 
-def _styled(spans: list[Span]) -> Iterator[Span]:
+def _styled(spans: list[TextSpan]) -> Iterator[TextSpan]:
     """The spans without their emphasis marks and tags, and with the roles that those give."""
-    spans = [Span(restore_literals(text), roles, link) for text, roles, link in spans]
+    spans = [TextSpan(restore_literals(text), roles, link) for text, roles, link in spans]
     pending = markup_in("".join([span.text for span in spans]))[::-1]
     active: dict[int, Markup] = {}
     roles: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ def _styled(spans: list[Span]) -> Iterator[Span]:
             markup = pending.pop() if pending and pending[-1].start < end else None
             text = restore(span.text[done - origin : markup.start - origin if markup else None])
             if text := text + (markup.shown if markup else ""):
-                yield Span(text, roles + span.roles, span.link or link)
+                yield TextSpan(text, roles + span.roles, span.link or link)
             done = markup.end if markup else end
             if markup:
                 if markup.closes is not None:
@@ -63,7 +63,7 @@ class InlineReader:
         # Entities and escapes can spell what cleaning removed from the source.
         self._decodes = "&" in source or "\\" in source
         self._definitions = definitions
-        self._spans: list[Span] = []
+        self._spans: list[TextSpan] = []
         self._texts: list[str] = []
         self._link = ""
         self._open_links: list[tuple[dict[str, str], int]] = []
@@ -87,7 +87,7 @@ class InlineReader:
         else:
             self._close_link(is_image=name == "/Image")
 
-    def take(self) -> Spans:
+    def take(self) -> TextSpans:
         """The spans read since the last call."""
         self._flush()
         if not self._spans:
@@ -97,7 +97,7 @@ class InlineReader:
             read = list(_styled(read))
         if read and read[-1].text.endswith("\n"):
             read[-1] = read[-1]._replace(text=read[-1].text[:-1])
-        spans: list[Span] = []
+        spans: list[TextSpan] = []
         for span in read:
             for text, roles, link in self._definitions.cited(span) if "[" in span.text else (span,):
                 spans += spans_of(clean(text) if self._decodes else text, roles, link)
@@ -113,7 +113,7 @@ class InlineReader:
     def _flush(self, *roles: str) -> None:
         if self._texts:
             self._spans.append(
-                Span("".join(self._texts), ("link", *roles) if self._link else roles, self._link)
+                TextSpan("".join(self._texts), ("link", *roles) if self._link else roles, self._link)
             )
             self._texts.clear()
 

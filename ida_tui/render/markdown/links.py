@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from ida_tui.render.markdown.blocks import Span
+from ida_tui.render.markdown.blocks import TextSpan
 
 _WEB_LINK = re.compile(r"https?://[^\s/?#\\\x00-\x1f\x7f-\x9f][^\s\x00-\x1f\x7f-\x9f]*", re.I | re.A)
 _WIDE = r"[^\W\x00-\x7f]"  # a letter beyond ASCII
@@ -30,18 +30,18 @@ def web_link(url: str) -> str:
     return url if is_web_link(url) else ""
 
 
-def linked(span: Span) -> Iterator[Span]:
+def linked(span: TextSpan) -> Iterator[TextSpan]:
     """The span, with each bare address in it made a link."""
     done = 0
     if not span.link and "://" in span.text:
         for found in _BARE_LINK.finditer(span.text):
             if found.start() > done:
-                yield Span(span.text[done : found.start()], span.roles)
+                yield TextSpan(span.text[done : found.start()], span.roles)
             url = _address(found)
-            yield Span(url, (*span.roles, "link"), url)
+            yield TextSpan(url, (*span.roles, "link"), url)
             done = found.start() + len(url)
     if done < len(span.text):
-        yield Span(span.text[done:], span.roles, span.link)
+        yield TextSpan(span.text[done:], span.roles, span.link)
 
 
 def _address(found: re.Match[str]) -> str:
@@ -63,19 +63,19 @@ class Definitions:
             addresses.setdefault(label.casefold(), _address(found) if found else "")
         return addresses
 
-    def cited(self, span: Span) -> Iterator[Span]:
+    def cited(self, span: TextSpan) -> Iterator[TextSpan]:
         """The span, with each `[label]` that has a definition marked. A citation keeps its brackets."""
         text, done = span.text, 0
         for found in _REFERENCE.finditer(text) if not span.link and "code" not in span.roles else ():
             words, label = found["words"], found["label"]
             address = self._addresses.get(label.casefold())
             if address is not None and label.startswith("^"):
-                mark = Span(f"[{label[1:]}]", (*span.roles, "footnote"))
+                mark = TextSpan(f"[{label[1:]}]", (*span.roles, "footnote"))
             elif address and not text.startswith(":", found.end()):
                 if words and not words.isdigit() and words.casefold() not in self._addresses:
-                    mark = Span(words, (*span.roles, "link"), address)
+                    mark = TextSpan(words, (*span.roles, "link"), address)
                 else:
-                    mark = Span(found[0], (*span.roles, "link", "footnote"), address)
+                    mark = TextSpan(found[0], (*span.roles, "link", "footnote"), address)
             else:
                 continue
             yield from (span._replace(text=text[done : found.start()]), mark)

@@ -7,12 +7,12 @@ from typing import Any
 from ida_tui.i18n import _, later
 from ida_tui.model.text.cleaning import strip_controls
 from ida_tui.render.markdown.blobs import shortened
-from ida_tui.render.markdown.blocks import Block, Box, Listing, Prose, Rule, Span
+from ida_tui.render.markdown.blocks import Block, Box, Listing, Prose, Rule, TextSpan
 from ida_tui.render.markdown.events import Event, read_events
 from ida_tui.render.markdown.hidden_marks import restore
 from ida_tui.render.markdown.inline import INLINE_EVENTS, InlineReader
 from ida_tui.render.markdown.links import Definitions
-from ida_tui.render.markdown.tables import PipeSheet, Table
+from ida_tui.render.markdown.tables import PipeTableSource, TableBlock
 
 _DEEPEST = 24
 _CONTAINER_PREFIX = re.compile(r"\n(?:[ \t]|>(?![\d=]))+")
@@ -115,7 +115,7 @@ class _BlockReader:
         title, tone = _ALERTS.get(alert or "", ("", ""))
         self._enter(Box("quote", label=tone))
         if title:
-            self._add(Prose((Span(_(title), (tone, "strong")),)))
+            self._add(Prose((TextSpan(_(title), (tone, "strong")),)))
             self._after_title = True
 
     def _table(self, where: Any) -> None:
@@ -124,8 +124,8 @@ class _BlockReader:
         source = restore(self._source[where["start"] : where["end"]].decode())
         if self._nests[-1]:
             source = _CONTAINER_PREFIX.sub("\n", source)
-        sheet = PipeSheet(source, self._definitions)
-        self._add(Table(sheet, [sheet.header, *sheet.body()]))
+        table = PipeTableSource(source, self._definitions)
+        self._add(TableBlock(table, [table.header, *table.body()]))
 
     def _until(self, end: str) -> Iterator[Event]:
         for event in self._events:

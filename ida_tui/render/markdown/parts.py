@@ -10,7 +10,7 @@ from ida_tui.render.markdown.links import Definitions, web_link
 from ida_tui.render.markdown.parsing import language_of, listing, parse_blocks
 from ida_tui.render.markdown.repairs import repaired
 from ida_tui.render.markdown.splitting import PIECE_SIZE, CodeOrTable, Piece, split_lines, split_markdown
-from ida_tui.render.markdown.tables import PipeSheet, Sheet, Table, data_lines
+from ida_tui.render.markdown.tables import PipeTableSource, TableBlock, TableSource, data_lines
 from ida_tui.render.sections import Code, DataTable, Label, Markdown, Section
 
 # More text can change how the last lines read, and those may lie in two pieces.
@@ -28,7 +28,7 @@ class Part:
     def __init__(self, section: Section, size: int = PIECE_SIZE) -> None:
         self.section = section
         self._size = size
-        self._sheets: dict[CodeOrTable, Sheet] = {}
+        self._tables: dict[CodeOrTable, TableSource] = {}
 
     @cached_property
     def text(self) -> str:
@@ -109,12 +109,14 @@ class Part:
         if whole.kind == "code":
             body = slice(whole.body_start, whole.body_end)
             return listing(self.source(piece), language_of(whole.info), lambda: text[body], titled=opens)
-        if whole not in self._sheets:
+        if whole not in self._tables:
             source, is_data = text[whole.start : whole.end], isinstance(self.section, DataTable)
-            self._sheets = {whole: Sheet(source) if is_data else PipeSheet(source, self._definitions)}
-        sheet, lines = self._sheets[whole], self.source(piece).split("\n")
-        rows = [sheet.header, *sheet.parse(lines[2:])] if opens else sheet.parse(lines)
-        return Table(sheet, rows, opens, piece.end == whole.end)
+            self._tables = {
+                whole: TableSource(source) if is_data else PipeTableSource(source, self._definitions)
+            }
+        table, lines = self._tables[whole], self.source(piece).split("\n")
+        rows = [table.header, *table.parse(lines[2:])] if opens else table.parse(lines)
+        return TableBlock(table, rows, opens, piece.end == whole.end)
 
 
 def all_blocks(part: Part) -> list[Block]:

@@ -9,13 +9,13 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
-from ida_tui.render.markdown.blocks import Block, Spans, plain
+from ida_tui.render.markdown.blocks import Block, TextSpans, plain
 from ida_tui.render.markdown.events import read_events
 from ida_tui.render.markdown.hidden_marks import LETTER, mend
 from ida_tui.render.markdown.inline import INLINE_EVENTS, InlineReader, spans_of
 from ida_tui.render.markdown.links import Definitions
 
-Cells = tuple[Spans, ...]
+Cells = tuple[TextSpans, ...]
 Align = Literal["left", "center", "right"]
 
 _SAMPLE = 40
@@ -56,12 +56,12 @@ def is_figure(text: str) -> bool:
 
 
 def data_lines(rows: list[list[str]]) -> str:
-    """The source of a `Sheet`: the header, an empty line where a pipe table has its rule, and the rows."""
+    """The text of a `TableSource`: the header, an empty line where a pipe table has its rule, and the rows."""
     header, *body = (_CELL_END.join(row).replace("\n", _LINE_BREAK) or " " for row in rows)
     return "\n".join([header, "", *body])
 
 
-class Sheet:
+class TableSource:
     """A whole table of data, whose cells are shown as they are. Only the rows asked for are read."""
 
     def __init__(self, source: str) -> None:
@@ -112,7 +112,7 @@ class Sheet:
         return self.aligns[column] if column < len(self.aligns) else "left"
 
 
-class PipeSheet(Sheet):
+class PipeTableSource(TableSource):
     """A report's table, whose cells are Markdown."""
 
     def __init__(self, source: str, definitions: Definitions) -> None:
@@ -132,7 +132,7 @@ class PipeSheet(Sheet):
             )
         return cells
 
-    def _cell(self, source: str) -> Spans:
+    def _cell(self, source: str) -> TextSpans:
         if not _MARKUP.search(source):
             return spans_of(source)
         reader = InlineReader(source, self._definitions)
@@ -143,10 +143,10 @@ class PipeSheet(Sheet):
 
 
 @dataclass(eq=False, slots=True)
-class Table(Block):
-    """Some or all rows of a sheet. In its text, tabs part the cells."""
+class TableBlock(Block):
+    """Some or all rows of a table. In its text, tabs part the cells."""
 
-    sheet: Sheet
+    source: TableSource
     rows: list[Cells]
     opens: bool = True
     """Whether the first row is the header."""

@@ -7,9 +7,9 @@ from textual.strip import Strip
 from ida_tui.render.layout.document import Document, Place, Ref
 from ida_tui.render.layout.finding import Finder
 from ida_tui.render.layout.highlighting import Mark
-from ida_tui.render.layout.lines import Run
+from ida_tui.render.layout.lines import TextRun
 from ida_tui.render.layout.painting import Palette, coloured, overlay
-from ida_tui.render.layout.viewport import Frame, Row
+from ida_tui.render.layout.viewport import Frame, ScreenRow
 from ida_tui.render.layout.wrapping import text_width
 from ida_tui.ui.widgets.document_selection import segment_offset
 
@@ -66,14 +66,14 @@ class Painter:
         first, last = max(start, self._document.place(ref, 0)), min(end, self._document.place(ref, size))
         return [Mark(first.offset, last.offset, "selected")] if first < last else []
 
-    def strip(self, row: Row, width: int) -> Strip:
+    def strip(self, row: ScreenRow, width: int) -> Strip:
         runs = overlay(coloured(row.line), self._match_marks(row.ref), row.base)
         runs = overlay(runs, self._selection_marks(row.ref), row.base)
         spare = width - sum(text_width(run.text) for run in runs)
         section, start, *_ = self._document.place(row.ref, 0)
         at = next((run.at for run in runs if run.at is not None), row.line.at)
         segments = []
-        for run in [*runs, Run(" " * (spare + 1))]:
+        for run in [*runs, TextRun(" " * (spare + 1))]:
             at = at if run.at is None else run.at
             offset = segment_offset(Place(section, start, row.base + at), is_text=run.at is not None)
             meta = Style.from_meta({"offset": offset, "link": run.link})
