@@ -40,7 +40,7 @@ _PLACES = {
     "source": later("source"),
     "step": later("step"),
 }
-_MARKUP = re.compile(r"\*\*|(?<!\S)#{1,6} |`")
+_MARKUP = re.compile(r"(?<!\S)#{2,6} |^# |```\w*", re.MULTILINE)
 _BARS = "▁▂▃▄▅▆▇█"
 
 
@@ -121,13 +121,19 @@ def task_title(task: Task) -> str:
 
 
 def without_markup(markdown: str) -> str:
-    """For a glimpse on one line."""
-    return one_line(_MARKUP.sub("", markdown))
+    """For a glimpse of prose on one line."""
+    return _glimpse(markdown).replace("`", "")
 
 
 def tidy_snippet(snippet: str, words: Sequence[str]) -> str:
-    """Markup stays if it is what was searched for."""
-    return snippet if any(mark in word for word in words for mark in "*#`") else without_markup(snippet)
+    """Markup stays if it is what was searched for. Backticks always do, since SQL quotes names with them."""
+    return snippet if any(mark in word for word in words for mark in "*#`~_<") else _glimpse(snippet)
+
+
+def _glimpse(text: str) -> str:
+    from ida_tui.render.markdown.styling import without_styling  # the first frame does not need it
+
+    return one_line(without_styling(_MARKUP.sub("", text[:1000])))
 
 
 def coverage_line(coverage: Coverage) -> str:

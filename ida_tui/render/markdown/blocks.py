@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 
-class Span(NamedTuple):
+class TextSpan(NamedTuple):
     text: str
     roles: tuple[str, ...] = ()
     """Names that a palette turns into a style, the later over the earlier."""
     link: str = ""
 
 
-Spans = tuple[Span, ...]
+TextSpans = tuple[TextSpan, ...]
 
 
-def plain(spans: Spans) -> str:
+def plain(spans: TextSpans) -> str:
     return spans[0].text if len(spans) == 1 else "".join([span.text for span in spans])
 
 
@@ -24,11 +24,17 @@ class Box:
     """A container. Blocks that hold the same object are inside the same one."""
 
     kind: Literal["quote", "list", "item", "footnote"]
-    number: int | None = None
-    """Of an ordered item, or of the latest item in an ordered list."""
+    marker: str = ""
+    """An item's bullet or number as the author wrote it, such as `-` or `2.`; in a list, the widest."""
+    column: int = 0
+    """Where an item's marker stands in its line."""
     checked: bool | None = None
     label: str = ""
     """A footnote's name, or the tone of an alert."""
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.marker[:1].isdigit()
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
@@ -42,7 +48,7 @@ class Block:
 
 @dataclass(eq=False, slots=True)
 class Prose(Block):
-    spans: Spans
+    spans: TextSpans
     level: int = 0
     """Above 0 for a heading."""
     caption: bool = False
@@ -54,7 +60,7 @@ class Prose(Block):
 @dataclass(eq=False, slots=True)
 class Listing(Block):
     language: str
-    whole: Callable[[], str]
+    full_code: Callable[[], str]
     """All the code, of which `text` may be a part or a shortened form."""
     titled: bool = False
 
