@@ -173,9 +173,10 @@ class Access:
         """Go on with a new token in place of an expired one. It must be the same user's."""
         token, remote = tidy_token(pasted), await self.connection()
         owner = _owner(await self._some_sessions(remote, token)) or user_in(token)
-        if owner and self.user and not same_user(owner, self.user):
+        user = self.user or self._identity.guess
+        if owner and user and not same_user(owner, user):
             raise SignInError(
-                _("That token is {other}'s, and this is {user}'s history.", other=owner, user=self.user),
+                _("That token is {other}'s, and this is {user}'s history.", other=owner, user=user),
                 _("Paste a token of the same user, or start again with the other one."),
             )
         remote.client.tokens.use(token)

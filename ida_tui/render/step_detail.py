@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-
 from typing import NamedTuple
+
 from ida_tui.i18n import _, plural
 from ida_tui.model.text import jsontext
 from ida_tui.model.text.cleaning import one_line

@@ -17,7 +17,6 @@ from ida_tui.model.errors import StorageError
 T = TypeVar("T")
 
 _BUSY_SECONDS = 30
-_PAGE_SIZE = 16384
 _DISK_TROUBLE = (
     *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN),
     *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PERM),
@@ -44,7 +43,6 @@ def connect(path: Path | None) -> sqlite3.Connection:
         path.touch(mode=0o600)  # SQLite gives its side files the same mode
     connection = sqlite3.connect(path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None)
     try:
-        connection.execute(f"PRAGMA page_size = {_PAGE_SIZE}")
         _use_wal(connection)
         connection.executescript(
             "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL"
@@ -75,7 +73,6 @@ def copy_in_memory(path: Path) -> sqlite3.Connection:
             suppress(sqlite3.Error),
             closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as file,
         ):
-            memory.execute(f"PRAGMA page_size = {file.execute('PRAGMA page_size').fetchone()[0]}")
             file.backup(memory)
             return memory
         memory.close()

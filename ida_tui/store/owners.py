@@ -5,8 +5,8 @@ import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from ida_tui.config.account import Account, same_user
 from ida_tui.config.folders import Folders, make_private_folder, write_atomically

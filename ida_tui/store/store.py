@@ -160,7 +160,8 @@ class Store:
         self._disconnect()
         paths = self._paths
         self.openings += 1
-        archive = Archive(self._connect(paths and paths.archive), paths and paths.archive)
+        path = paths.archive if paths else None
+        archive = Archive(self._connect(path), path)
         for old_cache in paths.old_caches if paths else ():
             self._take_over(old_cache, archive)
         files = OpenFiles(archive, self._index_of(archive))
@@ -169,7 +170,7 @@ class Store:
 
     def _index_of(self, archive: Archive) -> sqlite3.Connection:
         """An index of another version, or of another archive, is thrown away."""
-        path, origin = self._paths and self._paths.index, f"{schema.VERSION} {archive.identity}"
+        path, origin = self._paths.index if self._paths else None, f"{schema.VERSION} {archive.identity}"
         index = self._connect(path)
         if database.version_of(index) and (
             schema.fact(index, "origin") != origin

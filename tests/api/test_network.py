@@ -55,17 +55,17 @@ async def test_every_shape_of_error_is_explained(serve, connect):
         (Fault.rpc_error(7, "坏\x1b[2J"), errors.Refused, "坏␛"),
         (Fault.raw({"error": ["odd"], "code": {}}), errors.Refused, "odd"),
         (Fault.http(429, retry_after=3600), errors.RateLimited, "quota"),
-        (Fault.html(), errors.Unsupported, "address looks wrong"),
-        (Fault.redirect(elsewhere.url), errors.Unsupported, "address looks wrong"),
-        (Fault.raw({"result": {"tasks": "x"}}), errors.BadData, "result.tasks"),
-        (Fault.raw({"result": {"items": [1]}}), errors.BadData, "result.tasks"),
-        (Fault.raw({"result": "x"}), errors.BadData, "result.tasks"),
+        (Fault.html(), errors.NotData, "address looks wrong"),
+        (Fault.redirect(elsewhere.url), errors.NotData, "address looks wrong"),
+        (Fault.raw({"data": {"sessionList": "x"}}), errors.BadData, "data.sessionList"),
+        (Fault.raw({"data": {"items": [1]}}), errors.BadData, "data.sessionList"),
+        (Fault.raw({"data": "x"}), errors.BadData, "data.sessionList"),
         (Fault.raw(b'{"a":' * 300), errors.BadData, "200 levels"),
         (Fault.raw(bomb, headers={"Content-Encoding": "gzip"}), errors.BadData, "128 MiB"),
     ]:
-        server.fail("ListTasks", fault)
+        server.fail("sessionList", fault)
         with pytest.raises(kind, match=words):
-            await task_ids(history, 1)
+            await session_ids(history)
     assert elsewhere.requests == []
 
 

@@ -2,11 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.history.doing import hidden_by
 from ida_tui.demo import Fault
 from ida_tui.model import errors
 from ida_tui.model.sse import EventStream
-from tests.history.doing import ref, session_ids
+from tests.history.doing import hidden_by, ref, session_ids
 from tests.model.building import trace
 
 SAMPLES = Path(__file__).parents[3] / "shared/vendor/samples"
@@ -45,7 +44,7 @@ async def test_the_core_calls(server, connect):
 
 
 async def test_get_task(server, connect):
-    (step,) = trace(snapshot=await (await connect(server).client()).get_task("7103")).steps
+    (step,) = trace(snapshot=await (await connect(server).access.remote()).client.get_task("7103")).steps
     assert (step.short_type, step.timing.duration, len(step.contents.assets)) == ("search", 594, 1)
 
 

@@ -78,10 +78,10 @@ def test_completion(process, words, offered):
 @pytest.mark.parametrize(
     ("arguments", "unneeded"),
     [
-        ("--version", "asyncio sqlite3 httpx pydantic_core"),
-        ("--help", "asyncio sqlite3 httpx pydantic_core"),
-        ("", "httpx pydantic_core"),
-        ("--offline sessions", "httpx"),
+        ("--version", "asyncio sqlite3 httpx pydantic pydantic_core"),
+        ("--help", "asyncio sqlite3 httpx pydantic pydantic_core"),
+        ("", "httpx pydantic pydantic_core"),
+        ("--offline sessions", "httpx pydantic"),
         ("show 1/10", ""),
     ],
 )
@@ -92,7 +92,7 @@ def test_only_what_is_needed_is_loaded(process, arguments, unneeded):
         )
     )
     assert "click" in loaded
-    assert not loaded & {"textual", "rich", "keyring", "pydantic", "ida_tui.demo", *unneeded.split()}
+    assert not loaded & {"textual", "rich", "keyring", "ida_tui.demo", *unneeded.split()}
 
 
 def test_the_browser_needs_a_terminal_and_an_account(process, cli):

@@ -48,7 +48,7 @@ def test_offline_reads_the_cache_and_says_so(cli, server):
     before = len(server.requests)
     result = cli("--offline", "sessions", "--json")
     assert (len(result.rows), len(server.requests)) == (3, before)
-    assert "from the cache" in result.err
+    assert "from the archive" in result.err
 
 
 def test_a_list_out_of_order_is_not_passed_as_whole(cli, server):

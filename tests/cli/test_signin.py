@@ -4,6 +4,7 @@ import pytest
 
 from ida_tui.config.settings import Profile, load_settings
 from ida_tui.demo import Fault, session, step, task
+from tests.history.doing import on_disk
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def test_login_on_a_terminal_with_no_keyring(terminal, process, server, unexport
     }
     assert process("sync", IDA_CLIENT_SECRET=server.client_secret).code == 0
     assert process("logout").code == 0
-    assert not list(folders.cache.iterdir())
+    assert on_disk(folders[1:]) == b""
 
 
 @pytest.mark.parametrize("pasted", [False, True])
@@ -43,7 +44,7 @@ def test_login_lasts_until_logout(cli, server, unexported, ring, folders, pasted
     assert list(ring.values()) == [secret]
     assert cli("sync").code == 0
     assert "Removed the secret" in cli("logout").out
-    assert (ring, list(folders.cache.iterdir())) == ({}, [])
+    assert (ring, on_disk(folders[1:])) == ({}, b"")
     assert cli("sessions").code == 1
 
 

@@ -4,16 +4,34 @@ from pathlib import Path
 
 import pyromark
 import pytest
-from ida_tui.history.exporting import Bundle, file_name, gather, write_export
-from ida_tui.render.export.document import export_document
 
 from ida_tui.demo import asset, example_history, session, step, task
+from ida_tui.history.bundle import Bundle
 from ida_tui.history.core import History
-from ida_tui.history.files import load_opened, read_files
+from ida_tui.history.files import files_named, read_files
 from ida_tui.model.errors import NotAllowed, StorageError
 from ida_tui.model.session import Session
+from ida_tui.render.export.formats import FORMATS, Wishes
+from ida_tui.render.export.saving import Destination, export_file
 
 SCRIPT = '<script>alert("x")</script>'
+
+
+def export_document(format, bundle, **wishes):
+    return FORMATS[format].write(bundle, Wishes(**wishes))
+
+
+def write_export(path, content, overwrite):
+    with export_file(path, overwrite=overwrite) as file:
+        file.write(content)
+
+
+def file_name(bundle, format):
+    return Destination(Path(), is_folder=True).path_for(bundle, FORMATS[format]).name
+
+
+def gather(history, session_id, *task_ids, **options):
+    return history.exports.of_session(session_id, task_ids, **options)
 
 
 class Page(HTMLParser):
@@ -102,9 +120,9 @@ async def test_every_example_session_exports_and_reopens_the_same(serve, connect
         assert Page(export_document("html", bundle)).tags.count("article") == len(served.tasks)
         if served.tasks:
             write_export(tmp_path / "a.json", export_document("json", bundle), overwrite=True)
-            ((reopened, traces),) = read_files([str(tmp_path / "a.json")]).conversations
-            assert [trace.record for trace in traces] == [trace.record for trace in bundle.traces]
-            assert reopened[:7] == bundle.session[:7]
+            (reopened,) = read_files(files_named([str(tmp_path / "a.json")])).bundles
+            assert [trace.record for trace in reopened.traces] == [trace.record for trace in bundle.traces]
+            assert reopened.session[:7] == bundle.session[:7]
 
 
 async def test_credentials_that_the_server_echoes_are_masked(bundle_of):
@@ -114,8 +132,8 @@ async def test_credentials_that_the_server_echoes_are_masked(bundle_of):
 
 async def test_notes_go_in_only_when_asked_for(serve, connect, folders, tmp_path):
     history = connect(serve([session(1, tasks=[task(10)]), session(2, tasks=[task(20)])]))
-    await add_note(
-        history, [*await history.tasks.get("1"), *await history.tasks.get("2")], "私人备注", on_group=True
+    await history.notes.add(
+        [*await history.tasks.get("1"), *await history.tasks.get("2")], "私人备注", on_group=True
     )
     without, noted = await gather(history, "1"), await gather(history, "1", notes=True)
     for format in ("md", "html", "json"):
@@ -124,7 +142,7 @@ async def test_notes_go_in_only_when_asked_for(serve, connect, folders, tmp_path
 
     write_export(tmp_path / "a.json", export_document("json", noted), overwrite=False)
     async with History(None, folders) as files:
-        await load_opened(files, read_files([str(tmp_path / "a.json")]))
+        await files.exports.restore(read_files(files_named([str(tmp_path / "a.json")])).bundles)
         again = await gather(files, "1", notes=True)
     assert ([note.text for note in again.notes], len(again.traces)) == (["私人备注"], 1)
 
@@ -133,13 +151,12 @@ async def test_a_partial_session_never_passes_as_whole(serve, connect):
     server = serve([session(1, tasks=[task(10), task(11)])])
     online = connect(server)
     await gather(online, "1", "10")
-    await online.keeper.flush()
     offline = connect(server, offline=True)
     partial = await gather(offline, "1")
     assert all(
         b"tasks may be missing" in export_document(format, partial) for format in ("md", "html", "json")
     )
-    await list_tasks(online, "1")
+    await online.tasks.get("1")
     with pytest.raises(NotAllowed, match="1 task of this session"):
         await gather(offline, "1")
 

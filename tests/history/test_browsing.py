@@ -113,7 +113,7 @@ async def test_a_malformed_task_costs_only_its_own_row(serve, connect):
     history = connect(serve([served]))
     traces = [await history.traces.get(each.ref) for each in await history.tasks.get("1")]
     assert [n for n, each in enumerate(traces) if each.task.problem] == [5, 6]
-    assert sum(bool(each.answer) for each in traces) == 18
+    assert all(each.answer for each in traces)  # theirs come from the other calls
 
 
 async def test_every_answer_that_only_session_info_has_is_read(serve, connect):

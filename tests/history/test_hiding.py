@@ -4,10 +4,9 @@ import re
 
 import pytest
 
-from tests.history.doing import hidden_by
 from ida_tui.demo import Fault, session, step, task
 from ida_tui.model.errors import IdaError, NotAllowed, NotInHistory
-from tests.history.doing import arrival, found, on_disk, ref, synced, task_ids, turns
+from tests.history.doing import arrival, found, hidden_by, on_disk, ref, synced, task_ids, turns
 
 
 async def test_the_outcome_is_the_servers(serve, connect):
@@ -34,7 +33,7 @@ async def test_an_unclear_reply_is_settled_by_history(serve, connect, fault):
     server = serve([turns(1, 2)], hidden_still_listed=True)
     server.fail("hide", fault)
     history = connect(server)
-    assert not (await hidden_by(history, ref(1, 1000))).confirmed_by_reply
+    assert (await hidden_by(history, ref(1, 1000))).result == "inferred"
     assert (await task_ids(history, 1), len(server.calls("hide"))) == ([1001], 1)
 
 

@@ -78,14 +78,15 @@ async def test_an_unreadable_session_is_reported_and_stops_nothing(serve, connec
     server = serve([*several(3), turns(4, 1, expired=True)], expired_readable=False)
     server.fail("sessionHistory", 500, times=4, when=lambda params: params["sessionId"] == "2")
     history = connect(server)
-    assert sorted(each.id for each, _ in (await synced(history)).unreadable) == ["2", "4"]
+    assert sorted(each.session.id for each in (await synced(history)).unreadable) == ["2", "4"]
     assert (await found(history), (await history.search.coverage()).complete) == ([1000, 3000], False)
-    assert ((await synced(history)).due, (await history.search.coverage()).complete) == (1, True)
+    assert ((await synced(history)).due, (await history.search.coverage()).complete) == (2, True)
+    assert [each.as_before for each in (await synced(history)).unreadable] == [True]
 
 
 async def test_an_answer_that_could_not_be_checked_is_asked_for_again(serve, connect):
     server = serve([session(1, tasks=[task(1, final_answer="迟到")])])
-    server.fail("sessionInfo", 401)
+    server.fail("sessionInfo", 403)
     history = connect(server)
     await synced(history)
     await synced(history)

@@ -5,6 +5,7 @@ from datetime import date
 
 from ida_tui.demo import example_history, session, task
 from ida_tui.model.queries.query import Query
+from ida_tui.render.labels import group_title
 from ida_tui.store import owners
 from tests.history.doing import ref, synced
 
@@ -62,7 +63,7 @@ async def test_groups_are_the_known_causes_and_figures_agree_with_a_count(serve,
 async def test_a_group_says_when_the_answer_could_not_be_checked(serve, connect):
     history = connect(serve([session(1, tasks=[task(1)])], missing_calls=["sessionInfo"]))
     await synced(history)
-    assert "could not be checked" in (await history.triage.failures(Query()))[0].signature
+    assert "could not be checked" in group_title((await history.triage.failures(Query()))[0])
 
 
 async def test_a_newer_failure_reopens_a_resolved_group(serve, connect):
@@ -89,7 +90,7 @@ async def test_notes_outlive_the_cache_and_the_grouping_rule(serve, connect, mon
     (group,) = await history.triage.failures(Query())
     await history.notes.add([f.task for f in group.failures], "已反馈", on_group=True)
     await history.storage.clear()
-    monkeypatch.setattr("ida_tui.store.traces.signature", str)
+    monkeypatch.setattr("ida_tui.store.index.texts.signature", str)
     await synced(history)
     assert [g.notes[0].text for g in await history.triage.failures(Query())] == ["已反馈"] * 2
 
@@ -97,9 +98,13 @@ async def test_notes_outlive_the_cache_and_the_grouping_rule(serve, connect, mon
 async def test_the_first_version_of_the_notes_is_read(serve, connect, folders):
     history = connect(serve([session(1, tasks=timeouts(1, 2))]))
     folders.data.mkdir(parents=True)
-    with closing(sqlite3.connect(owners.notes_path(folders, history.account, "demo"))) as notes:
+    with closing(sqlite3.connect(owners.user_files(folders, history.account, "demo", ()).notes)) as notes:
         notes.executescript(NOTES_VERSION_1)
     await synced(history)
     (group,) = await history.triage.failures(Query())
-    assert (group.resolved, group.notes[0].text, history.hidden) == (True, "已修", {ref(1, 2)})
+    assert (group.resolved, group.notes[0].text, history.access.archived.store.hidden) == (
+        True,
+        "已修",
+        {ref(1, 2)},
+    )
     assert len(await history.notes.all()) == 2

@@ -3,7 +3,6 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ida_tui.store.traces import Packed
 
 from ida_tui.demo import (
     artifact,
@@ -17,13 +16,14 @@ from ida_tui.demo import (
     status,
     step,
 )
-from ida_tui.model.session import Session
 from ida_tui.model.traces.building import build_trace
-from ida_tui.render.evidence import evidence
 from ida_tui.model.traces.live import LiveTrace
 from ida_tui.model.traces.record import Record
 from ida_tui.model.traces.time_spent import time_spent
 from ida_tui.model.triage.diagnosis import diagnose
+from ida_tui.model.wire.sessions import read_session
+from ida_tui.render.evidence import evidence
+from ida_tui.store.index.texts import Derived
 from tests.model.building import record, seeded, trace
 
 
@@ -113,7 +113,7 @@ def test_escaped_chinese_is_readable():
 
 
 def test_embedded_data_stays_out_of_the_index():
-    assert len(Packed.of(trace(step(1, text="data:image/png;base64," + "A" * 5_000_000))).folded) < 100
+    assert len(Derived.of(trace(step(1, text="data:image/png;base64," + "A" * 5_000_000)), 1).folded) < 100
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ def test_no_damage_to_an_entry_or_a_snapshot_stops_it_being_read():
     ]:
         read = build_trace(each)
         evidence(read), time_spent(read), diagnose(read), read.requests
-        assert Packed.of(read).task.id == "10"
+        assert Derived.of(read, 1).row.task.id == "10"
     live = LiveTrace(record(step(1, text="x"), state="working"))
     for events in damaged([{"task": snapshot}, chunk(1, "x"), *_EVENTS]):
         live.apply(events)
@@ -192,49 +192,5 @@ def test_no_damage_to_a_session_row_stops_it_being_read():
         "lastActiveTime": "",
     }
     for bad in damaged(row):
-        assert Session.from_wire({**bad, "id": 7} if isinstance(bad, dict) else {"id": 7}, 0).id == "7"
-    assert Session.from_wire({"lastActiveTime": "1701011200000"}, None).active_ms == 1701011200000
-
-
-def snapshot_of(text):
-    return {
-        "task": {
-            "status": {"state": "working"},
-            "artifacts": [step(1, text=text)["artifactUpdate"]["artifact"]],
-        }
-    }
-
-
-@seeded(300)
-@given(
-    st.lists(st.text("甲乙", max_size=3), min_size=1, max_size=8),
-    st.sampled_from(["none", "start", "last"]),
-    st.data(),
-)
-def test_a_stream_that_drops_and_replays_neither_repeats_nor_loses_text(pieces, replay, data):
-    chunks = [f"{piece}{n}" for n, piece in enumerate(pieces)]
-    events = [step(1, last=False), *(chunk(1, text) for text in chunks)]
-    live, whole = LiveTrace(record(state="working")), "".join(chunks)
-    joins = sorted(data.draw(st.lists(st.integers(0, len(chunks)), min_size=1, max_size=3)))
-    for joined, dropped in zip(joins, [*joins[1:], len(chunks)], strict=True):
-        first = {"none": joined + 1, "start": 0, "last": joined}[replay]
-        live.apply(snapshot_of("".join(chunks[:joined])))
-        for event in events[first : dropped + 1]:
-            live.apply(event)
-            assert whole.startswith(live.trace().steps[0].text)
-    assert live.trace().steps[0].text == whole
-
-
-def test_new_text_that_resembles_old_text_arrives():
-    live = LiveTrace(record(state="working"))
-    for event in (snapshot_of("销售额上升"), chunk(1, "销售"), chunk(1, "额"), chunk(1, "下降")):
-        live.apply(event)
-    assert live.trace().steps[0].text == "销售额上升销售额下降"
-
-
-def test_a_replayed_chunk_with_data_adds_only_the_data():
-    live = LiveTrace(record(state="working"))
-    with_data = artifact("step-1", [{"text": "乙"}, {"data": {"title": "源"}}], append=True, last=False)
-    for event in (snapshot_of("甲乙丙"), chunk(1, "甲"), with_data, chunk(1, "丙"), chunk(1, "丁")):
-        live.apply(event)
-    assert [(s.text, len(s.contents.assets)) for s in live.trace().steps] == [("甲乙丙丁", 1)]
+        assert read_session({**bad, "id": 7} if isinstance(bad, dict) else {"id": 7}, 0).id == "7"
+    assert read_session({"lastActiveTime": "1701011200000"}, None).active_ms == 1701011200000

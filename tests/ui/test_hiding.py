@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from tests.history.doing import hidden_by
 from ida_tui.demo import Fault, session, task
 from ida_tui.model.errors import Refused
 from ida_tui.model.task import TaskRef
+from tests.history.doing import hidden_by
 from tests.ui.driver import browsing
 
 
@@ -152,4 +152,4 @@ async def test_an_unclear_reply_for_a_task_that_was_never_there_is_no_success(se
     history = connect(server)
     with pytest.raises(Refused, match="was not seen there before"):
         await hidden_by(history, TaskRef("1", "777"))
-    assert not history.hidden
+    assert not history.access.archived.store.hidden

@@ -10,6 +10,7 @@ import pytest
 
 from ida_tui.config.pace import Pace
 from ida_tui.demo import example_history
+from ida_tui.render.export.saving import Destination
 from ida_tui.ui.browse.screen import BrowseScreen
 from ida_tui.ui.dialogs.confirm import Confirm
 from tests.ui.driver import browsing
@@ -35,7 +36,9 @@ async def test_random_use(serve, connect, seed, monkeypatch, tmp_path):
     server = serve(example_history(sessions=40, seed=seed), latency=0.005, fault_rate=0.15, fault_seed=seed)
     confirm = Confirm.confirm
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ida_tui.ui.state.saving._destination", lambda _typed, name: tmp_path / name)
+    monkeypatch.setattr(
+        "ida_tui.render.export.saving.Destination.of", lambda _typed: Destination(tmp_path, True)
+    )
     monkeypatch.setattr("webbrowser.open", lambda _url: True)
     monkeypatch.setattr(
         Confirm, "confirm", lambda dialog: confirmed.append(str(dialog._lines)) or confirm(dialog)

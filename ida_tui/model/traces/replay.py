@@ -11,6 +11,7 @@ class Overlap:
 
     def __init__(self, known: str) -> None:
         self._known = known
+        self._served = known  # the most that the server is known to have
         self._sent = ""
         self._readings = [0]
 
@@ -41,6 +42,7 @@ class Overlap:
         """Rule out the readings that the server's own copy of the text contradicts."""
         fitting = [old for old in self._readings if _agree(self._text(old), served)]
         self._readings = fitting or self._readings
+        self._served = served if served.startswith(self._served) else self._served
 
     def explains(self, served: str) -> bool:
         """Whether the server, asked after the last chunk came, has just what is shown."""
@@ -56,7 +58,7 @@ class Overlap:
 
     @property
     def certain_text(self) -> str:
-        return self._known if self.in_doubt else self._text(self._readings[0])
+        return self._served if self.in_doubt else self._text(self._readings[0])
 
     @property
     def likeliest_text(self) -> str:

@@ -89,12 +89,12 @@ def _tag_name(tag: object) -> str:
 
 def _instant(given: Any, offset_ms: int) -> int | None:
     """Date strings are the server's local time, with no zone."""
+    if ms := epoch_ms(given):
+        return ms
     try:
         moment = datetime.fromisoformat(given)
     except (TypeError, ValueError):
-        return epoch_ms(given)
-    if moment.tzinfo:
-        return epoch_ms(given)
+        return None
     return as_ms(moment.replace(tzinfo=UTC).timestamp() * 1000 - offset_ms)
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 _MAGIC = b"\x89IDA\r\n"
 _HEADER = struct.Struct("<QIIHH")  # change, part, parts, length of the key, length of the piece
 _CHECKSUM = 4
-_PIECE = 3900
+_PIECE = 1270  # three frames fill a page
 
 
 class Key(NamedTuple):

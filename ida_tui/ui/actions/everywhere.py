@@ -47,9 +47,7 @@ def ask_for_token(screen: MainScreen, error: IdaError) -> None:
 
 def show_cache(screen: MainScreen) -> None:
     app, state = screen.app, screen.state
-
-    def clear() -> None:
-        state.jobs.start(state.clear_cache())
+    clear = state.jobs.later(state.clear_cache)
 
     async def check_and_clear() -> None:
         if not (warnings := at_stake_words(await state.at_stake())):
@@ -73,7 +71,7 @@ def show_cache(screen: MainScreen) -> None:
             )
         )
         app.push_screen(
-            Confirm(_("Clear the archive?"), lines, _("Clear"), lambda: state.jobs.start(check_and_clear()))
+            Confirm(_("Clear the archive?"), lines, _("Clear"), state.jobs.later(check_and_clear))
         )
 
     state.jobs.start(show())

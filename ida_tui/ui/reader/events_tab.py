@@ -1,6 +1,6 @@
 """Every event, in the order that it came."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ida_tui.i18n import _
@@ -26,9 +26,6 @@ class EventsTab(ListTab[int]):
 
     def items(self) -> Sequence[int]:
         return range(len(self._events))
-
-    def key(self, item: int) -> Hashable:
-        return item
 
     def draw(self, item: int, width: int) -> Sequence[Row]:
         from ida_tui.model.traces.timeline import summarise_event  # the first frame must not load the models

@@ -91,8 +91,5 @@ class Hides:
     @property
     def parting_words(self) -> list[Outcome]:
         """Each outcome that the screen did not get to show."""
-        unknown = (
-            _("Whether task {task} was hidden is not known. Refresh before you try again.", task=ref)
-            for ref in sorted(self.under_way)
-        )
-        return [*self._unseen, *(Outcome(words, "failed") for words in unknown)]
+        unknown = _("Whether task {task} was hidden is not known. Refresh before you try again.")
+        return self._unseen + [Outcome(unknown.format(task=ref), "failed") for ref in sorted(self.under_way)]

@@ -68,8 +68,5 @@ class Notebook:
     async def remove(self, annotation: Annotation) -> None:
         await self._history.notes.remove(annotation)
         await self.load()
-        self._context.say(
-            _("Removed the note: {text}", text=annotation.text)
-            if annotation.kind == "note"
-            else _("The mark is undone.")
-        )
+        note = _("Removed the note: {text}", text=annotation.text)
+        self._context.say(note if annotation.kind == "note" else _("The mark is undone."))
