@@ -143,6 +143,7 @@ def test_outside_failures():
         ),
         ("查询超时，已执行30秒", "查询超时，已执行…", ""),
         ("[DIVIDE_BY_ZERO] Division by zero. It can be allowed.", "DIVIDE_BY_ZERO: Division by zero", ""),
+        ("数据集Sign-ups正在同步（query_id=a1）", "数据集…正在同步", "Sign-ups"),
         ("Request failed (429)", "429: Request failed", ""),
         ("", "", ""),
     ],

@@ -64,6 +64,7 @@ _VALUE = re.compile(
            |[A-Za-z_$]\w*+(?:\.(?:[A-Za-z_]\w*+|[一-鿿]{{1,20}}(?![^\s,])))+
            |(?<=[a-z][ ])[一-鿿]{{1,20}}+(?=[ ](?:is|was|does|has|not|cannot)\b)
            |(?<=column[ ])\w++(?=[ ](?:does[ ]not[ ]exist|not[ ]found))|(?<=column:[ ])\w++$
+           |(?:(?<=[一-鿿])|(?<=[一-鿿][ ]))[A-Za-z]++(?:-\w++)++
            |(?=[A-Za-z$-]*+[\d_])[A-Za-z_$][\w$#-]*+(?:\.\d[\w-]*+)*))
     """,
     re.ASCII | re.IGNORECASE | re.VERBOSE,
@@ -88,7 +89,7 @@ def read_wording(message: str) -> Wording:
     text = _REFERENCE.sub("", " ".join(message.split()))
     if aside := _ASIDE.search(text, 2):
         text = text[: aside.start()]
-    text = re.sub(r"\([ ,;]*\)(?<!\w\(\))", "", _QUOTED_FAULT.sub(r"\1\2", text)).strip(" ,.:;。!-")
+    text = re.sub(r"\([ ,;]*\)(?<![A-Za-z]\(\))", "", _QUOTED_FAULT.sub(r"\1\2", text)).strip(" ,.:;。!-")
     words = _with_blanks(text)
     for start, end in reversed(_unquoted_names(words)):
         name = "".join(each.source or each.text for each in words[start:end]).strip()
