@@ -2,19 +2,42 @@
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.geometry import Offset
+from textual.selection import Selection
 from textual.strip import Strip
 
 from ida_tui.render.layout.document import Document, Place, Ref
 from ida_tui.render.layout.finding import Finder
 from ida_tui.render.layout.highlighting import Mark
-from ida_tui.render.layout.lines import Run
+from ida_tui.render.layout.lines import TextRun
 from ida_tui.render.layout.painting import Palette, coloured, overlay
-from ida_tui.render.layout.viewport import Frame, Row
+from ida_tui.render.layout.viewport import Frame, ScreenRow
 from ida_tui.render.layout.wrapping import text_width
-from ida_tui.ui.widgets.document_selection import segment_offset
 
 BAR_WIDTH = 2
 """The position bar and the space before it."""
+
+
+# Textual orders a selection's offsets by `y`, then `x`, and adds the pointer's distance into a segment to `x`.
+# So `y` packs the place where a segment starts, and a selection survives scrolling, resizing and appends.
+_FIELD = 1 << 32
+
+
+def segment_offset(place: Place, *, is_text: bool) -> tuple[int, int]:
+    """A border or an indent stands, all of it, for the place of the text after it."""
+    return 0, ((place.section * _FIELD + place.start) * _FIELD + max(0, place.offset)) * 2 + is_text
+
+
+def _place(offset: Offset) -> Place:
+    packed, is_text = divmod(offset.y, 2)
+    piece, at = divmod(packed, _FIELD)
+    section, start = divmod(piece, _FIELD)
+    return Place(section, start, at + offset.x * is_text)
+
+
+def selected_range(document: Document, selection: Selection) -> tuple[Place, Place]:
+    start = Place() if selection.start is None else _place(selection.start)
+    return start, Place(len(document.parts)) if selection.end is None else _place(selection.end)
 
 
 def bar_extent(document: Document, frame: Frame) -> tuple[float, float]:
@@ -66,14 +89,14 @@ class Painter:
         first, last = max(start, self._document.place(ref, 0)), min(end, self._document.place(ref, size))
         return [Mark(first.offset, last.offset, "selected")] if first < last else []
 
-    def strip(self, row: Row, width: int) -> Strip:
+    def strip(self, row: ScreenRow, width: int) -> Strip:
         runs = overlay(coloured(row.line), self._match_marks(row.ref), row.base)
         runs = overlay(runs, self._selection_marks(row.ref), row.base)
         spare = width - sum(text_width(run.text) for run in runs)
         section, start, *_ = self._document.place(row.ref, 0)
         at = next((run.at for run in runs if run.at is not None), row.line.at)
         segments = []
-        for run in [*runs, Run(" " * (spare + 1))]:
+        for run in [*runs, TextRun(" " * (spare + 1))]:
             at = at if run.at is None else run.at
             offset = segment_offset(Place(section, start, row.base + at), is_text=run.at is not None)
             meta = Style.from_meta({"offset": offset, "link": run.link})
