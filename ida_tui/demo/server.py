@@ -68,8 +68,9 @@ class DemoServer:
         """The requests for one call, in order of arrival."""
         return [each for each in self.requests if each.call == name]
 
-    def issue_token(self, user: str = USER, opaque: bool = False) -> str:
-        return self._tokens.issue(user, opaque, LONGEST_SECONDS)
+    def issue_token(self, user: str = USER, opaque: bool = False, claims: str = "") -> str:
+        """With `claims`, the token bears that name and not its user's."""
+        return self._tokens.issue(user, opaque, LONGEST_SECONDS, claims)
 
     def expire_tokens(self) -> None:
         """Every token issued so far, `token` included, gets `tokenExpired` from now on."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.record import Record
-from ida_tui.store.archive.entries import Kind
+from ida_tui.store.archive.entries import ArchiveDamaged, Kind
 from ida_tui.store.archive.frames import Key
 from ida_tui.store.index import tasks
 from ida_tui.store.open_files import Inconsistent, OpenFiles
@@ -32,6 +32,9 @@ def records(files: OpenFiles, refs: Iterable[TaskRef]) -> list[Stored]:
 
 
 def every_record(files: OpenFiles) -> list[TaskRef]:
+    """Damage could shorten this list in silence, so the file is checked first."""
+    if not files.archive.is_sound():
+        raise ArchiveDamaged
     return [TaskRef(*key[1:]) for key in files.archive.keys(Kind.RECORD)]
 
 

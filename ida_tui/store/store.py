@@ -69,14 +69,16 @@ class Store:
     ) -> T:
         return await self.use(lambda files: work(files.index, *args, **kwargs))
 
-    async def check(self) -> None:
-        """Read both files whole, and mend what is damaged."""
+    async def renew_index(self) -> None:
+        """The cure for damage that nothing notices. Building an index also checks the whole archive."""
 
-        def look(files: OpenFiles) -> None:
-            if not (files.archive.is_sound() and database.is_sound(files.index, schema.SCHEMA)):
-                raise Inconsistent
+        def discard() -> None:
+            if self._paths and self.on_disk:
+                self._disconnect()
+                with suppress(OSError):
+                    database.remove(self._paths.index)
 
-        await self.use(look)
+        await self._thread.run(discard)
 
     async def erase(self, paths: UserFiles) -> None:
         def erase() -> None:

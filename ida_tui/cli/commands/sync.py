@@ -18,7 +18,7 @@ from ida_tui.render.labels import coverage_line
     ),
     epilog=examples(("sync", _("fetch what is new")), ("sync --full --prune", _("match the server exactly"))),
 )
-@click.option("--full", is_flag=True, help=_("Fetch everything again, and check the files."))
+@click.option("--full", is_flag=True, help=_("Fetch everything again, and build the index anew."))
 @click.option("--prune", is_flag=True, help=_("Delete archived tasks that the server no longer has."))
 @working.json_option
 @click.pass_obj

@@ -45,7 +45,7 @@ class SyncRun:
     async def run(self) -> None:
         in_background.set(True)
         if self._full:
-            await self._store.check()
+            await self._store.renew_index()
         try:
             async with asyncio.TaskGroup() as group:
                 for _worker in range(_WORKERS):
