@@ -58,8 +58,8 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("pan_right", "right", "Scroll a table right", lambda it: it.move(columns=1)),
     ]),
     CommandGroup(SearchBox, MOVING, where=lambda it: it.results, commands=[
-        Command("result_down", "down", "Next result", lambda it: it.move_in_results(1)),
-        Command("result_up", "up", "Previous result", lambda it: it.move_in_results(-1)),
+        Command("result_down", "down", "Next result", lambda it: it.results and it.results.move_by(1)),
+        Command("result_up", "up", "Previous result", lambda it: it.results and it.results.move_by(-1)),
     ]),
     CommandGroup(BrowseScreen, later("Sessions"), [
         Command("tags", "t", "Filter by tags…", BrowseScreen.pick_tags,

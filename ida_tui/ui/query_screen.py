@@ -54,7 +54,7 @@ class QueryScreen(MainScreen):
         self.loader.come_into_sight()
 
     def on_screen_suspend(self) -> None:
-        self.loader.in_sight = False
+        self.loader.in_sight = self.is_current and self.app.screen.is_modal  # it shows behind a dialog
 
     def _updated(self, _change: Updated) -> None:
         self.show_answer()

@@ -96,6 +96,14 @@ async def test_a_mark_and_a_note_last_and_a_newer_failure_reopens(server, connec
         await ui.sees("Removed the note")
 
 
+async def test_the_counts_follow_a_hide_while_its_outcome_is_still_showing(server, connect):
+    async with browsing(connect(server)) as ui:
+        await ui.press("3")
+        await ui.sees("1 open cause · 2 tasks")
+        await ui.press("enter", "v", "v", "x", "y")
+        await ui.sees("2 of 2 done, 2 hidden", "0 open causes")
+
+
 async def test_stats_lead_to_the_slowest_trace_and_the_cache_can_be_cleared(server, connect):
     async with browsing(connect(server)) as ui:
         await ui.press("S", "4")

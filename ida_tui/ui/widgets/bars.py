@@ -32,18 +32,13 @@ def top_bar(context: Context, current: str, go_to: Callable[[str], object], widt
     left = [Span(" ida-tui", "bold accent"), *(Span(f"  {flag}", "warning") for flag in flags if flag)]
     left.append(Span(f"  {context.whose}", "muted"))
 
-    def tabs(*, all_named: bool) -> list[Span]:
-        return [
-            Span(
-                f" {context.keys[name]} " + (f"{_(title)} " if all_named or name == current else ""),
-                "tab" if name == current else "muted",
-                partial(go_to, name),
-            )
-            for name, title in _SCREENS.items()
-        ]
+    def tab(name: str, *, named: bool) -> Span:
+        text = f" {context.keys[name]} " + (f"{_(_SCREENS[name])} " if named else "")
+        return Span(text, "tab" if name == current else "muted", partial(go_to, name))
 
-    every = tabs(all_named=True)
-    return Row(left, every if width_of(left) + width_of(every) < width else tabs(all_named=False))
+    every = [tab(name, named=True) for name in _SCREENS]
+    short = [tab(name, named=name == current) for name in _SCREENS]
+    return Row(left, every if width_of(left) + width_of(every) < width else short)
 
 
 def key_bar(hints: Sequence[Hint], always: Sequence[Hint], status: Span, width: int) -> Row:

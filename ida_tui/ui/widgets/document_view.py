@@ -188,6 +188,10 @@ class DocumentView(SpanWidget, can_focus=True):
             self._dragging_bar = False
             self.release_mouse()
 
+    def _wheel(self, event: events.MouseEvent, direction: int, *, sideways: bool) -> None:
+        event.stop()
+        self.move(lines=0 if sideways else direction * _WHEEL_LINES, columns=direction if sideways else 0)
+
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         self._wheel(event, 1, sideways=event.shift)
 
@@ -199,13 +203,6 @@ class DocumentView(SpanWidget, can_focus=True):
 
     def on_mouse_scroll_left(self, event: events.MouseScrollLeft) -> None:
         self._wheel(event, -1, sideways=True)
-
-    def _wheel(self, event: events.MouseEvent, direction: int, *, sideways: bool) -> None:
-        event.stop()
-        if sideways:
-            self.move(columns=direction)
-        else:
-            self.move(lines=direction * _WHEEL_LINES)
 
     def move(self, lines: int = 0, columns: int = 0) -> None:
         self._fitted().move(lines, columns)

@@ -1,6 +1,7 @@
 """Widgets that draw spans, on Textual's line API."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import accumulate
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -71,12 +72,9 @@ class Lines(SpanWidget):
         return self.strip(self._spans(y))
 
     def on_click(self, event: events.Click) -> None:
-        at = event.get_content_offset(self)
-        edge = 0
-        for span in self._spans(at.y) if at else ():
-            edge += cell_len(span.text)
-            if at and at.x < edge:
-                if span.on_click:
-                    event.stop()
-                    span.on_click()
-                return
+        if at := event.get_content_offset(self):
+            spans = self._spans(at.y)
+            edges = zip(spans, accumulate(cell_len(span.text) for span in spans), strict=True)
+            if act := next((span.on_click for span, edge in edges if at.x < edge), None):
+                event.stop()
+                act()

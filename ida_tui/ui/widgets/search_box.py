@@ -18,10 +18,8 @@ from ida_tui.ui.state.item_list import ItemList
 class TextField(Input):
     """One line in which pasted control characters stay text."""
 
-    def __init__(
-        self, value: str = "", placeholder: str = "", *, password: bool = False, id: str | None = None
-    ) -> None:
-        super().__init__(value, placeholder, password=password, id=id, compact=True, select_on_focus=False)
+    def __init__(self, value: str = "", placeholder: str = "", *, password: bool = False) -> None:
+        super().__init__(value, placeholder, password=password, compact=True, select_on_focus=False)
         self.cursor_blink = False
 
     def on_paste(self, event: events.Paste) -> None:
@@ -68,7 +66,3 @@ class SearchBox(TextField):
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
         self.tell()
-
-    def move_in_results(self, items: int) -> None:
-        if self.results:
-            self.results.move_by(items)
