@@ -3,12 +3,16 @@ from pathlib import Path
 
 import pytest
 
-from ida_tui.history.files import read_files
+from ida_tui.history import files
 from ida_tui.model.errors import BadData
 
 VERSION_1 = Path(__file__).with_name("version-1.json")
 SAMPLES = Path(__file__).parents[3] / "shared" / "vendor" / "samples"
 HEADERS = "HTTP/1.1 200 Connection established\r\n\r\nHTTP/2 200\r\ncontent-type: application/json\r\n\r\n"
+
+
+def read_files(names):
+    return files.read_files(files.files_named(names))
 
 
 def dumps(value, **options):
@@ -55,12 +59,12 @@ def opened(tmp_path):
 
 
 def traces(opened):
-    return [trace for _session, held in opened.conversations for trace in held]
+    return [trace for bundle in opened.bundles for trace in bundle.traces]
 
 
 def test_a_version_1_export_still_opens():
-    result = read_files([str(VERSION_1)])
-    ((session, (trace,)),) = result.conversations
+    (result,) = read_files([str(VERSION_1)]).bundles
+    session, (trace,) = result.session, result.traces
     assert (session.id, session.name, session.tags, session.active_ms) == (
         "7",
         "门店库存",

@@ -8,7 +8,6 @@ from rich.cells import cell_len, set_cell_size
 from ida_tui.i18n import _, later, plural
 from ida_tui.model.results.figures import Appearance, appearances, figures_in
 from ida_tui.model.text.cleaning import one_line
-from ida_tui.model.traces.evidence import evidence
 from ida_tui.model.traces.time_spent import time_spent
 from ida_tui.render.labels import duration
 from ida_tui.render.step_detail import step_title
@@ -29,6 +28,8 @@ def _go(viewer: Viewer, step_key: str, needle: str = "") -> None:
 
 
 def show_evidence(viewer: Viewer) -> None:
+    from ida_tui.render.evidence import evidence  # the first frame must not load the models
+
     assert viewer.trace
     choices, empty = [], _("This task has no sources, queries or input settings.")
     for item in evidence(viewer.trace):
