@@ -49,7 +49,7 @@ def show_cache(screen: MainScreen) -> None:
     app, state = screen.app, screen.state
     clear = state.jobs.later(state.clear_cache)
 
-    async def check_and_clear() -> None:
+    async def check_first() -> None:
         if not (warnings := at_stake_words(await state.at_stake())):
             clear()
             return
@@ -62,16 +62,10 @@ def show_cache(screen: MainScreen) -> None:
         if info.archive is None:
             state.say(_("Nothing is archived on disk."))
             return
-        lines = [Span(size(info.size), "bold"), Span(str(info.archive), "muted"), Span("")]
-        lines.append(
-            Span(
-                _(
-                    "You are asked again if the server no longer has some of it. Your notes and marks are kept."
-                )
-            )
+        words = _(
+            "You are asked again if the server no longer has some of it. Your notes and marks are kept."
         )
-        app.push_screen(
-            Confirm(_("Clear the archive?"), lines, _("Clear"), state.jobs.later(check_and_clear))
-        )
+        lines = [Span(size(info.size), "bold"), Span(str(info.archive), "muted"), Span(""), Span(words)]
+        app.push_screen(Confirm(_("Clear the archive?"), lines, _("Clear"), state.jobs.later(check_first)))
 
     state.jobs.start(show())

@@ -6,7 +6,6 @@ from textual.containers import Horizontal, Vertical
 from ida_tui.config.address import Place
 from ida_tui.i18n import _
 from ida_tui.model.queries.query import Query
-from ida_tui.ui.browse.filters import FilterForm
 from ida_tui.ui.browse.session_pane import SessionPane
 from ida_tui.ui.browse.tags import TagPicker
 from ida_tui.ui.browse.task_pane import TaskPane
@@ -74,6 +73,8 @@ class BrowseScreen(MainScreen):
         self.app.push_screen(TagPicker(sessions.tags, sessions.query, self._set_query))
 
     def edit_filters(self) -> None:
+        from ida_tui.ui.browse.filters import FilterForm
+
         self.app.push_screen(FilterForm(self.loader.sessions.query, self._set_query))
 
     def _set_query(self, query: Query) -> None:

@@ -1,6 +1,7 @@
 """Save a task or a whole session as a file."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -9,6 +10,7 @@ from textual.widgets import Button
 
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
+from ida_tui.model.task import TaskRef
 from ida_tui.render.export.formats import FORMATS, Wishes
 from ida_tui.ui.dialogs.base import Choose, Form, labelled
 from ida_tui.ui.dialogs.confirm import Confirm
@@ -52,16 +54,11 @@ class ExportDialog(Form):
         self._jobs.cancel()
 
     async def _save(self) -> None:
+        what = TaskRef(self._session_id, self._task_id if 0 in self._scope.ticked else "")
+        typed, chosen = self._path.value.strip(), list(FORMATS.values())[min(self._format.ticked)]
+        wishes, notes = Wishes(steps=0 in self._extras.ticked), 1 in self._extras.ticked
         try:
-            export = await make_export(
-                self._state,
-                self._session_id,
-                self._task_id if 0 in self._scope.ticked else "",
-                self._path.value.strip(),
-                list(FORMATS.values())[min(self._format.ticked)],
-                Wishes(steps=0 in self._extras.ticked),
-                notes=1 in self._extras.ticked,
-            )
+            export = await make_export(self._state, what, typed, chosen, wishes, notes=notes)
         except IdaError as error:
             self.complain(error)
             self._state.service_failed(error)
@@ -70,13 +67,11 @@ class ExportDialog(Form):
         self._busy, self.frame.border_subtitle = False, None
 
     async def _write(self, export: Export, *, overwrite: bool) -> None:
-        def replace() -> None:
-            self._jobs.start(self._write(export, overwrite=True), "overwrite")
-
         try:
             await export.write(overwrite=overwrite)
         except FileExistsError:
             lines = [Span(str(export.path), "bold")]
+            replace = self._jobs.later(partial(self._write, export, overwrite=True))
             self.app.push_screen(Confirm(_("Overwrite this file?"), lines, _("Overwrite"), replace))
         except IdaError as error:
             self.complain(error)

@@ -67,9 +67,8 @@ class FailuresScreen(QueryScreen):
     def _details(self, group: Group, task: Task) -> list[Section]:
         failure = self.loader.members[task.ref]
         diagnosis = failure.diagnosis
-        reason = (
-            reason_text(diagnosis) if failure.kind == "failed" or diagnosis.reason else group_title(group)
-        )
+        has_reason = failure.kind == "failed" or diagnosis.reason
+        reason = reason_text(diagnosis) if has_reason else group_title(group)
         facts = dotted(str(task.ref), moment(task.began_ms), failure.agent, failure.session_name)
         sections: list[Section] = [Plain(task_title(task)), Plain(facts, "muted")]
         sections += [Label(_("Reason"), "muted"), Plain(reason, "error")]

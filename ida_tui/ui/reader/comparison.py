@@ -13,7 +13,7 @@ from ida_tui.render.sections import Code, Label, Plain, Section
 from ida_tui.render.step_detail import step_sections, step_title
 from ida_tui.render.task_detail import task_facts
 from ida_tui.ui.reader.pane import Reader
-from ida_tui.ui.reader.step_rows import error_mark, type_span
+from ida_tui.ui.reader.step_rows import mark_spans, type_span
 from ida_tui.ui.reader.tabs import Desk, ListTab, SlowDocumentTab
 from ida_tui.ui.spans import Row, Span, dotted, glyph, lay_out, padded, with_matches
 from ida_tui.ui.state.reading import ComparisonState
@@ -85,7 +85,8 @@ class PairsTab(ListTab[int]):
             return Row([Span("–", "muted")])
         title = with_matches(step_title(step), [self.desk.needle])
         timing = padded(duration(step.timing.duration), 7, "muted", right=True)
-        return Row([Span(" " * min(step.depth, 6)), type_span(step), *title], [*error_mark(step), timing])
+        error = mark_spans(step)[:1] if step.error else []
+        return Row([Span(" " * min(step.depth, 6)), type_span(step), *title], [*error, timing])
 
     def title_of(self, item: int) -> str:
         return "\n".join(dict.fromkeys(step_title(step) for step in self._pair(item) if step))

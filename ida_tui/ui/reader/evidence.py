@@ -1,13 +1,14 @@
 """From a conclusion back to what it stands on."""
 
 import asyncio
+from collections.abc import Sequence
 from functools import partial
 
 from rich.cells import cell_len, set_cell_size
 
 from ida_tui.i18n import _, later, plural
-from ida_tui.model.results.figures import Appearance, appearances, figures_in
 from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.traces.steps import Step
 from ida_tui.model.traces.time_spent import time_spent
 from ida_tui.render.labels import duration
 from ida_tui.render.step_detail import step_title
@@ -64,6 +65,8 @@ def show_figures(viewer: Viewer) -> None:
 
 
 async def _show_figures(viewer: Viewer, text: str) -> None:
+    from ida_tui.model.results.figures import appearances, figures_in
+
     assert viewer.trace
     # A lone digit is a list number far more often than a finding.
     found = [figure for figure in figures_in(text) if len(figure.text) > 1 or figure.text == text.strip()]
@@ -81,7 +84,7 @@ async def _show_figures(viewer: Viewer, text: str) -> None:
     viewer.app.push_screen(Picker(_("Figures on screen"), choices, empty))
 
 
-def _show_steps(viewer: Viewer, figure: str, found: list[Appearance]) -> None:
+def _show_steps(viewer: Viewer, figure: str, found: Sequence[tuple[Step, str, str]]) -> None:
     choices = []
     for step, written, line in found:
         go = partial(_go, viewer, step.key, written)

@@ -5,7 +5,6 @@ from textual.events import ScreenResume
 
 from ida_tui.model.task import Task
 from ida_tui.ui.main_screen import MainScreen
-from ida_tui.ui.reader.comparison import Compared
 from ida_tui.ui.reader.conversation import Conversation
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.state.app_state import AppState
@@ -73,5 +72,7 @@ class CompareScreen(_Overlay):
     loader: ComparisonState
 
     def __init__(self, state: AppState, left: Task, right: Task) -> None:
+        from ida_tui.ui.reader.comparison import Compared
+
         super().__init__(ComparisonState(state, left, right), left, right)
         self.panes = [Compared(self.loader, self.redraw)]

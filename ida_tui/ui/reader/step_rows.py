@@ -19,14 +19,8 @@ def type_span(step: Step) -> Span:
 
 
 def mark_spans(step: Step) -> list[Span]:
-    certain = step.error and not step.error.suspected
-    return [
-        Span(words, "bold error" if certain and tone == "error" else tone) for words, tone in step_marks(step)
-    ]
-
-
-def error_mark(step: Step) -> list[Span]:
-    return mark_spans(step)[:1] if step.error else []
+    error = "bold error" if step.error and not step.error.suspected else "error"
+    return [Span(words, error if tone == "error" else tone) for words, tone in step_marks(step)]
 
 
 def step_row(trace: Trace, step: Step, width: int, spent: TimeSpent, needle: str, *, folded: bool) -> Row:

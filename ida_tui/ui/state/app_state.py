@@ -12,7 +12,7 @@ from ida_tui.model.errors import SignInError
 from ida_tui.model.task import Task
 from ida_tui.render.task_detail import bug_report
 from ida_tui.ui.spans import Span
-from ida_tui.ui.state.changes import StatusChanged, StoredChanged, TaskHidden
+from ida_tui.ui.state.changes import Change, StatusChanged, StoredChanged, TaskHidden
 from ida_tui.ui.state.context import Context
 from ida_tui.ui.state.hides import Hides
 from ida_tui.ui.state.notebook import Notebook
@@ -28,9 +28,7 @@ class AppState(Context):
         self.prepared = asyncio.Event()  # the screens wait for it before they load
         self._settings_folders = settings_folders
         self._loaded_user: str | None = None
-        self.changed.on(StatusChanged, self._check_user)
-        self.changed.on(StoredChanged, self._check_stored)
-        self.changed.on(TaskHidden, self._forget)
+        self.changed.on(Change, self._hear)
         history.storage.when_noticed(self._tell_notices)
 
     async def open(self, prepare: Callable[[], Awaitable[object]] | None = None) -> None:
@@ -55,23 +53,18 @@ class AppState(Context):
         self.agents |= await self.history.sessions.agent_names()
         await self.notebook.load()
 
-    def _check_user(self, _change: StatusChanged) -> None:
-        if self._loaded_user not in (None, self.history.user):  # the server has just named the user
+    def _hear(self, change: Change) -> None:
+        newly_named = isinstance(change, StatusChanged) and self._loaded_user not in (None, self.history.user)
+        if newly_named or (isinstance(change, StoredChanged) and change.on_server):
             self._loaded_user = self.history.user
             self.jobs.start(self._load_stored())
-
-    def _check_stored(self, change: StoredChanged) -> None:
-        if change.on_server:
-            self.jobs.start(self._load_stored())
+        elif isinstance(change, TaskHidden) and self.to_compare and self.to_compare.ref == change.ref:
+            self.to_compare = None
 
     def _tell_notices(self) -> None:
         for notice in self.history.storage.take_notices():
             self.say(notice, "warning", 60)
         self.syncing.index()
-
-    def _forget(self, hidden: TaskHidden) -> None:
-        if self.to_compare and self.to_compare.ref == hidden.ref:
-            self.to_compare = None
 
     @property
     def status(self) -> Span:

@@ -83,7 +83,9 @@ class BrowseState(Loader):
 
     def _tasks_listed(self, listed: TasksListed) -> None:
         self._show_task(wait=not listed.fresh)
-        self.reading.expect_task(self.tasks.loading)
+        self.reading.expecting_task = self.tasks.loading
+        if self.reading.listed is None:
+            self.reading.updated()
         if listed.fresh and not self.tasks.rows.items:
             self._prefetch()
 

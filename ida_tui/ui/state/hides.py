@@ -11,10 +11,15 @@ from ida_tui.render.outcomes import hide_words
 from ida_tui.ui.state.changes import ReadyToQuit, StoredChanged, TaskCancelled, TaskHidden
 from ida_tui.ui.state.context import Context
 
+Result = Literal["hidden", "failed", "untried"]
+
 
 class Outcome(NamedTuple):
     words: str
-    result: Literal["hidden", "failed", "untried"]
+    result: Result
+
+
+Progress = Callable[[list[Outcome]], object]
 
 
 class Hides:
@@ -34,23 +39,18 @@ class Hides:
             return False
         return True
 
-    def hide(self, refs: Sequence[TaskRef], progress: Callable[[list[Outcome]], object] | None) -> None:
+    def hide(self, refs: Sequence[TaskRef], progress: Progress | None) -> None:
         """`progress` gets the outcomes so far. Without it, each outcome is a notice."""
         self.under_way.update(refs)
         self._context.jobs.start(self._hide(refs, progress))
 
-    async def _hide(
-        self, refs: Sequence[TaskRef], progress: Callable[[list[Outcome]], object] | None
-    ) -> None:
+    async def _hide(self, refs: Sequence[TaskRef], progress: Progress | None) -> None:
         context, outcomes = self._context, list[Outcome]()
         async for hiding in context.history.changes.hide(refs):
             if hiding.error:
                 (context.service_failed if progress else context.report)(hiding.error)
-            outcomes.append(
-                Outcome(
-                    hide_words(hiding), "hidden" if hiding.hidden else "failed" if hiding.error else "untried"
-                )
-            )
+            result: Result = "hidden" if hiding.hidden else "failed" if hiding.error else "untried"
+            outcomes.append(Outcome(hide_words(hiding), result))
             self._ended(hiding.ref, outcomes[-1])
             if progress:
                 progress(outcomes)
@@ -70,13 +70,8 @@ class Hides:
 
     async def cancel(self, ref: TaskRef) -> None:
         trace = await self._context.history.changes.cancel(ref)
-        self._context.say(
-            _(
-                "The server accepted the cancellation of {task}. Its state is now: {state}.",
-                task=ref,
-                state=state_look(trace.task.state).word,
-            )
-        )
+        words = _("The server accepted the cancellation of {task}. Its state is now: {state}.")
+        self._context.say(words.format(task=ref, state=state_look(trace.task.state).word))
         self._context.changed.send(TaskCancelled(trace))
         self._context.changed.send(StoredChanged())
 

@@ -19,12 +19,9 @@ class Notebook:
         self._in_turn = asyncio.Lock()
 
     async def load(self) -> None:
-        before = self._annotations, self._resolved
-        self._annotations, self._resolved = (
-            await self._history.notes.all(),
-            await self._history.triage.resolved(),
-        )
-        if before != (self._annotations, self._resolved):
+        now = await self._history.notes.all(), await self._history.triage.resolved()
+        if now != (self._annotations, self._resolved):
+            self._annotations, self._resolved = now
             self._context.changed.send(StoredChanged())
 
     def about(self, *refs: TaskRef) -> list[Annotation]:
@@ -35,19 +32,17 @@ class Notebook:
 
     async def mark(self, tasks: Sequence[Task], *, resolved: bool, on_group: bool) -> None:
         await self._keep(self._history.notes.mark(tasks, resolved=resolved, on_group=on_group))
-        count, key = len(tasks), self._context.keys["undo"]
-        self._context.say(
-            plural(
-                "Marked {n} task resolved. {key} undoes it.",
-                "Marked {n} tasks resolved. {key} undoes it.",
-                count,
-                key=key,
-            )
-            if resolved
-            else plural(
-                "Reopened {n} task. {key} undoes it.", "Reopened {n} tasks. {key} undoes it.", count, key=key
-            )
+        n, key = len(tasks), self._context.keys["undo"]
+        marked = plural(
+            "Marked {n} task resolved. {key} undoes it.",
+            "Marked {n} tasks resolved. {key} undoes it.",
+            n,
+            key=key,
         )
+        reopened = plural(
+            "Reopened {n} task. {key} undoes it.", "Reopened {n} tasks. {key} undoes it.", n, key=key
+        )
+        self._context.say(marked if resolved else reopened)
 
     async def add_note(self, tasks: Sequence[Task], text: str, *, on_group: bool) -> None:
         await self._keep(self._history.notes.add(tasks, text, on_group=on_group))

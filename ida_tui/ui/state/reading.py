@@ -46,11 +46,6 @@ class TraceState(Loader):
             return "" if self.expecting_task else _("There is no task to show.")
         return "" if self.error else _("Loading the trace…")
 
-    def expect_task(self, expecting: bool) -> None:
-        before, self.expecting_task = self.expecting_task, expecting
-        if expecting != before and self.listed is None:
-            self.updated()
-
     def open(self, task: Task | None, *, wait: bool = False) -> None:
         """With `wait`, the server is asked only once the cursor has rested."""
         self.jobs.cancel()

@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 from typing import NamedTuple
 
+from ida_tui.model.task import TaskRef
 from ida_tui.render.export import contents
 from ida_tui.render.export.formats import Format, Wishes, format_for
 from ida_tui.render.export.saving import Destination, export_file, refuse_empty_over
@@ -24,22 +25,14 @@ class Export(NamedTuple):
 
 
 async def make_export(
-    context: Context,
-    session_id: str,
-    task_id: str,
-    typed: str,
-    chosen: Format,
-    wishes: Wishes,
-    *,
-    notes: bool,
+    context: Context, what: TaskRef, typed: str, chosen: Format, wishes: Wishes, *, notes: bool
 ) -> Export:
-    """`typed` is a file or a folder. A suffix on it outranks the chosen format."""
+    """With no task id, the whole session. `typed` is a file or a folder; its suffix outranks `chosen`."""
     destination = await asyncio.to_thread(Destination.of, typed)
     format = format_for(destination.file_name, chosen)
     # A task that is saved by itself is one that the user is looking at, gone or not.
-    bundle = await context.history.exports.of_session(
-        session_id, [task_id] if task_id else [], notes=notes, gone=bool(task_id)
-    )
+    tasks = [what.task_id] if what.task_id else []
+    bundle = await context.history.exports.of_session(what.session_id, tasks, notes=notes, gone=bool(tasks))
     path = destination.path_for(bundle, format).absolute()
     if not bundle.traces:
         await asyncio.to_thread(refuse_empty_over, path)
