@@ -87,8 +87,8 @@ class Run:
 
         from ida_tui.config.account import Account
         from ida_tui.config.folders import Folders
-        from ida_tui.demo import DemoServer
+        from ida_tui.demo import DemoServer, Switches
 
         scratch = self._resources.enter_context(TemporaryDirectory(prefix="ida-tui-demo-"))
-        server = self._resources.enter_context(DemoServer())
+        server = self._resources.enter_context(DemoServer(switches=Switches(timing_in_history=True)))
         return Account(server.url, lambda: server.token), Folders.under(Path(scratch))

@@ -16,14 +16,14 @@ class Inconsistent(Exception):
 class OpenFiles:
     archive: Archive
     index: Connection
-    at_hand: dict[int, Session] = field(default_factory=dict)  # see `follow`
+    at_hand: dict[int, Session] = field(default_factory=dict)  # see `catching_up.py`
 
     def catch_up(self) -> None:
         through = fact(self.index, "through") or 0  # first: another copy of the program may be writing
         if through > (latest := self.archive.latest_change):
             raise Inconsistent
         if through < latest:
-            from ida_tui.store.index.following import follow  # loads the models
+            from ida_tui.store.index.catching_up import catch_up  # loads the models
 
-            follow(self.index, self.archive, self.at_hand)
+            catch_up(self.index, self.archive, self.at_hand)
         self.at_hand.clear()

@@ -5,6 +5,7 @@ import ssl
 import threading
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from socketserver import BaseRequestHandler, TCPServer
 from urllib.parse import urlsplit
 
 import pytest
@@ -60,6 +61,23 @@ def test_a_proxy_that_does_not_work_is_named(process, server, scheme):
     proxy = server.url.replace("http://", f"{scheme}://me:hunter2@")
     result = process("sessions", IDA_DOMAIN=ELSEWHERE, IDA_ALLOW_HTTP="1", ALL_PROXY=proxy)
     assert (result.code, "ALL_PROXY" in result.err, "hunter2" in result.err) == (1, True, False)
+
+
+@pytest.mark.parametrize("answer", [b"", b"HTTP/1.1 400 Bad Request\r\n\r\n"])
+def test_a_socks_proxy_that_closes_or_speaks_http_is_named(process, answer):
+    class Wrong(BaseRequestHandler):
+        def handle(self):
+            self.request.recv(100)
+            self.request.sendall(answer)
+
+    with TCPServer(("127.0.0.1", 0), Wrong) as listener:
+        threading.Thread(target=listener.serve_forever, args=(0.01,)).start()
+        proxy = f"socks5://127.0.0.1:{listener.server_address[1]}"
+        try:
+            result = process("sessions", IDA_DOMAIN=ELSEWHERE, IDA_ALLOW_HTTP="1", ALL_PROXY=proxy)
+        finally:
+            listener.shutdown()
+    assert (result.code, "proxy in ALL_PROXY" in result.err.splitlines()[0]) == (1, True)
 
 
 def test_a_company_ca(process, relay, tmp_path):

@@ -1,6 +1,7 @@
 """login, logout, doctor and tokens that expire."""
 
 import pytest
+from keyring.errors import KeyringLocked, PasswordSetError
 
 from ida_tui.config.settings import Profile, load_settings
 from ida_tui.demo import Fault, session, step, task
@@ -58,6 +59,23 @@ def test_a_second_address_does_not_replace_the_first(cli, server, serve, ring, f
         server.url,
         other.url,
     ]
+
+
+@pytest.mark.parametrize(
+    ("refusal", "said"), [(KeyringLocked(), "is locked"), (PasswordSetError("too long"), "too long")]
+)
+def test_a_keyring_that_refuses_keeps_the_old_secret_and_is_named(
+    cli, server, unexported, ring, folders, monkeypatch, refusal, said
+):
+    def refuse(*_entry):
+        raise refusal
+
+    cli("login", server.url, input=server.token)
+    monkeypatch.setattr("keyring.set_password", refuse)
+    result = cli("login", server.url, "--client-id", server.client_id, input=server.client_secret)
+    assert (result.code, said in result.err, list(ring.values())) == (1, True, [server.token])
+    assert cli("sessions").code == 0
+    assert said in cli("--profile", "new", "login", server.url, input=server.token).err
 
 
 def test_a_failed_login_saves_nothing(cli, server, unexported, ring, folders):

@@ -28,6 +28,15 @@ EXPORTED = {"IDA_DOMAIN": "env.example", "JWT_TOKEN": "env-token", "IDA_PROXY_US
             "https://bi.example/bi/data-agent/pages/session?sessionId=1&jwtToken=abcdefgh",
             "https://bi.example/bi",
         ),
+        (
+            "https://console.volcengine.com/bi#/data-agent?appId=1",
+            "https://console.volcengine.com/bi/datawind",
+        ),
+        (
+            "console.volcengine.com/api/abi/bi/datawind/data-agent/pages",
+            "https://console.volcengine.com/bi/datawind",
+        ),
+        ("bi.example/api/abi/bi/datawind/data-agent/pages", "https://bi.example/bi/datawind"),
         ("http://[::1]:8000", "http://[::1]:8000"),
     ],
 )

@@ -217,3 +217,39 @@ def test_a_file_that_cannot_be_read_gets_its_name_and_the_cause(opened, content,
 def test_the_vendors_samples(name, types):
     (trace,) = traces(read_files([str(SAMPLES / name)]))
     assert ([step.short_type for step in trace.steps], trace.task.problem) == (types, "")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_page_from_mid_run_and_the_finished_capture_give_the_finished_task(opened, order):
+    early = page(10) | {"tasks": [entry(10) | {"task": task(state="working")}]}
+    report = {"message": {"taskId": "10", "parts": [{"text": "报告"}], "metadata": {"kind": "report"}}}
+    capture = "".join(f"data: {dumps(event)}\n\n" for event in (*EVENTS[:-1], report, EVENTS[-1]))
+    (trace,) = traces(opened(*[dumps(early), capture][::order]))
+    assert (trace.task.state, trace.question, trace.answer.markdown) == ("completed", "问题10", "报告")
+
+
+def test_a_session_info_reply_gives_its_tasks(opened):
+    said = ["问题", {"deepResearchContent": {"taskId": 10, "finalAnswer": ["答案"], "finalReport": []}}]
+    data = {
+        "sessionInfo": {"id": 1, "name": "销售"},
+        "tasks": [],
+        "messageList": [{"content": {"content": each}} for each in said],
+    }
+    (bundle,) = opened(dumps({"code": "llm/ok", "data": data})).bundles
+    assert [(str(t.task.ref), t.question, t.answer.markdown) for t in bundle.traces] == [
+        ("1/10", "问题", "答案")
+    ]
+    assert bundle.session.name == "销售"
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        page(10) | {"tasks": [{"task": "@{id=10; status=}", "input": "@{message=}", "events": " "}]},
+        {"result": {"task": task() | {"status": "@{state=completed}", "artifacts": ""}}},
+        page(10) | {"tasks": [entry(10) | {"events": "System.Object[]"}]},
+    ],
+)
+def test_what_powershell_cut_at_its_default_depth_is_named(opened, cut):
+    with pytest.raises(BadData, match="ConvertTo-Json"):
+        opened(dumps(cut).encode("utf-16"))

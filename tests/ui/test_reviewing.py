@@ -161,6 +161,16 @@ async def test_s_saves_and_asks_before_it_overwrites(reading, tmp_path):
     assert json.loads(path.read_text())["format"] == "ida-tui"
 
 
+async def test_the_suffix_in_the_save_dialog_chooses_the_format_or_is_refused(reading, tmp_path):
+    async with reading(research()) as ui:
+        await ui.sees("结论")
+        await ui.press("s", *str(tmp_path / "a.docx"), "enter")
+        await ui.sees("does not write “.docx”")
+        await ui.press(*["backspace"] * 4, *"htm", "enter")
+        await ui.sees("Saved ")
+    assert [path.read_text()[:15] for path in tmp_path.glob("a.*")] == ["<!doctype html>"]
+
+
 async def test_a_failed_task_opens_at_the_point_of_failure(reading):
     async with reading(research(state="failed", report=None, reason="沙箱崩了")) as ui:
         await ui.sees("沙箱崩了", "Failing step: python 画图", "KeyError: 区域")

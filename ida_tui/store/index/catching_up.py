@@ -14,7 +14,7 @@ from ida_tui.store.index import sessions, tasks, texts
 from ida_tui.store.index.schema import fact, set_fact
 
 
-def follow(db: Connection, archive: Archive, at_hand: Mapping[int, Session]) -> None:
+def catch_up(db: Connection, archive: Archive, at_hand: Mapping[int, Session]) -> None:
     """`at_hand` are sessions that were just written, by their change, which need not be read back."""
     with transaction(db):
         latest = None
