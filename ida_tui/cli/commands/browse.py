@@ -1,5 +1,6 @@
 """Start the browser."""
 
+import gc
 from collections.abc import Awaitable, Callable
 
 import click
@@ -56,7 +57,10 @@ def start_browser(
             _("The browser needs a terminal."),
             _("In a script or a pipe, use a command such as “ida-tui sessions” or “ida-tui show”."),
         )
+    gc.disable()  # all that the browser loads stays, so a collection would only delay the first frame
     from ida_tui.ui.launch import run_browser
 
+    gc.freeze()
+    gc.enable()
     code = run_browser(history, run.settings, settings_folders=run.user_folders, place=place, prepare=prepare)
     click.get_current_context().exit(code)
