@@ -8,11 +8,11 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from bench.accounts import Account
-from bench.environments import PROGRAMS, WORK, note, output_of, private_variables
+from bench.environments import PROGRAMS, WORK, note, private_variables
 from bench.sampling import Failed, Figure
 from bench.server import LATENCY, Server
 from bench.terminal import Terminal
@@ -78,13 +78,15 @@ class Bench:
         return replace(site, home=self.new_home())
 
     def copied(self, site: Site) -> Site:
-        """For work that changes the cache."""
+        """For work that changes the archive."""
         return replace(site, home=shutil.copytree(site.home, self.new_home(), dirs_exist_ok=True))
 
     @contextmanager
     def serving(self, account: Account, latency: float = LATENCY) -> Iterator[Site]:
         home, now_ms = self._fixture(account) if account.fill else (self.new_home(), _now_ms())
         with self._site(account, home, now_ms, latency) as site:
+            if account.fill:  # a new token opens no file until the server has said whose it is
+                site.command(["cache"], "sqlite", patience=3600)
             yield site
 
     @contextmanager
@@ -92,17 +94,13 @@ class Bench:
         with closing(Server(partial(account.make, self.seed, now_ms), account.port, latency)) as server:
             yield Site(self.bin / "ida-tui", server, home)
 
-    @cached_property
-    def _cache_version(self) -> str:
-        return output_of(self.bin / "python", "-c", "from ida_tui.store.cache import VERSION; print(VERSION)")
-
     def _fixture(self, account: Account) -> tuple[Path, int]:
-        """A home with the account in its cache, and the time at which that account's history ends."""
+        """A home with the account in its archive, and the time at which that account's history ends."""
         folder = WORK / "fixtures" / f"{account.name}-{self.seed}"
-        stamp = folder / f"built-{self._cache_version}-{account.revision}"
+        stamp = folder / f"archived-{account.revision}"
         if not stamp.exists():
             shutil.rmtree(folder, ignore_errors=True)
-            note(f"Filling the cache of the {account.name} account, once")
+            note(f"Filling the archive of the {account.name} account, once")
             with self._site(account, folder, now_ms := _now_ms(), latency=0) as site:
                 note(f"That took {site.command(account.fill, '.', patience=3600).value:.0f} s")
             stamp.write_text(str(now_ms))
