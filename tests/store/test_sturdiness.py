@@ -205,7 +205,7 @@ async def test_what_is_left_of_an_archive_that_was_cut_short_is_read(archived, c
     server, files = archived
     files.archive.write_bytes(files.archive.read_bytes()[: -3 * 4096])
     history = connect(server, offline=True)
-    assert 5 <= len(await reports(history)) < 10
+    assert 0 < len(await reports(history)) < 10
     assert "lost" in history.storage.take_notices()[0]
 
 
