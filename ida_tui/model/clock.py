@@ -8,7 +8,7 @@ MINUTE_MS = 60_000
 QUARTER_HOUR_MS = 15 * MINUTE_MS
 HOUR_MS = 60 * MINUTE_MS
 DAY_MS = 24 * HOUR_MS
-_YEAR_3000_MS = 32_503_680_000_000
+LATEST_MS = 32_503_680_000_000  # the year 3000
 
 
 def now_ms() -> int:
@@ -26,4 +26,4 @@ def as_ms(value: Any) -> int | None:
         number = float(value)
     except (TypeError, ValueError, OverflowError):
         return None
-    return int(number) if 0 <= number < _YEAR_3000_MS and not isinstance(value, bool) else None
+    return int(number) if 0 <= number < LATEST_MS and not isinstance(value, bool) else None

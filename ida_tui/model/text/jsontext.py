@@ -41,7 +41,7 @@ def _number(text: str) -> Number:
     return number
 
 
-_DECODER = json.JSONDecoder(parse_float=_number, parse_constant=_number)
+_WITH_NAN = json.JSONDecoder(parse_float=_number, parse_constant=_number)
 
 
 def _too_deep() -> BadData:
@@ -72,8 +72,14 @@ def parse(document: bytes) -> Any:
 
 def parse_own(document: bytes) -> Any:
     """For what we stored, which wraps data that may already have been at the limit of nesting."""
+    import msgspec
+
     try:
-        return _DECODER.decode(document.decode())
+        return msgspec.json.Decoder(float_hook=_number).decode(document)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        pass
+    try:
+        return _WITH_NAN.decode(document.decode())  # at half the speed; a server in Python may send NaN
     except (ValueError, RecursionError) as error:
         raise _explained(document, error) from None
 

@@ -9,7 +9,7 @@ from ida_tui.model.text.jsontext import Json
 from ida_tui.model.traces.record import Record
 from ida_tui.model.traces.reducer import Reducer
 from ida_tui.model.wire import editing
-from ida_tui.model.wire.events import Artifact, ArtifactUpdate, Event, Message, Metadata, TaskObject
+from ida_tui.model.wire.events import Artifact, Event, Message, Metadata, TaskObject, appends, update_in
 from ida_tui.model.wire.history import HistoryEntry
 
 
@@ -166,9 +166,10 @@ def without_split_secrets(record: Record) -> Record:
     """Each string was cleaned on arrival, but a secret can straddle the chunks of an artifact."""
     events = HistoryEntry.read(record.history).events
     chunks: dict[str, list[tuple[int, list[str]]]] = {}
-    for position, event in enumerate(events if any(map(ArtifactUpdate.appends, events)) else ()):
-        if (update := ArtifactUpdate.within(event)) and update.artifact:
-            chunks.setdefault(update.artifact.key, []).append((position, update.artifact.split_parts()[0]))
+    for position, event in enumerate(events if any(map(appends, events)) else ()):
+        if update := update_in(event):
+            artifact, _append = update
+            chunks.setdefault(artifact.key, []).append((position, artifact.split_parts()[0]))
     changed = {}
     for updates in chunks.values():
         pieces = [text for _position, texts in updates for text in texts]

@@ -6,7 +6,7 @@ from typing import Any
 
 from ida_tui.model.text.cleaning import clean
 from ida_tui.model.text.jsontext import Json
-from ida_tui.model.wire.events import Artifact, ArtifactUpdate, Event, Message, Progress, merged_metadata
+from ida_tui.model.wire.events import Artifact, Event, Message, Progress, merged_metadata, update_in
 
 
 class MergedArtifact:
@@ -62,9 +62,8 @@ class Reducer:
 
     def apply(self, sent: object) -> None:
         """Events that we do not know change nothing; the timeline still shows them."""
-        if update := ArtifactUpdate.within(sent):
-            if update.artifact:
-                self._merge(update.artifact, append=bool(update.append))
+        if update := update_in(sent):
+            self._merge(update[0], append=update[1])
             return
         event = Event.read(sent)
         if event.message:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, GetPydanticSchema, InstanceOf, OnErrorOmit, Strict
+from pydantic import BaseModel, ConfigDict, GetPydanticSchema, InstanceOf, OnErrorOmit, Strict
 from pydantic.alias_generators import to_camel
 from pydantic_core import core_schema as schema
 
-from ida_tui.model.clock import as_ms
+from ida_tui.model.clock import LATEST_MS, as_ms
 from ida_tui.model.text.jsontext import Json, pretty
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ def _or_else(default: Callable[[], object]) -> GetPydanticSchema:
 
 
 def _id_schema(*_unused: object) -> schema.CoreSchema:
-    text = schema.str_schema(strict=True, strip_whitespace=True, pattern=r"^\S*$")
+    text = schema.str_schema(coerce_numbers_to_str=True, pattern=r"^[\w-]*$")
     whole_number = schema.chain_schema([schema.int_schema(), schema.str_schema(coerce_numbers_to_str=True)])
     words = schema.no_info_after_validator_function(
         lambda spaced: "_".join(spaced.split()), schema.str_schema(strict=True)
@@ -46,6 +46,13 @@ def epoch_ms(value: Any) -> int | None:
         return None
 
 
+def _whole_number_or(read: Callable[[Any], int | None], least: int) -> GetPydanticSchema:
+    """The usual case stays inside pydantic's core."""
+    usual = schema.int_schema(strict=True, ge=least, lt=LATEST_MS)
+    either = schema.union_schema([usual, schema.no_info_plain_validator_function(read)], mode="left_to_right")
+    return GetPydanticSchema(lambda *_unused: either)
+
+
 def _reason(value: object) -> str:
     if isinstance(value, dict) and value:
         texts = (value.get(name) for name in ("message", "msg"))
@@ -60,8 +67,8 @@ Flag = Maybe[bool]
 Many = Annotated[tuple[OnErrorOmit[T], ...], _or_else(tuple)]
 RawObject = Annotated[InstanceOf[Json], _or_else(dict)]
 RawList = Annotated[InstanceOf[list[Any]], _or_else(list)]
-Instant = Annotated[Any, AfterValidator(epoch_ms)]
-Duration = Annotated[Any, AfterValidator(as_ms)]
+Instant = Annotated[Any, _whole_number_or(epoch_ms, _EPOCH_SECONDS.stop)]
+Duration = Annotated[Any, _whole_number_or(as_ms, 0)]
 
 
 class Wire(BaseModel):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from operator import itemgetter
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, StrictStr
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
@@ -224,17 +224,22 @@ class ArtifactUpdate(Wire):
     append: Flag = None
     last_chunk: Flag = None
 
-    @classmethod
-    def within(cls, event: object) -> Self | None:
-        """Nearly every event is one of these, and reading it directly saves a third of the time."""
-        update = event.get("artifactUpdate") if isinstance(event, dict) else None
-        return cls.read(update) if isinstance(update, dict) else None
 
-    @staticmethod
-    def appends(event: object) -> bool:
-        """A quick look that saves reading most events twice."""
-        update = event.get("artifactUpdate") if isinstance(event, dict) else None
-        return isinstance(update, dict) and bool(update.get("append"))
+def update_in(event: object) -> tuple[Artifact, bool] | None:
+    """An artifact update's artifact, and whether it appends.
+
+    Nearly every event is one, and reading it without its two wrappers halves the time that a large trace takes.
+    """
+    update = event.get("artifactUpdate") if isinstance(event, dict) else None
+    if isinstance(update, dict) and isinstance(artifact := update.get("artifact"), dict):
+        return Artifact.read(artifact), update.get("append") in (True, "true")
+    return None
+
+
+def appends(event: object) -> bool:
+    """A quick look that saves reading most events twice."""
+    update = event.get("artifactUpdate") if isinstance(event, dict) else None
+    return isinstance(update, dict) and bool(update.get("append"))
 
 
 class Event(Wire):
