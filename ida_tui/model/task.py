@@ -47,6 +47,9 @@ class Timing(NamedTuple):
     tool: str = ""
 
 
+UNTIMED = Timing()
+
+
 @dataclass(frozen=True, slots=True)
 class Task:
     session_id: str

@@ -1,5 +1,6 @@
 """Compare text whatever its case and width."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -15,11 +16,19 @@ class _Folds(dict[int, int]):
 
 
 _FOLDS = _Folds()
+_NEITHER_ASCII_NOR_CHINESE = re.compile("[^\0-\x7f一-鿿]")
 
 
 def fold(text: str) -> str:
     """One character for one, so that a place in the folded text is the same place in the original."""
-    return text.lower() if text.isascii() else text.translate(_FOLDS)
+    if text.isascii():
+        return text.lower()
+    others = set(_NEITHER_ASCII_NOR_CHINESE.findall(text))
+    if len(others) > 30:
+        return text.translate(_FOLDS)
+    for other in others:  # a few passes in C are several times faster than a lookup for every character
+        text = text.replace(other, other.translate(_FOLDS))
+    return text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
 
 
 def find_all(text: str, needle: str) -> Iterator[tuple[int, int]]:

@@ -10,7 +10,7 @@ from ida_tui.model.traces.reducer import MergedArtifact, Reducer
 from ida_tui.model.traces.steps import Step, in_tree_order
 from ida_tui.model.traces.trace import Answer, LastMessage, StatedReason, Trace
 from ida_tui.model.wire.editing import snapshot_event
-from ida_tui.model.wire.events import Artifact, Metadata, Progress, TaskObject
+from ida_tui.model.wire.events import Artifact, Heading, Metadata, Progress, TaskObject
 from ida_tui.model.wire.history import HistoryEntry, StoredAnswer
 
 
@@ -48,9 +48,9 @@ def _steps_and_answer(state: Reducer, record: Record, task: Task) -> tuple[list[
     steps: list[Step] = []
     products: list[MergedArtifact] = []
     for artifact in state.artifacts.values():
-        metadata = Metadata.read(artifact.metadata)
-        if is_step(artifact, metadata):
-            steps.append(_step(artifact, metadata, len(steps)))
+        heading = Heading.read(artifact.metadata)
+        if is_step(artifact, heading):
+            steps.append(_step(artifact, heading, len(steps)))
         else:
             products.append(artifact)
     said = [message for message in state.messages if not message.from_user]
@@ -58,17 +58,20 @@ def _steps_and_answer(state: Reducer, record: Record, task: Task) -> tuple[list[
     return steps, find_answer(said, products, stored, completed=task.state == "completed")
 
 
-def _step(artifact: MergedArtifact, metadata: Metadata, arrival: int) -> Step:
-    return Step(
+def _step(artifact: MergedArtifact, heading: Heading, arrival: int) -> Step:
+    return Step(  # by position: names would slow a large trace by a tenth
         artifact.key,
-        metadata.step_id or artifact.key,
-        "" if metadata.parent_step_id == "0" else metadata.parent_step_id,
-        metadata.step_type,
+        heading.step_id or artifact.key,
+        "" if heading.parent_step_id == "0" else heading.parent_step_id,
+        heading.step_type,
         artifact.name,
         artifact.description,
         artifact.text,
-        metadata,
+        artifact.metadata,
         artifact.others.copy(),
+        bool(artifact.others or heading.assets),
+        heading.display_process is not False,
+        heading.step_timing,
         arrival,
     )
 
@@ -109,9 +112,12 @@ def _last_message(state: Reducer) -> LastMessage:
 
 
 def _borrow_timing(steps: list[Step], snapshot: TaskObject) -> None:
+    """GetTask has the timing that history may lack."""
     by_key, by_id = {}, {}
-    for artifact in map(Artifact.read, snapshot.artifacts):
-        if (metadata := Metadata.read(artifact.metadata)).timing:
-            by_key[artifact.key] = by_id[metadata.step_id] = metadata
-    for step in steps if by_key else ():
-        step.later_metadata = by_key.get(step.key) or by_id.get(step.id)
+    untimed = [step for step in steps if step.timing.duration is None]
+    for artifact in map(Artifact.read, snapshot.artifacts if untimed else ()):
+        if (heading := Heading.read(artifact.metadata)).timing:
+            by_key[artifact.key] = by_id[heading.step_id] = heading
+    for step in untimed:
+        if later := by_key.get(step.key) or by_id.get(step.id):
+            step.timing = later.step_timing

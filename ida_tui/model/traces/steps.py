@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ida_tui.model.task import Timing
-from ida_tui.model.text.jsontext import readable
+from ida_tui.model.task import UNTIMED, Timing
+from ida_tui.model.text.jsontext import Json, pretty, readable
 from ida_tui.model.traces.assets import StepContents
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ SHORT_TYPES = {
     "table_insight": "insight",
 }
 
-
+_NO_CONTENTS = StepContents([], [], [])
 _TRACEBACK = "Traceback (most recent call last):"
 _AFTER_FRAMES = re.compile(r"\n(\S[^\n]*)")
 _EXCEPTION = re.compile(
@@ -47,10 +47,12 @@ class Step:
     name: str
     description: str
     raw_text: str
-    metadata: "Metadata"
+    raw_metadata: Json
     parts: list[Any]
+    has_contents: bool
+    displayed: bool
+    timing: Timing
     arrival: int
-    later_metadata: "Metadata | None" = None  # GetTask's, which has the timing that history may lack
     depth: int = 0
     parent: int | None = None  # an index in tree order
     end: int = 0  # one past its last descendant, in tree order
@@ -65,8 +67,10 @@ class Step:
         return self.timing.tool or self.short_type
 
     @property
-    def displayed(self) -> bool:
-        return self.metadata.display_process is not False
+    def metadata(self) -> "Metadata":
+        from ida_tui.model.wire.events import Metadata  # the first frame must not load the models
+
+        return Metadata.read(self.raw_metadata)
 
     @property
     def odd_status(self) -> str:
@@ -74,25 +78,21 @@ class Step:
         status = self.metadata.step_status
         return "" if status == "1" else status
 
-    @cached_property
-    def timing(self) -> Timing:
-        timing = self.metadata.step_timing
-        return self.later_metadata.step_timing if timing.duration is None and self.later_metadata else timing
-
     @property
     def is_timed(self) -> bool:
-        """A quick test, for going through thousands of steps."""
-        return bool(self.metadata.timing or self.later_metadata)
+        return self.timing != UNTIMED
 
-    @cached_property
+    @property
     def text(self) -> str:
         return readable(self.raw_text)
 
-    @cached_property
+    @property
     def contents(self) -> StepContents:
-        if not (self.parts or self.metadata.assets):
-            return StepContents([], [], [])
-        from ida_tui.model.wire.parts import step_contents  # the first frame must not load the models
+        return self._contents if self.has_contents else _NO_CONTENTS
+
+    @cached_property
+    def _contents(self) -> StepContents:
+        from ida_tui.model.wire.parts import step_contents
 
         return step_contents(self.metadata, self.parts)
 
@@ -108,13 +108,40 @@ class Step:
         return readable(text).strip("\n") if text.strip() else ""
 
     @property
+    def all_text(self) -> str:
+        """Everything in it that a person might search for."""
+        texts = [self.name, self.description, self.raw_text]
+        assets, files, unknown = self.contents
+        for it in assets:
+            texts += [
+                it.title,
+                it.url,
+                it.content,
+                it.raw_result,
+                it.executed_sql,
+                it.rewritten_sql,
+                it.error,
+            ]
+            texts += [] if it.language or it.is_source else [pretty(it.raw)]
+        texts += [file.name for file in files] + [pretty(other) for other in unknown]
+        if self.type not in SHORT_TYPES:
+            texts.append(pretty(self.metadata.unknown))
+        return readable("\n".join([*texts, self._stated_error]))
+
+    @property
+    def _stated_error(self) -> str:
+        from ida_tui.model.wire.events import stated_error
+
+        return stated_error(self.raw_metadata)
+
+    @property
     def queries(self) -> list[str]:
         return [asset.code for asset in self.contents.assets if asset.language == "sql"]
 
     @cached_property
     def error(self) -> StepError | None:
         assets = self.contents.assets
-        if reported := next(filter(None, [self.metadata.error, *(asset.error for asset in assets)]), ""):
+        if reported := next(filter(None, [self._stated_error, *(asset.error for asset in assets)]), ""):
             return StepError(reported, suspected=False)
         for text in (*(asset.result for asset in assets if not asset.is_source), self.prose):
             if line := _error_line(text, tracebacks_only=self.type == THINKING):

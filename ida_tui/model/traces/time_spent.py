@@ -23,7 +23,7 @@ def time_spent(trace: Trace) -> TimeSpent:
     totals: dict[str, tuple[int, int]] = {}
     spans, unplaced, covered_until = [], 0, 0
     for index, step in enumerate(trace.steps):
-        if not step.is_timed or (duration := step.timing.duration) is None:
+        if (duration := step.timing.duration) is None:
             continue
         tool = step.tool
         calls, total = totals.get(tool, (0, 0))

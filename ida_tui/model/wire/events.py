@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, StrictStr
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from ida_tui.model.task import Task, Timing, state_name
+from ida_tui.model.task import UNTIMED, Task, Timing, state_name
 from ida_tui.model.text.jsontext import Json, pretty
 from ida_tui.model.wire.base import Duration, Flag, Id, Instant, Many, Maybe, RawList, RawObject, Text, Wire
 
@@ -76,34 +76,39 @@ def _is_empty(part: Mapping[str, object]) -> bool:
     return all(value is None or name in ("kind", "mediaType") for name, value in part.items())
 
 
-class Metadata(Wire):
-    """Of an artifact or a message."""
+class Heading(Wire, extra="ignore"):
+    """The part of an artifact's metadata that is read for every step of a trace, shown or not."""
 
-    unused = f"{_PROGRESS} status displayTitleWithDescription llmMessageIndex contentType conversationType"
-
-    kind: Text = ""
     type: Text = ""
-    report_kind: Text = ""
     step_id: Id = ""
     parent_step_id: Id = ""
     step_type: Id = ""
-    step_action: Id = ""
-    step_status: Id = ""
     display_process: Flag = None
     timing: Any = None
     assets: Maybe[InstanceOf[list[Any]]] = None
 
     @property
     def step_timing(self) -> Timing:
-        return TimingObject.read(self.timing).timing if self.timing else Timing()
-
-    @property
-    def error(self) -> str:
-        return self.first_reason(ERROR_FIELDS)
+        return TimingObject.read(self.timing).timing if self.timing else UNTIMED
 
     @property
     def is_markdown_report(self) -> bool:
         return self.type == "deep_research_markdown_report"
+
+
+class Metadata(Heading, extra="allow"):
+    """Of an artifact or a message."""
+
+    unused = f"{_PROGRESS} status displayTitleWithDescription llmMessageIndex contentType conversationType"
+
+    kind: Text = ""
+    report_kind: Text = ""
+    step_action: Id = ""
+    step_status: Id = ""
+
+
+def stated_error(metadata: Json) -> str:
+    return "" if metadata.keys().isdisjoint(ERROR_FIELDS) else Wire.read(metadata).first_reason(ERROR_FIELDS)
 
 
 def merged_metadata(old: Json, new: Json, *, append: bool) -> tuple[Json, list[Json]]:
@@ -122,7 +127,7 @@ class Artifact(_WithParts):
 
     @property
     def key(self) -> str:
-        return self.artifact_id or Metadata.read(self.metadata).step_id
+        return self.artifact_id or Heading.read(self.metadata).step_id
 
 
 class Message(_WithParts):
@@ -190,7 +195,7 @@ class Progress(Wire):
 
     def as_task(self, session_id: str, task_id: str) -> Task:
         metadata = self.metadata or TaskMetadata.read({})
-        timing = metadata.timing.timing if metadata.timing else Timing()
+        timing = metadata.timing.timing if metadata.timing else UNTIMED
         created = metadata.create_time or (metadata.timing and metadata.timing.create_time) or timing.start
         return Task(
             session_id, task_id, self.state, created, timing.start, timing.duration, metadata.agent_id

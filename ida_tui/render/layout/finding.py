@@ -39,6 +39,10 @@ def _loose_pattern(wanted: str) -> re.Pattern[str]:
     return re.compile(_UNSEEN.join(_LETTER.findall(wanted)[:_LETTERS_MATCHED]))
 
 
+def _spells(source: str) -> bool:
+    return ("&" in source or "!" in source or "](" in source) and bool(_SPELLED.search(source))
+
+
 class Occurrence(NamedTuple):
     number: int
     start: int
@@ -100,7 +104,7 @@ class Finder:
     def _count_in_markup(self, source: str) -> tuple[int, bool]:
         """A count, and whether it is certain: it is when a lower and an upper bound meet."""
         wanted = self._wanted
-        if ("&" in source or "!" in source or "](" in source) and _SPELLED.search(source):
+        if _spells(source):
             return 0, False
         count, at_most = source.count(wanted), len(_loose_pattern(wanted).findall(source))
         if not count and not at_most:
@@ -140,6 +144,12 @@ class Finder:
         index = bisect_left(self._refs, ref)
         own = self._own(ref) if self._refs[index : index + 1] == [ref] else []
         return self._before[index] + sum(start < place.offset for start, _ in own)
+
+
+def may_show(source: str, needle: str) -> bool:
+    """False only if no rendering of the source can hold the needle. Far quicker than rendering it."""
+    source = fold(source)
+    return bool(_loose_pattern(fold(needle)).search(source) or _spells(source) or "\\u" in source)
 
 
 def count_matches(sections: Sequence[Section], needle: str) -> int:

@@ -12,6 +12,7 @@ from ida_tui.model.traces.steps import SHORT_TYPES, Step
 from ida_tui.model.traces.time_spent import TimeSpent, time_spent
 from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.diagnosis import diagnose
+from ida_tui.render.layout.finding import may_show
 from ida_tui.render.sections import Section
 from ida_tui.render.step_detail import step_facts, step_sections, step_title
 from ida_tui.render.task_detail import time_words
@@ -81,6 +82,9 @@ class StepsTab(ListTab[Step]):
 
     def title_of(self, item: Step) -> str:
         return step_title(item) if item.name else ""
+
+    def may_hold(self, item: Step, needle: str) -> bool:
+        return may_show(item.all_text, needle)
 
     def caption(self, item: Step) -> str:
         return step_facts(item)

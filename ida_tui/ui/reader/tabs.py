@@ -129,6 +129,10 @@ class ListTab(Tab, Generic[T]):
         """Searched too, where the details do not repeat it."""
         return ""
 
+    def may_hold(self, item: T, needle: str) -> bool:
+        """A quick look that saves drawing its details."""
+        return True
+
     def empty_text(self) -> str:
         return ""
 
@@ -195,7 +199,8 @@ class ListTab(Tab, Generic[T]):
         self.desk.jobs.keep_up("find", self._sought, count_aside)
 
     def _count(self, items: Sequence[T], needle: str) -> list[_Matches[T]]:
-        in_titles = ((item, len([*find_all(self.title_of(item), needle)])) for item in items)
+        likely = (item for item in items if self.may_hold(item, needle))
+        in_titles = ((item, len([*find_all(self.title_of(item), needle)])) for item in likely)
         counts = (_Matches(item, n, count_matches(self.details(item), needle)) for item, n in in_titles)
         return [count for count in counts if count.in_title or count.in_details]
 

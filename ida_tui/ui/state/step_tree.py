@@ -64,9 +64,4 @@ class StepTree:
 @lru_cache(maxsize=1)
 def _holding(trace: Trace, text: str) -> frozenset[str]:
     wanted = fold(text)
-    return frozenset(step.key for step in trace.steps if wanted in fold(_searchable(step)))
-
-
-def _searchable(step: Step) -> str:
-    assets = (text for it in step.contents.assets for text in (it.title, it.content, it.result))
-    return "\n".join((step.name, step.description, step.text, *assets))
+    return frozenset(step.key for step in trace.steps if wanted in fold(step.all_text))
