@@ -10,7 +10,7 @@ from ida_tui.model.traces.reducer import MergedArtifact, Reducer
 from ida_tui.model.traces.steps import Step, in_tree_order
 from ida_tui.model.traces.trace import Answer, LastMessage, StatedReason, Trace
 from ida_tui.model.wire.editing import snapshot_event
-from ida_tui.model.wire.events import Artifact, Heading, Metadata, Progress, TaskObject
+from ida_tui.model.wire.events import Heading, Metadata, Progress, TaskObject
 from ida_tui.model.wire.history import HistoryEntry, StoredAnswer
 
 
@@ -113,11 +113,13 @@ def _last_message(state: Reducer) -> LastMessage:
 
 def _borrow_timing(steps: list[Step], snapshot: TaskObject) -> None:
     """GetTask has the timing that history may lack."""
-    by_key, by_id = {}, {}
     untimed = [step for step in steps if step.timing.duration is None]
-    for artifact in map(Artifact.read, snapshot.artifacts if untimed else ()):
-        if (heading := Heading.read(artifact.metadata)).timing:
-            by_key[artifact.key] = by_id[heading.step_id] = heading
+    already_timed = {step.key for step in steps if step.timing.duration is not None}
+    by_key, by_id = {}, {}
+    for metadata, key in snapshot.timed_artifacts():
+        if key not in already_timed:
+            heading = Heading.read(metadata)
+            by_key[key] = by_id[heading.step_id] = heading
     for step in untimed:
         if later := by_key.get(step.key) or by_id.get(step.id):
             step.timing = later.step_timing

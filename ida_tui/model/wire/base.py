@@ -17,12 +17,10 @@ T = TypeVar("T")
 _EPOCH_SECONDS = range(10**9, 10**11)
 
 
-def _or_else(default: Callable[[], object]) -> GetPydanticSchema:
+def _or_else(default: object) -> GetPydanticSchema:
     """Unlike a validator in Python, this runs inside pydantic's core, which a large trace needs."""
     return GetPydanticSchema(
-        lambda kind, inner: schema.with_default_schema(
-            inner(kind), default_factory=default, on_error="default"
-        )
+        lambda kind, inner: schema.with_default_schema(inner(kind), default=default, on_error="default")
     )
 
 
@@ -60,13 +58,13 @@ def _reason(value: object) -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-Text = Annotated[str, Strict(), _or_else(str)]
-Id = Annotated[str, GetPydanticSchema(_id_schema), _or_else(str)]  # sent as a number or a string
-Maybe = Annotated[T | None, _or_else(lambda: None)]
+Text = Annotated[str, Strict(), _or_else("")]
+Id = Annotated[str, GetPydanticSchema(_id_schema), _or_else("")]  # sent as a number or a string
+Maybe = Annotated[T | None, _or_else(None)]
 Flag = Maybe[bool]
-Many = Annotated[tuple[OnErrorOmit[T], ...], _or_else(tuple)]
-RawObject = Annotated[InstanceOf[Json], _or_else(dict)]
-RawList = Annotated[InstanceOf[list[Any]], _or_else(list)]
+Many = Annotated[tuple[OnErrorOmit[T], ...], _or_else(())]
+RawObject = Annotated[InstanceOf[Json], _or_else({})]
+RawList = Annotated[InstanceOf[list[Any]], _or_else([])]
 Instant = Annotated[Any, _whole_number_or(epoch_ms, _EPOCH_SECONDS.stop)]
 Duration = Annotated[Any, _whole_number_or(as_ms, 0)]
 

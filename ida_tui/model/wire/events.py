@@ -1,6 +1,6 @@
 """A task and its events, as history, GetTask and streams send them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from operator import itemgetter
 from typing import Annotated, Any
 
@@ -208,6 +208,13 @@ class TaskObject(Progress):
     id: Id = ""
     artifacts: RawList = Field(default_factory=list)
     history: Many[Message] = ()
+
+    def timed_artifacts(self) -> Iterator[tuple[Json, str]]:
+        """The metadata and id of each artifact that has timing. Its parts, which are most of it, stay unread."""
+        for artifact in self.artifacts:
+            metadata = artifact.get("metadata") if isinstance(artifact, dict) else None
+            if isinstance(metadata, dict) and metadata.get("timing"):
+                yield metadata, str(artifact.get("artifactId") or "")
 
     @property
     def task_id(self) -> str:
