@@ -1,5 +1,6 @@
 """The service's calls, one method each."""
 
+import uuid
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import NamedTuple, TypeVar
@@ -9,10 +10,18 @@ from ida_tui.api.transport import READ_ATTEMPTS, Call, Reply, Transport
 from ida_tui.config.account import Account
 from ida_tui.config.pace import Pace
 from ida_tui.i18n import _
-from ida_tui.model.errors import BadData, Refused, TokenRejected
+from ida_tui.model.errors import BadData, Refused, TokenInvalid, TokenRejected
 from ida_tui.model.ids import is_number
 from ida_tui.model.task import TaskRef
 from ida_tui.model.text.jsontext import Json
+from ida_tui.model.wire.asking import (
+    AgentInfo,
+    AgentPage,
+    DefaultAgent,
+    NewSession,
+    SceneTree,
+    session_request,
+)
 from ida_tui.model.wire.events import TaskObject
 from ida_tui.model.wire.history import SessionInfo
 from ida_tui.model.wire.replies import Envelope, Outcome, Page, content_of, session_page, task_in, task_page
@@ -103,6 +112,43 @@ class Client:
         reply = await self._send(Call("GET", f"{_API}/signed/agent/sessionInfo", params))
         return SessionInfo.read(content_of(reply.body)).answers
 
+    async def agent_list(self, page: int) -> AgentPage:
+        params = {"kw": "", "page": str(page), "pageSize": str(LARGEST_PAGE)}
+        return AgentPage.read(await self._get("signed/agent/getAgentList", params))
+
+    async def default_agent(self) -> AgentInfo | None:
+        return DefaultAgent.read(await self._get("signed/agent/getDefaultAgent", {})).agent_info
+
+    async def agent_info(self, agent_id: str) -> AgentInfo:
+        return AgentInfo.read(await self._get("signed/agent/getAgentInfo", {"agentId": agent_id}))
+
+    async def scenes(self, agent_id: str) -> SceneTree:
+        return SceneTree.read(await self._get("a2a/skills", {"agent_id": agent_id, "agentId": agent_id}))
+
+    async def create_session(self, agent_id: str, name: str) -> str:
+        path = f"{_API}/signed/agent/createSession"
+        reply = await self._send(Call("POST", path, body=session_request(agent_id, name), attempts=1))
+        return _expected(NewSession.read(content_of(reply.body)).id or None, reply, "data.sessionInfo.id")
+
+    async def ask(self, params: Json) -> AsyncGenerator[Json, None]:
+        """It goes out a second time only if its very first reply was that the token had expired."""
+        call, may_repeat = _rpc("SendStreamingMessage", params, call_id=str(uuid.uuid4())), True
+        while True:
+            token = await self.tokens.current()
+            try:
+                async with aclosing(self.transport.stream(call, token, patient=True)) as replies:
+                    async for reply in replies:
+                        may_repeat = False
+                        yield content_of(reply)
+                return
+            except TokenRejected as error:
+                if not (self.tokens.discard(token) and may_repeat) or isinstance(error, TokenInvalid):
+                    raise
+                may_repeat = False
+
+    async def _get(self, path: str, params: dict[str, str]) -> Json:
+        return content_of((await self._send(Call("GET", f"{_API}/{path}", params))).body)
+
     async def _send(self, call: Call) -> Reply:
         token = await self.tokens.current()
         try:
@@ -114,8 +160,8 @@ class Client:
         return await self.transport.send(call, await self.tokens.current())
 
 
-def _rpc(method: str, params: Json, attempts: int = READ_ATTEMPTS) -> Call:
-    body = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+def _rpc(method: str, params: Json, attempts: int = READ_ATTEMPTS, call_id: int | str = 1) -> Call:
+    body = {"jsonrpc": "2.0", "id": call_id, "method": method, "params": params}
     return Call("POST", f"{_API}/a2a/", body=body, attempts=attempts)
 
 

@@ -27,6 +27,7 @@ _TOKEN: _Kind = (
     later("The token has expired or is not valid."),
     later("Get a new token, or run “ida-tui login” with a client id and secret so that it renews itself."),
 )
+_BAD_TOKEN: _Kind = (errors.TokenInvalid, *_TOKEN[1:])
 _RATE: _Kind = (
     errors.RateLimited,
     later("The service is limiting the rate of requests."),
@@ -77,7 +78,7 @@ _OTHER: _Kind = (
 
 _BY_CODE_ENDING = {
     "tokenexpired": _TOKEN,
-    "tokenerror": _TOKEN,
+    "tokenerror": _BAD_TOKEN,
     "requestrateexcess": _RATE,
     "blocked": _BLOCKED,
     "passwordnotmatch": _CREDENTIAL,
@@ -160,6 +161,7 @@ def _by_status(status: int) -> _Kind:
 
 def _failure(kind: _Kind, detail: str, response: httpx.Response) -> errors.ServiceError:
     error = kind[0](f"{_(kind[1])} ({detail})" if detail else _(kind[1]), _(kind[2]))
+    error.status = response.status_code
     if isinstance(error, errors.RateLimited):
         error.retry_after = _retry_after(response.headers.get("retry-after", ""))
     return error

@@ -85,10 +85,13 @@ class Transport:
         self.gate.succeeded()
         return Reply(reply, request_id)
 
-    async def stream(self, call: Call, token: str) -> AsyncGenerator[Json, None]:
+    async def stream(self, call: Call, token: str, *, patient: bool = False) -> AsyncGenerator[Json, None]:
+        """It is never tried again."""
         request_id = str(uuid.uuid4())
         request = self._request(call, token, request_id)
         request.headers["accept"] = "text/event-stream"
+        if patient:
+            request.extensions["timeout"] = {**request.extensions["timeout"], "read": self._pace.silence}
         with self._explained(request_id, self._pace.backoff):
             async with self.gate.place():
                 response = await self._http.send(request, stream=True)

@@ -19,6 +19,8 @@ SUMMARIES = {
     "export": later("Save tasks and sessions as files."),
     "import": later("Restore JSON exports into the archive."),
     "open": later("Browse saved replies and exports."),
+    "ask": later("Ask a question and print the report."),
+    "retry": later("Ask tasks' questions again."),
     "hide": later("Hide tasks from the history, for good."),
     "sync": later("Bring the archive up to date."),
     "search": later("Search questions, reports, steps and SQL."),

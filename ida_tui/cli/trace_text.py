@@ -30,7 +30,12 @@ def trace_lines(bundle: Bundle, trace: Trace, *, details: bool) -> Iterator[str]
             margin = output.paint(f"{trunk}┆ ", "muted")
             yield from (margin + line for line in _document(step_sections(step), width - len(trunk) - 2))
     yield from _heading(_("Report") if trace.answer else _("Outcome"), width)
-    yield from _document(contents.outcome(bundle, trace), width)
+    yield from outcome_lines(bundle, trace)
+
+
+def outcome_lines(bundle: Bundle, trace: Trace, *, plain: bool = False) -> Iterator[str]:
+    sections = contents.outcome(bundle, trace)
+    return map(_as_written, sections) if plain else _document(sections, min(output.width(), _WIDEST))
 
 
 def _heading(title: str, width: int) -> list[str]:

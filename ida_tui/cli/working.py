@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 import click
 
 from ida_tui.cli import output
+from ida_tui.config.address import Place
 from ida_tui.history.core import History
 from ida_tui.i18n import _
 from ida_tui.model.errors import UsageError
 from ida_tui.model.queries.query import Query
+from ida_tui.model.task import TaskRef
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -43,6 +45,14 @@ def say_cut(limit: int) -> None:
 
 def parse_query(arguments: Sequence[str]) -> Query:
     return Query.parse(" ".join(arguments))
+
+
+def task_refs(arguments: Sequence[str], only_tasks: str) -> list[TaskRef]:
+    """`only_tasks` is the complaint about a whole session."""
+    places = [Place.parse(text) for text in arguments]
+    if whole := next((place for place in places if not place.task_id), None):
+        raise UsageError(only_tasks, _("To see the ids: ida-tui tasks {session}", session=whole.session_id))
+    return list(dict.fromkeys(TaskRef(place.session_id, place.task_id) for place in places))
 
 
 @contextmanager

@@ -10,3 +10,4 @@ class Pace(NamedTuple):
     poll: float = 3.0  # between reads of a running task, where there is no stream
     rest: float = 300.0  # before a call that the deployment seems to lack is tried again
     redraw: float = 0.1  # between versions of something that changes fast
+    silence: float = 120.0  # that is allowed on a question's own stream

@@ -5,7 +5,7 @@
         ...  # connect to server.url with server.token, or with server.client_id and server.client_secret
 
 Calls are named sessionList, ListTasks, sessionHistory, hide, GetTask, SubscribeToTask, CancelTask,
-sessionInfo, getAgentList and jwtToken.
+sessionInfo, getAgentList, getDefaultAgent, getAgentInfo, skills, createSession, SendStreamingMessage and jwtToken.
 
 Watching: `server.requests` and `server.calls(name)` give each `Request`, with its `call`, `params` (as sent,
 so strings in a query), `headers` (lower-case names), `status` and `bytes_sent`; `server.most_in_flight`.

@@ -1,6 +1,6 @@
 """The ways in which a call can go wrong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from http import HTTPStatus
 from typing import Any, Literal
@@ -85,6 +85,24 @@ class Fault:
     def lost_reply(cls) -> "Fault":
         """The call (a hide, say) is carried out, and the connection is reset."""
         return cls(lambda _, serve: replace(serve(), delivery="reset"))
+
+    @classmethod
+    def cut_stream(cls, after_bytes: int) -> "Fault":
+        """The call is carried out, and its stream breaks after so many bytes, even inside an event."""
+
+        def cut(frames: Iterable[bytes], left: int) -> Iterator[bytes]:
+            for frame in frames if left else ():
+                yield frame[:left]
+                if (left := left - len(frame)) <= 0:
+                    break
+            raise ConnectionAbortedError
+
+        return cls(lambda _, serve: replace(reply := serve(), stream=cut(reply.stream or (), after_bytes)))
+
+    @classmethod
+    def after_serving(cls, fault: "Fault") -> "Fault":
+        """The call is carried out, and then a gateway answers with this."""
+        return cls(lambda request, serve: serve() and fault.answer(request, serve))
 
     @classmethod
     def hide_refused(cls) -> "Fault":

@@ -13,6 +13,7 @@ from ida_tui.demo.tasks import RECENTLY_MS, Task, changes, now_ms
 AGENTS = {430: "经营分析师", 431: "增长顾问", 432: "供应链助手", 433: "财务助手", 434: "Insights Copilot"}
 OLD_AGENTS = (433,)
 GONE_AGENT = 279
+FIRST_ASKED_TASK = 900_001  # above those of the example history
 
 
 @dataclass(eq=False)
@@ -108,6 +109,12 @@ class History:
     def task(self, id: int | str) -> Task:
         """Raises KeyError if there is none."""
         return {each.id: each for each in self.session(self._locate(int(id))).tasks}[int(id)]
+
+    def next_session_id(self) -> int:
+        return max(self._ids, default=0) + 1
+
+    def next_task_id(self) -> int:
+        return max(FIRST_ASKED_TASK - 1, *self._session_of_task, 0) + 1
 
     def add_session(self, new: Session) -> Session:
         with changes:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import parse_qsl
 
+from ida_tui.demo import asking
 from ida_tui.demo.service import Service
 from ida_tui.demo.transport import Reply, Request
 
@@ -15,6 +16,10 @@ PATHS = {
     ("GET", f"{API}/signed/agent/sessionList"): "sessionList",
     ("GET", f"{API}/signed/agent/sessionInfo"): "sessionInfo",
     ("GET", f"{API}/signed/agent/getAgentList"): "getAgentList",
+    ("GET", f"{API}/signed/agent/getDefaultAgent"): "getDefaultAgent",
+    ("GET", f"{API}/signed/agent/getAgentInfo"): "getAgentInfo",
+    ("POST", f"{API}/signed/agent/createSession"): "createSession",
+    ("GET", f"{API}/a2a/skills"): "skills",
     ("GET", f"{API}/a2a/sessionHistory"): "sessionHistory",
     ("POST", f"{API}/a2a/sessionHistory"): "sessionHistory",
     ("DELETE", f"{API}/a2a/sessionHistory"): "hide",
@@ -25,6 +30,7 @@ RPC_METHODS: dict[str, Callable[[Service], Reply]] = {
     "GetTask": Service.get_task,
     "SubscribeToTask": Service.subscribe,
     "CancelTask": Service.cancel_task,
+    "SendStreamingMessage": asking.send_message,
 }
 HANDLERS = RPC_METHODS | {
     "sessionList": Service.session_list,
@@ -32,6 +38,10 @@ HANDLERS = RPC_METHODS | {
     "hide": Service.hide,
     "sessionInfo": Service.session_info,
     "getAgentList": Service.agent_list,
+    "getDefaultAgent": asking.default_agent,
+    "getAgentInfo": asking.describe_agent,
+    "createSession": asking.create_session,
+    "skills": asking.skills,
 }
 
 

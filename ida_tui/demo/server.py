@@ -79,7 +79,7 @@ class DemoServer:
     def drop_streams(self) -> None:
         """Cut the streams that are open now."""
         with changes:
-            for request in self.calls("SubscribeToTask"):
+            for request in self.calls("SubscribeToTask") + self.calls("SendStreamingMessage"):
                 request.abandoned = True
             changes.notify_all()
 

@@ -14,7 +14,7 @@ from ida_tui.demo.transport import Reply, Request, encode
 from ida_tui.demo.wire import Wire, agent_info
 
 
-def _enveloped(data: Json) -> Reply:
+def enveloped(data: Json) -> Reply:
     return Reply(encode({"code": "llm/ok", "data": data, "msg": {}}))
 
 
@@ -28,9 +28,7 @@ class Service:
 
     def session_list(self) -> Reply:
         page = session_page(self.history, self.user, self.params, self.wire)
-        return _enveloped(
-            {"sessionList": [self.wire.session_row(_current(each), self.user) for each in page]}
-        )
+        return enveloped({"sessionList": [self.wire.session_row(_current(each), self.user) for each in page]})
 
     def list_tasks(self) -> Reply:
         session, switches = self._session("contextId", "sessionId"), self.switches
@@ -43,6 +41,9 @@ class Service:
         session = self._session("sessionId")
         with_events = flag(self.params, "includeEvents", default=True)
         page, more = task_page(session, self.params, self.switches.history_order, self.switches)
+        page = [each for each in page if not each.unlisted_for]
+        for each in session.tasks:
+            each.unlisted_for = max(0, each.unlisted_for - 1)
         if with_events:
             for each in page:
                 each.start()
@@ -79,8 +80,12 @@ class Service:
         task.start()
         past = len(task.content.events)
         start = {"none": past, "start": 0, "last_chunk": max(past - 1, 0)}[self.switches.replay]
-        frames = self._frames(self.wire.snapshot(session, task), self._follow(task, start))
-        return Reply(content_type="text/event-stream", stream=frames)
+        return self.stream(self.wire.snapshot(session, task), task, start)
+
+    def stream(self, opening: Json, task: Task, start: int) -> Reply:
+        return Reply(
+            content_type="text/event-stream", stream=self._frames(opening, self._follow(task, start))
+        )
 
     def session_info(self) -> Reply:
         session = self._session("sessionId")
@@ -91,28 +96,32 @@ class Service:
             for each in newest[-count:]:
                 messages += [{"content": {"content": each.question}}, self.wire.chat_message(each)]
             messages = messages[-count:]
-        return _enveloped(self.wire.session_row(session, self.user) | {"messageList": messages})
+        return enveloped(self.wire.session_row(session, self.user) | {"messageList": messages})
 
     def agent_list(self) -> Reply:
         word = self.params.get("kw", "").casefold()
         agents = [agent_info(id) for id, name in AGENTS.items() if word in name.casefold()]
         size = number(self.params, "pageSize", default=20, least=1)
         end = number(self.params, "page", default=1, least=1) * size
-        return _enveloped({"list": agents[end - size : end], "total": len(agents)})
+        return enveloped({"list": agents[end - size : end], "total": len(agents)})
 
     def _session(self, *names: str) -> Session:
         return self._readable(number(self.params, *names))
 
-    def _readable(self, session_id: int) -> Session:
+    def own_session(self, session_id: int) -> Session:
         try:
             session = self.history.session(session_id)
         except KeyError:
             raise Refusal(404, "llm/sessionNotFound", "会话不存在") from None
         if not visible_to(self.user, session):
             raise Refusal(403, "aeolus/user/unauthorized", "无权访问该会话")
+        return _current(session)
+
+    def _readable(self, session_id: int) -> Session:
+        session = self.own_session(session_id)
         if session.expired and not self.switches.expired_readable:
             raise Refusal(403, "llm/sessionExpired", "会话已过期")
-        return _current(session)
+        return session
 
     def _task(self, name: str) -> tuple[Session, Task]:
         with suppress(KeyError):
@@ -132,7 +141,7 @@ class Service:
             try:
                 yield b"data: %b\n\n" % self._result(next(events))
             except StopIteration:
-                yield b"data: [DONE]\n\n"
+                yield b"data: [DONE]\n\n" if self.switches.stream_says_done else b": end\n\n"
                 return
             sent += 1
         raise ConnectionAbortedError

@@ -84,3 +84,23 @@ class Switches:
     """Which past events follow the snapshot, which already holds them."""
     drop_stream_after: int | None = None
     """Each stream is cut once it has sent the snapshot and this many events."""
+
+    # Asking. `replay` and `drop_stream_after` hold for a question's stream too.
+
+    answer_pace: float | None = 1.0
+    """Multiplies how long an answer takes. With None a new task moves only on `push` and `finish`."""
+    failing_questions: int = 7
+    """One question in this many fails; 0 for none."""
+    default_agent: int | None = 430
+    old_agents_answer: bool = False
+    """If not, SendStreamingMessage is "method not found" in a session of an agent that is not `isNewAgent`."""
+    expired_takes_questions: bool = False
+    busy_takes_questions: bool = False
+    """Whether a session with a running task takes another."""
+    answer_resumes_task: bool = True
+    """A message with the `taskId` of a task that waits for input resumes it. If not, it makes a new task."""
+    history_lag: int = 0
+    """sessionHistory leaves a new task out of this many replies."""
+    stream_says_done: bool = True
+    """If not, streams end without `[DONE]`."""
+    skills_parameter: Literal["agent_id", "agentId"] = "agentId"

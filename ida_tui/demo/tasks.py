@@ -10,6 +10,8 @@ from typing import Any, Literal
 from ida_tui.demo.events import SQL, Json, message, step
 
 ReasonPlace = Literal["status", "event", "message", "step"]
+# What is still to happen: seconds from the start, and an event, or what ends the task.
+Script = deque[tuple[float, Json | Callable[["Task"], None]]]
 RUNNING = ("submitted", "working")
 
 # Guards every history, and wakes the open streams when a task changes.
@@ -61,9 +63,9 @@ class Task:
     mangle: Callable[[Json], Any] | None = None
     session_id: int = 0
     hidden: bool = False
+    unlisted_for: int = 0  # readings of its session's history
     changed_ms: int = 0
-    # What is still to happen: seconds after the first read, and the event, or the report that ends it.
-    script: deque[tuple[float, Json | str]] | None = None
+    script: Script | None = None  # its clock starts at the first read
     started: float | None = None
 
     @property
@@ -111,8 +113,8 @@ class Task:
             if wait > 0:
                 return wait
             happening = self.script.popleft()[1]
-            if isinstance(happening, str):
-                self.finish(report=happening)
+            if callable(happening):
+                happening(self)
             else:
                 self.push(happening)
         return None

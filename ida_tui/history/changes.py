@@ -1,4 +1,4 @@
-"""The two calls that change the server: hide and cancel."""
+"""Hide and cancel, and the guard that every change to the server passes."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence

@@ -5,6 +5,7 @@ from typing import Self
 from ida_tui.config.account import Account
 from ida_tui.config.folders import Folders
 from ida_tui.history.access import Access
+from ida_tui.history.ask import Ask
 from ida_tui.history.changes import Changes
 from ida_tui.history.exports import Exports
 from ida_tui.history.notes import Notes
@@ -33,6 +34,7 @@ class History:
         self.triage = Triage(self.search, self.notes)
         self.sync = Sync(access)
         self.changes = Changes(access, self.traces)
+        self.ask = Ask(access, self.tasks, self.traces, self.changes)
         self.exports = Exports(access, self.traces, self.search, self.notes)
         self.storage = Storage(access)
 

@@ -52,6 +52,8 @@ class NotAllowed(IdaError):
 class ServiceError(IdaError):
     """A call failed."""
 
+    status: int | None = None  # HTTP's
+
 
 class Transient(ServiceError):
     """A failure that may pass. A change that met one may or may not have been made."""
@@ -107,3 +109,7 @@ class SignInError(ServiceError):
 
 class TokenRejected(SignInError):
     """The token has expired or is wrong; a new one would do."""
+
+
+class TokenInvalid(TokenRejected):
+    """For another reason than its age."""

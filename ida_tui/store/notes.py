@@ -1,4 +1,4 @@
-"""What the user made: marks, notes, and the ids of hidden tasks. It is never rebuilt or cleared."""
+"""What the user made: marks, notes, drafts, retry links, and the ids of hidden tasks. It is never rebuilt or cleared."""
 
 import json
 import sqlite3
@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from ida_tui.i18n import _
+from ida_tui.model.asking import Draft, Question
 from ida_tui.model.errors import StorageError
 from ida_tui.model.task import TaskRef
 from ida_tui.model.triage.groups import Annotation
-from ida_tui.store import database
+from ida_tui.store import asked, database
 
 T = TypeVar("T")
 
@@ -22,7 +23,14 @@ MIGRATIONS = [
         text TEXT NOT NULL, through_ms INTEGER NOT NULL, made_ms INTEGER NOT NULL
     );
     CREATE TABLE hidden (session_id TEXT, task_id TEXT, PRIMARY KEY (session_id, task_id)) WITHOUT ROWID
+    """,
     """
+    CREATE TABLE drafts (begun_in TEXT PRIMARY KEY, question TEXT NOT NULL, maybe_sent INTEGER NOT NULL);
+    CREATE TABLE asked (
+        id INTEGER PRIMARY KEY, session_id TEXT NOT NULL, task_id TEXT NOT NULL, agent_id TEXT NOT NULL,
+        original_session_id TEXT, original_task_id TEXT
+    )
+    """,
 ]
 
 
@@ -90,6 +98,22 @@ class NotesFile:
 
     async def hide(self, refs: Collection[TaskRef]) -> None:
         await self._run(lambda db: db.executemany("INSERT OR IGNORE INTO hidden VALUES (?, ?)", refs).close())
+
+    async def drafts(self) -> dict[str, Draft]:
+        return await self._run(asked.drafts, absent={})
+
+    async def keep_draft(self, begun_in: str, draft: Draft | None) -> None:
+        await self._run(lambda db: asked.keep_draft(db, begun_in, draft))
+
+    async def note_asked(self, question: Question, task: TaskRef) -> None:
+        await self._run(lambda db: asked.add(db, question, task))
+
+    async def last_agent(self) -> str:
+        return await self._run(asked.last_agent, absent="")
+
+    async def retries(self) -> dict[TaskRef, TaskRef]:
+        """Each retry's original, oldest first."""
+        return await self._run(asked.retries, absent={})
 
     async def _run(self, work: Callable[[sqlite3.Connection], T], absent: T | None = None) -> T:
         """Reading gives `absent` rather than create the file."""

@@ -5,7 +5,6 @@ import click
 from ida_tui.cli import output, working
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
-from ida_tui.config.address import Place
 from ida_tui.history.core import History
 from ida_tui.i18n import _, plural
 from ida_tui.model.errors import UsageError
@@ -27,7 +26,7 @@ from ida_tui.render.outcomes import hide_words, text_remains_words
 @working.json_option
 @click.pass_obj
 def command(run: Run, tasks: tuple[str, ...], yes: bool, as_json: bool) -> int:
-    refs = list(dict.fromkeys(map(_ref, tasks)))
+    refs = working.task_refs(tasks, _("Only a task can be hidden: give SESSION/TASK."))
     history = run.history()
     history.changes.require_allowed()
     if not (yes or output.can_ask()):
@@ -42,16 +41,6 @@ def command(run: Run, tasks: tuple[str, ...], yes: bool, as_json: bool) -> int:
                 output.note(_("Nothing was hidden."))
                 return 1
         return runner.run(_hide(history, refs, as_json))
-
-
-def _ref(text: str) -> TaskRef:
-    place = Place.parse(text)
-    if not place.task_id:
-        raise UsageError(
-            _("Only a task can be hidden: give SESSION/TASK."),
-            _("To see the ids: ida-tui tasks {session}", session=place.session_id),
-        )
-    return TaskRef(place.session_id, place.task_id)
 
 
 async def _describe(history: History, refs: list[TaskRef]) -> None:

@@ -38,10 +38,11 @@ def question(study: Study, angle: int) -> str:
     return asked
 
 
-def investigate(book: Notebook, angle: int) -> list[Finding]:
+def investigate(book: Notebook, angle: int, *, planned: bool = False) -> list[Finding]:
     study = book.study
     first, second, third, *_ = study.topic.dimensions
-    _plan(book, angle)
+    if not planned:
+        _plan(book, angle)
     analyses.find_data(book)
     if book.random.random() < 0.1:
         analyses.stumble(book)

@@ -12,7 +12,7 @@ from ida_tui.demo.example.notebook import Note, Notebook
 from ida_tui.demo.example.outcomes import input_settings
 from ida_tui.demo.example.study import Study
 from ida_tui.demo.example.topics import CATEGORY, CHANNEL, CUSTOMER, REGION
-from ida_tui.demo.tasks import Content, Task, settings
+from ida_tui.demo.tasks import Content, Script, Task, settings
 
 LONG_MS = 252_400
 LIVE_MS = 72_000
@@ -111,22 +111,14 @@ def running_task(study: Study, id: int, now_ms: int, moving: bool) -> Task:
     created_ms = now_ms - HEAD_START_MS
     book = Notebook(study, id)
     report = research.write_report(book, research.investigate(book, research.DRILL))
-    timeline = [
-        moment
-        for note, start, length in book.schedule(LIVE_MS - WRITING_MS)
-        for moment in _unfold(note, created_ms, start, length)
-    ]
-    opening = artifact("report", "", name="分析报告", metadata={"type": MARKDOWN_REPORT}, last=False)
-    timeline.append((LIVE_MS - WRITING_MS, opening))
-    for at, piece, last in _typed(report, LIVE_MS - WRITING_MS, WRITING_MS):
-        timeline.append((at, artifact("report", piece, append=True, last=last)))
+    timeline = unfolding(book, report, created_ms, LIVE_MS - WRITING_MS, WRITING_MS)
     content = Content(
         [event for at, event in timeline if at <= HEAD_START_MS], settings=input_settings(study)
     )
-    script: deque[tuple[float, Json | str]] = deque(
+    script: Script = deque(
         ((at - HEAD_START_MS) / 1000, event) for at, event in timeline if at > HEAD_START_MS
     )
-    script.append(((LIVE_MS - HEAD_START_MS) / 1000, report))
+    script.append(((LIVE_MS - HEAD_START_MS) / 1000, lambda task: task.finish(report=report)))
     question = research.question(study, research.DRILL)
     return Task(
         id,
@@ -138,6 +130,23 @@ def running_task(study: Study, id: int, now_ms: int, moving: bool) -> Task:
         outcome="live",
         script=script if moving else None,
     )
+
+
+def unfolding(
+    book: Notebook, report: str, created_ms: int, working_ms: int, writing_ms: int
+) -> list[tuple[int, Json]]:
+    """The events of a task as it runs, each with its milliseconds from the start."""
+    timeline = [
+        moment
+        for note, start, length in book.schedule(working_ms)
+        for moment in _unfold(note, created_ms, start, length)
+    ]
+    if report:
+        opening = artifact("report", "", name="分析报告", metadata={"type": MARKDOWN_REPORT}, last=False)
+        timeline.append((working_ms, opening))
+    for at, piece, last in _typed(report, working_ms, writing_ms):
+        timeline.append((at, artifact("report", piece, append=True, last=last)))
+    return timeline
 
 
 def _unfold(note: Note, created_ms: int, start: int, length: int) -> list[tuple[int, Json]]:

@@ -8,6 +8,7 @@ from ida_tui.history.remote.core import Remote
 from ida_tui.history.ticking import ticks
 from ida_tui.model.errors import BadData, Refused, ServiceError, TokenRejected, Transient
 from ida_tui.model.task import RUNNING, WAITING
+from ida_tui.model.text.jsontext import Json
 from ida_tui.model.traces.live import LiveTrace
 from ida_tui.model.traces.record import Record
 from ida_tui.model.traces.trace import Trace
@@ -18,15 +19,22 @@ _MOST_POLLS_BETWEEN_STREAMS = 16
 
 
 async def follow(
-    remote: Remote, trace: Trace, read_again: Callable[[], Awaitable[Trace]]
+    remote: Remote,
+    trace: Trace,
+    read_again: Callable[[], Awaitable[Trace]],
+    opened: AsyncGenerator[Json, None] | None = None,
 ) -> AsyncGenerator[Version[Trace], None]:
-    """Versions until the task stops running: from the stream, or else by reading it now and then."""
+    """Versions until the task stops running: from the stream, or else by reading it now and then.
+
+    `opened` is a stream that has the task from its start, and comes before any subscription.
+    """
     live, streaming, failures = LiveTrace(trace.record), True, 0
     barren_streams = polls_owed = 0
     while trace.task.state in RUNNING:
         extent, streamed = live.extent, streaming and not polls_owed and not remote.subscribe.resting
-        if streamed:
-            async with aclosing(_stream(remote, trace, live)) as versions:
+        if streamed or opened:
+            events, opened = opened or _subscription(remote, trace.task.id), None
+            async with aclosing(_stream(remote, trace, live, events)) as versions:
                 async for trace in versions:
                     yield Version(trace, fresh=True, partial=True)
             # Each stream in a row that brings nothing new doubles the polls before the next is tried.
@@ -60,11 +68,11 @@ async def follow(
         yield Version(trace, fresh=True, partial=trace.task.state in RUNNING)
 
 
-async def _stream(remote: Remote, trace: Trace, live: LiveTrace) -> AsyncGenerator[Trace, None]:
+async def _stream(
+    remote: Remote, trace: Trace, live: LiveTrace, events: AsyncGenerator[Json, None]
+) -> AsyncGenerator[Trace, None]:
     changed = asyncio.Event()
-    async with aclosing(
-        ticks(changed, remote.pace.redraw, _listen(remote, trace.task.id, live, changed))
-    ) as each:
+    async with aclosing(ticks(changed, remote.pace.redraw, _listen(events, live, changed))) as each:
         async for _tick in each:
             if live.stopped:
                 live.conclude()
@@ -83,11 +91,19 @@ async def _served_text(remote: Remote, record: Record) -> Record:
     return Record(*record.ref, (await remote.history.read_one(record.ref)).traces[0].record.history)
 
 
-async def _listen(remote: Remote, task_id: str, live: LiveTrace, changed: asyncio.Event) -> None:
+async def _subscription(remote: Remote, task_id: str) -> AsyncGenerator[Json, None]:
+    with remote.subscribe.watched():
+        async with aclosing(remote.client.subscribe(task_id)) as events:
+            async for event in events:
+                remote.subscribe.wake()
+                yield event
+
+
+async def _listen(events: AsyncGenerator[Json, None], live: LiveTrace, changed: asyncio.Event) -> None:
     """Returns when the stream ends, however it ends: reading the task will tell what is wrong."""
     live.rejoin()
-    with suppress(Transient, Refused, BadData, TokenRejected), remote.subscribe.watched():
-        async with aclosing(remote.client.subscribe(task_id)) as events:
+    with suppress(Transient, Refused, BadData, TokenRejected):
+        async with aclosing(events):
             async for event in events:
                 live.apply(event)
                 changed.set()

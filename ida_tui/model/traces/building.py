@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from ida_tui.model.task import ENDED, Problem, Task
+from ida_tui.model.task import ENDED, RUNNING, Problem, Task
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.traces.answer import find_answer, is_step
 from ida_tui.model.traces.record import Record
 from ida_tui.model.traces.reducer import MergedArtifact, Reducer
 from ida_tui.model.traces.steps import Step, in_tree_order
 from ida_tui.model.traces.trace import Answer, LastMessage, StatedReason, Trace
-from ida_tui.model.wire.editing import snapshot_event
+from ida_tui.model.wire.editing import snapshot_event, task_with_artifacts
 from ida_tui.model.wire.events import Artifact, Metadata, Progress, TaskObject
 from ida_tui.model.wire.history import HistoryEntry, StoredAnswer
 
@@ -19,7 +19,11 @@ def build_trace(record: Record, state: Reducer | None = None, *, gone: bool = Fa
     entry = HistoryEntry.read(record.history)
     snapshot = TaskObject.read(record.snapshot) if record.snapshot else None
     snapshot_events = [snapshot_event(record.snapshot)] if record.snapshot else []
-    state = state or Reducer(entry.events)
+    if state is None:
+        state = Reducer(entry.events)
+        if snapshot and snapshot.state in ENDED and entry.state in RUNNING:  # history stops in mid-sentence
+            fuller = [sent for sent in snapshot.artifacts if Artifact.read(sent).parts]
+            state.apply(snapshot_event(task_with_artifacts(record.snapshot or {}, fuller)))
     # GetTask knows best, then the task object. A cancelled task's events can end in "completed".
     task = _task(record, entry, [told for told in (snapshot, entry.task, state.status) if told], gone)
     steps, answer = _steps_and_answer(state, record, task)

@@ -50,7 +50,7 @@ class LiveTrace:
         if event.artifact_update and event.artifact_update.artifact:
             self._follow(event.artifact_update, event.artifact_update.artifact)
         elif event.task:
-            self._task = editing.task_with_artifacts(editing.task_of(sent), None)
+            self._task = editing.task_updated(self._task, editing.task_of(sent))
             self.rejoin()
         elif event.status_update:
             self._task = editing.task_after(self._task, sent)

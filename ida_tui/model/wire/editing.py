@@ -45,6 +45,12 @@ def task_with_artifacts(task: Json, artifacts: Iterable[object] | None) -> Json:
     return rest if artifacts is None else {**rest, "artifacts": list(artifacts)}
 
 
+def task_updated(task: Json, snapshot: Json) -> Json:
+    """A new task's first snapshot has no times, and takes none away."""
+    metadata = {**_object(task.get("metadata")), **_object(snapshot.get("metadata"))}
+    return {**task, **task_with_artifacts(snapshot, None), "metadata": metadata}
+
+
 def task_without_state(task: Json) -> Json:
     """Its artifacts and their timing still hold."""
     return {name: value for name, value in task.items() if name not in ("status", "metadata")}

@@ -88,6 +88,15 @@ class InputSettings(Wire):
     asset_search: Flag = Field(None, alias="enableAeolusAssetSearch")
     lark_qa: Flag = Field(None, alias="enableLarkQA")
     deep_research: Flag = None
+    scene_id: Id = ""
+
+    @property
+    def attached(self) -> tuple[str, ...]:
+        """The names of all that came with the question and that the API has no field for."""
+        kinds = self.files, self.datasets, self.lark_files, self.reports, self.related_datasets, self.skills
+        return tuple(
+            dict.fromkeys(Attachment.name_of(each) for kind in (*kinds, self.links) for each in kind)
+        )
 
 
 class StoredAnswer(Wire):
