@@ -82,6 +82,7 @@ def scene_tree(agent_id: int) -> list[Json]:
             "recommendedQuestions": [{"question": each} for each in asked],
         }
 
-    scenes = [scene(7001 + place, topic) for place, topic in enumerate(TOPICS) if topic.agent_id == agent_id]
+    topics = dict.fromkeys(each.metric for each in TOPICS if each.agent_id == agent_id)
+    scenes = [scene(7001 + n, next(t for t in TOPICS if t.metric == name)) for n, name in enumerate(topics)]
     children = [*scenes, scene(7099, SALES, enabled=False)]
     return [{"id": 7000, "category": "group", "name": "常用分析", "isEnabled": True, "children": children}]
