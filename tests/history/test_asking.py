@@ -226,7 +226,6 @@ async def test_scenes_are_the_enabled_ones(server, connect, spelling):
     assert [scene.name for scene in await agents.scenes("430")] == [
         "销售额分析",
         "退款金额分析",
-        "销售额分析",
     ]
     server.switches.missing_calls = ["skills", "getAgentList", "getDefaultAgent"]
     assert (await agents.scenes("430"), await agents.usable(), await agents.usual()) == ([], [], None)
