@@ -1,12 +1,15 @@
 """Page through listings in a way that is right however the server reads its cursors."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Sized
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Coroutine, Sized
+from contextlib import aclosing
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ida_tui.api.client import LARGEST_PAGE, Client
 from ida_tui.model.clock import now_ms
-from ida_tui.model.errors import Invalid, TooLarge
+from ida_tui.model.errors import IdaError, Invalid, TooLarge
 from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.wire.replies import Page
@@ -15,6 +18,7 @@ from ida_tui.model.wire.sessions import read_session
 _DEFAULT_LIMIT = 20
 _FLAG_PARAMETERS = {"mixed": "isMixed", "qa": "isKnowledgeQA", "new-agent": "isNewAgent"}
 _MOST_BARREN_PAGES = 20
+_MOST_PAGES_AHEAD = 6
 
 
 class SessionPage(NamedTuple):
@@ -71,6 +75,35 @@ async def session_pages(
         yield SessionPage(new)
 
 
+async def _pages_at_once(
+    fetch_at: Callable[[int], Coroutine[Any, Any, Page]], first: Page, identify: Callable[[Any], str]
+) -> AsyncGenerator[tuple[Page, bool], None]:
+    """The pages after `first`, by offset and several at a time, each with whether it is the last.
+
+    Each must begin with the entry that ended the one before. Where one does not, or fails, this stops short.
+    """
+    ahead: deque[asyncio.Task[Page]] = deque()
+    before, offset, stride, window = first, len(first.entries) - 1, 0, 1
+    try:
+        while len(before.entries) > 1:
+            while len(ahead) < window:
+                offset += stride
+                ahead.append(asyncio.create_task(fetch_at(offset)))
+            page, seam = await ahead.popleft(), identify(before.entries[-1])
+            if not (seam and page.entries and identify(page.entries[0]) == seam):
+                return
+            last = not page.next_token and len(page.entries) <= (stride or len(first.entries) - 1)
+            yield page, last
+            before, stride = page, stride or len(page.entries) - 1  # the server may cap a page
+            window = min(_MOST_PAGES_AHEAD, window * 2) if page.next_token else 1
+    except IdaError:
+        return
+    finally:
+        for task in ahead:
+            task.cancel()
+        await asyncio.gather(*ahead, return_exceptions=True)
+
+
 class TokenPages:
     """Follows `nextPageToken`. `complete` is set if the server, not a loop, ended the listing."""
 
@@ -80,9 +113,11 @@ class TokenPages:
         size: int,
         identify: Callable[[Any], str],
         hidden: Sized,
+        fetch_at: Callable[[int], Coroutine[Any, Any, Page]] | None = None,
     ) -> None:
-        """`fetch` takes a page's token and size."""
-        self._fetch = fetch
+        """`fetch` takes a page's token and size. With `fetch_at`, which takes an offset, long listings come faster."""
+        self._fetch, self._fetch_at = fetch, fetch_at
+        self._seen: set[str] = set()
         self._size = size
         self._identify = identify
         self._hidden = hidden
@@ -98,25 +133,36 @@ class TokenPages:
                     raise
                 self._size = max(1, self._size // 4)
 
+    def _only_new(self, page: Page) -> Page:
+        self.vague = self.vague or not page.stated
+        keyed = {self._identify(entry) or repr(entry): entry for entry in page.entries}
+        new = [entry for key, entry in keyed.items() if key not in self._seen]
+        self._seen.update(keyed)
+        return page._replace(entries=new)
+
     async def __aiter__(self) -> AsyncIterator[Page]:
-        seen: set[str] = set()
         tokens: set[str] = set()
-        token, hides, barren = "", len(self._hidden), 0
+        token, hides, barren, fetch_at = "", len(self._hidden), 0, self._fetch_at
         while token not in tokens and barren < _MOST_BARREN_PAGES:
             tokens.add(token)
             page = await self._page(token)
-            self.vague = self.vague or not page.stated
-            keyed = {self._identify(entry) or repr(entry): entry for entry in page.entries}
-            new = [entry for key, entry in keyed.items() if key not in seen]
-            seen.update(keyed)
-            barren = min(0, barren) if new else barren + 1
+            new = self._only_new(page)
+            barren = min(0, barren) if new.entries else barren + 1
             if token and hides != len(self._hidden):
                 # A hide may have moved a task back onto a page that we have passed, so start over.
-                tokens, token, barren = set(), "", -len(tokens)
+                tokens, token, barren = set(), "", min(0, barren) - len(tokens)
                 hides = len(self._hidden)
             else:
                 token = page.next_token
                 self.complete = not token
-            yield page._replace(entries=new)
+            yield new
+            if fetch_at and not self.complete:
+                async with aclosing(_pages_at_once(fetch_at, page, self._identify)) as later:
+                    async for each, self.complete in later:
+                        barren -= len(each.entries)  # should the tokens have to pass over these again
+                        yield self._only_new(each)
+                        if self.complete:
+                            break
+                fetch_at = None
             if self.complete:
                 return

@@ -1,6 +1,7 @@
 """Read sessionHistory, which can be asked for a task only by its offset, and notice the tasks that it lacks."""
 
 from collections.abc import AsyncGenerator, Collection
+from functools import partial
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -20,6 +21,7 @@ from ida_tui.model.wire.sessions import read_session, without_clock
 from ida_tui.store import writing
 
 _PAGE = 20
+_LATER_PAGE = 50
 _SCAN_PAGE = 10
 _MOST_SESSIONS_WITH_OFFSETS = 200
 
@@ -66,19 +68,24 @@ class HistoryPages:
     def expect_first(self, ref: TaskRef) -> None:
         self._offsets.setdefault(ref.session_id, {}).setdefault(ref.task_id, 0)
 
-    def _pages(self, session_id: str, size: int, *, events: bool, offset: int = 0) -> TokenPages:
+    def _pages(
+        self, session_id: str, size: int, *, events: bool, offset: int = 0, whole: bool = False
+    ) -> TokenPages:
+        history = partial(self._client.session_history, session_id, events=events)
         return TokenPages(
-            lambda token, size: self._client.session_history(
-                session_id, size=size, events=events, offset=offset, page_token=token
-            ),
+            lambda token, size: history(size=size, offset=offset, page_token=token),
             size,
             _entry_id,
             self._archived.store.hidden,
+            (lambda at: history(size=max(size, _LATER_PAGE), offset=at)) if whole else None,
         )
 
     async def contents(self, session_id: str, *, until: TaskRef | None = None) -> Contents:
         """Without events, which is cheap. It stops at the page that holds task `until`."""
-        pages, tasks = self._pages(session_id, LARGEST_PAGE, events=False), dict[TaskRef, Task]()
+        pages, tasks = (
+            self._pages(session_id, LARGEST_PAGE, events=False, whole=not until),
+            dict[TaskRef, Task](),
+        )
         async for page in pages:
             for entry in page.entries:
                 _note(tasks, session_id, entry)
@@ -89,7 +96,7 @@ class HistoryPages:
 
     async def read_all(self, session_id: str) -> AsyncGenerator[tuple[Kept, Contents], None]:
         """Archives each page, and yields it with the contents so far."""
-        pages, tasks = self._pages(session_id, _PAGE, events=True), dict[TaskRef, Task]()
+        pages, tasks = self._pages(session_id, _PAGE, events=True, whole=True), dict[TaskRef, Task]()
         async for page in pages:
             first, row = not tasks, without_clock(page.session)
             records = [Record(*_note(tasks, session_id, entry), entry, session=row) for entry in page.entries]

@@ -44,7 +44,7 @@ class LastMessage(NamedTuple):
     after_last_step: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)  # asyncio describes what a task returns, and this can be megabytes
 class Trace:
     record: Record
     task: Task
