@@ -94,15 +94,21 @@ class Bench:
         with closing(Server(partial(account.make, self.seed, now_ms), account.port, latency)) as server:
             yield Site(self.bin / "ida-tui", server, home)
 
+    def fill_time(self, account: Account) -> Figure:
+        """How long the filling of its archive took, in whichever run did that."""
+        return Figure(float((self._fixture(account)[0] / "seconds").read_text()))
+
     def _fixture(self, account: Account) -> tuple[Path, int]:
         """A home with the account in its archive, and the time at which that account's history ends."""
         folder = WORK / "fixtures" / f"{account.name}-{self.seed}"
-        stamp = folder / f"archived-{account.revision}"
+        stamp = folder / f"filled-{account.revision}"
         if not stamp.exists():
             shutil.rmtree(folder, ignore_errors=True)
             note(f"Filling the archive of the {account.name} account, once")
             with self._site(account, folder, now_ms := _now_ms(), latency=0) as site:
-                note(f"That took {site.command(account.fill, '.', patience=3600).value:.0f} s")
+                seconds = site.command(account.fill, ".", patience=3600).value
+            note(f"That took {seconds:.0f} s")
+            (folder / "seconds").write_text(str(seconds))
             stamp.write_text(str(now_ms))
         return folder, int(stamp.read_text())
 

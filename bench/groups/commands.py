@@ -16,7 +16,7 @@ from bench.table import Row
 from ida_tui.demo.example.account import FIRST_TASK
 from ida_tui.demo.routes import API
 
-_PRELUDE = f"""set -eo pipefail
+PRELUDE = f"""set -eo pipefail
 call() {{ path=$1; shift; curl --silent --fail -H "Authorization: Bearer $JWT_TOKEN" "$@" "$IDA_DOMAIN{API}/$path"; }}
 """
 _ALL_SESSIONS = """before=
@@ -82,7 +82,7 @@ def _ours(site: Site, case: Case) -> Figures:
 def _by_hand(site: Site, case: Case) -> Figures:
     if not all(shutil.which(tool, path=site.variables["PATH"]) for tool in ("bash", "curl", "jq")):
         raise Skipped("curl or jq is not installed")
-    yield "run", time_command(["bash", "-c", _PRELUDE + case.by_hand], site.variables, case.expected)
+    yield "run", time_command(["bash", "-c", PRELUDE + case.by_hand], site.variables, case.expected)
 
 
 def _measure(site: Site, case: Case, runs: int) -> Row:
