@@ -18,7 +18,11 @@ from ida_tui.history.options import Options
 NO_WAITING = Pace(settle=0, backoff=0, poll=0.001, redraw=0)
 
 for name in list(os.environ):
-    if name.startswith("IDA_") or name in ("JWT_TOKEN", "NO_COLOR") or name.lower().endswith("_proxy"):
+    if (
+        name.startswith(("IDA_", "OTEL_"))
+        or name in ("JWT_TOKEN", "NO_COLOR")
+        or name.lower().endswith("_proxy")
+    ):
         del os.environ[name]
 os.environ.update(IDA_LANG="en", TZ="CST-8", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
 time.tzset()

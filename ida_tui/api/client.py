@@ -34,8 +34,9 @@ class HideReply(NamedTuple):
 
 
 class Client:
-    def __init__(self, account: Account, pace: Pace) -> None:
-        self.transport = Transport(account, pace)
+    def __init__(self, account: Account, pace: Pace, beside: "Client | None" = None) -> None:
+        """`beside` another user's client, it has a token of its own, and shares the connections and the gate."""
+        self.transport: Transport = beside.transport.share() if beside else Transport(account, pace)
         self.tokens = Tokens(account, self.transport)
 
     async def close(self) -> None:

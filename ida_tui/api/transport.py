@@ -5,6 +5,7 @@ import random
 import uuid
 from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import contextmanager
+from http.cookiejar import DefaultCookiePolicy
 from typing import Any, NamedTuple
 
 import httpx
@@ -48,6 +49,12 @@ class Transport:
         self._base = account.base
         self._pace = pace
         self._http = open_http(account, pace.timeout)
+
+    def share(self) -> "Transport":
+        """For several users. A cookie that was set for one must not go with another's token."""
+        self._http.cookies.jar.set_policy(DefaultCookiePolicy(allowed_domains=[]))
+        self._http.cookies.clear()
+        return self
 
     async def close(self) -> None:
         await self._http.aclose()

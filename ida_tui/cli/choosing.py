@@ -109,7 +109,7 @@ class ChosenTasks:
             prepared = runner.run(syncing.prepare(self.run, history, self.sync_first))
             self.failed |= prepared.sync_failed
             yield from _each(runner, history.exports.of_archive(self._query, notes=notes, gone=gone))
-            runner.run(syncing.say_coverage(history, prepared))
+            runner.run(syncing.say_coverage(history, prepared, self._query))
 
     def _report(self, error: IdaError) -> None:
         self.failed = True

@@ -15,9 +15,9 @@ yes_option = click.option(
 )
 
 
-def may_clear(runner: asyncio.Runner, history: History, *, yes: bool) -> bool:
+def may_clear(runner: asyncio.Runner, history: History, *, yes: bool, logging_out: bool = False) -> bool:
     try:
-        at_stake = runner.run(history.storage.at_stake(ask_server=not yes))
+        at_stake = runner.run(history.storage.at_stake(ask_server=not yes, logging_out=logging_out))
     except StorageError:  # an archive of a later version
         if yes:
             return True
@@ -29,6 +29,11 @@ def may_clear(runner: asyncio.Runner, history: History, *, yes: bool) -> bool:
     if yes:
         return True
     output.note(_("To keep a copy first: ida-tui export --all --format json --notes -o FOLDER"), "normal")
+    if (logging_out or history.team.names) and (kept := runner.run(history.storage.info()).colleagues):
+        names = ", ".join(each.user for each in kept)
+        output.note(
+            _("The team's archives go too, and are exported with --team: {names}", names=names), "normal"
+        )
     if not output.can_ask():
         raise UsageError(
             _("There is no terminal to ask on, so nothing was removed."), _("To confirm, add --yes.")

@@ -38,17 +38,24 @@ def program() -> click.Group:
     )
     @click.option("--demo", is_flag=True, help=_("Use the built-in example history."))
     @click.option("--profile", default="", metavar="NAME", help=_("Use this saved account."))
+    @click.option("--team", is_flag=True, help=_("Read the history of everyone on the team's list."))
     @click.option("--offline", is_flag=True, help=_("Make no request; use the archive."))
     @click.option("--read-only", is_flag=True, help=_("Never change anything on the server."))
     @click.option("--no-cache", is_flag=True, help=_("Write no history to disk."))
     @click.version_option(__version__, message="%(prog)s %(version)s")
     @click.pass_context
     def root(
-        context: click.Context, demo: bool, profile: str, offline: bool, read_only: bool, no_cache: bool
+        context: click.Context,
+        demo: bool,
+        profile: str,
+        team: bool,
+        offline: bool,
+        read_only: bool,
+        no_cache: bool,
     ) -> None:
         if demo and (profile or offline):
             raise UsageError(_("--demo cannot be combined with --profile or --offline."))
-        context.obj = run = Run(profile, offline, read_only, no_cache)
+        context.obj = run = Run(profile, offline, read_only, no_cache, team)
         if demo:
             run.use_demo()
         context.call_on_close(run.close)

@@ -24,6 +24,7 @@ SUMMARIES = {
     "search": later("Search questions, reports, steps and SQL."),
     "failures": later("Group the tasks that went wrong by cause."),
     "stats": later("Show failure rates and durations."),
+    "push": later("Send tasks to an OpenTelemetry receiver."),
     "cache": later("Show the archive's size and place, or clear it."),
     "login": later("Check an account and save it as a profile."),
     "logout": later("Remove a profile's secret and its archive."),

@@ -28,6 +28,7 @@ class Run:
     offline: bool = False
     read_only: bool = False
     no_cache: bool = False
+    team: bool = False
     label: str = ""  # what the history is, where it is not the user's own
     signed_in: "Account | None" = None  # by a login in this run, whose secret no keyring may hold
     _demo: bool = False
@@ -70,7 +71,7 @@ class Run:
         return self._history(account, self.user_folders, stalled_minutes)
 
     def history_of_files(self) -> "History":
-        self.label = ""
+        self.label, self.team = "", False
         return self._history(None, self.user_folders, None)
 
     def _history(self, account: "Account | None", folders: "Folders", minutes: int | None) -> "History":
@@ -79,7 +80,9 @@ class Run:
 
         stall_ms = (minutes or self.settings.stalled_minutes) * MINUTE_MS
         return History(
-            account, folders, Options(self.offline, self.read_only, self.no_cache, stall_ms, self.label)
+            account,
+            folders,
+            Options(self.offline, self.read_only, self.no_cache, stall_ms, self.label, self.team),
         )
 
     def _start_demo(self) -> tuple["Account", "Folders"]:
@@ -87,8 +90,11 @@ class Run:
 
         from ida_tui.config.account import Account
         from ida_tui.config.folders import Folders
-        from ida_tui.demo import DemoServer
+        from ida_tui.demo import TEAM, DemoServer, Switches
 
         scratch = self._resources.enter_context(TemporaryDirectory(prefix="ida-tui-demo-"))
-        server = self._resources.enter_context(DemoServer())
-        return Account(server.url, lambda: server.token), Folders.under(Path(scratch))
+        server = self._resources.enter_context(DemoServer(switches=Switches(team=TEAM if self.team else ())))
+        account = Account(server.url, lambda: server.token)
+        if self.team:
+            account = Account(server.url, lambda: server.client_secret, server.client_id, team=TEAM)
+        return account, Folders.under(Path(scratch))

@@ -10,7 +10,7 @@ import click
 from ida_tui.cli import output
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import shortened
-from ida_tui.cli.working import perform, whose
+from ida_tui.cli.working import perform, say_missing, whose
 from ida_tui.history.core import History
 from ida_tui.history.sync_progress import SyncProgress
 from ida_tui.i18n import _, plural
@@ -40,7 +40,7 @@ class Prepared(NamedTuple):
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     """Gives a function that draws it with these words, done and total. Only a terminal gets one."""
 
     drawn = False
@@ -64,7 +64,7 @@ def _progress_bar() -> Iterator[Callable[[str, int, int], None]]:
 
 async def run_sync(history: History, *, full: bool = False, prune: bool = False) -> SyncProgress:
     progress = SyncProgress()
-    with _progress_bar() as draw:
+    with progress_bar() as draw:
         async with aclosing(history.sync.run(full=full, prune=prune)) as versions:
             async for progress in versions:
                 words = _("slowed by the rate limit") if progress.slowed else stage_words(progress.stage)
@@ -73,13 +73,14 @@ async def run_sync(history: History, *, full: bool = False, prune: bool = False)
         output.warn(_("Session {id} could not be read: {cause}", id=session.id, cause=error))
     if len(progress.unreadable) > _MOST_NAMED:
         output.warn(_("and {n} more", n=len(progress.unreadable) - _MOST_NAMED))
+    say_missing(progress.missing)
     if not progress.list_complete:
         output.warn(_("The server's list is out of order, so some sessions may be missing."))
     return progress
 
 
 async def index(history: History) -> None:
-    with _progress_bar() as draw:
+    with progress_bar() as draw:
         async for done, total in history.search.indexing():
             if not done and total >= _INDEXING_WORTH_A_WORD and not sys.stderr.isatty():
                 output.note(plural("Indexing {n} task…", "Indexing {n} tasks…", total))
@@ -89,7 +90,8 @@ async def index(history: History) -> None:
 async def prepare(run: Run, history: History, sync_first: bool) -> Prepared:
     """Before an answer from the archive."""
     if sync_first or (run.starts_empty and history.online):
-        return Prepared(synced=True, sync_failed=bool((await run_sync(history)).failed))
+        progress = await run_sync(history)
+        return Prepared(synced=True, sync_failed=bool(progress.failed or progress.missing))
     await history.storage.open(identify=True)
     await index(history)
     return Prepared(synced=False, sync_failed=False)
@@ -104,16 +106,16 @@ def answer(
     async def work() -> int:
         prepared = await prepare(run, history, sync_first)
         await write()
-        await say_coverage(history, prepared)
+        await say_coverage(history, prepared, query)
         return int(prepared.sync_failed)
 
     return perform(history, work())
 
 
-async def say_coverage(history: History, prepared: Prepared) -> None:
-    coverage = await history.search.coverage()
+async def say_coverage(history: History, prepared: Prepared, query: Query | None) -> None:
+    coverage, sync = await history.search.coverage(query), f"ida-tui{' --team' * history.options.team} sync"
     output.note(f"{whose(history)} · {coverage_line(coverage)}")
     if not coverage.complete:
-        output.warn(_("The rest of the history was not looked at. To get it: ida-tui sync"))
+        output.warn(_("The rest of the history was not looked at. To get it: {sync}", sync=sync))
     elif not prepared.synced:
-        output.note(_("For anything newer: ida-tui sync"))
+        output.note(_("For anything newer: {sync}", sync=sync))

@@ -9,9 +9,12 @@ import click
 
 from ida_tui.cli import output
 from ida_tui.history.core import History
+from ida_tui.history.team import Missing
 from ida_tui.i18n import _
 from ida_tui.model.errors import UsageError
 from ida_tui.model.queries.query import Query
+from ida_tui.render.labels import team_label
+from ida_tui.render.outcomes import missing_words
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -70,7 +73,12 @@ def perform(history: History, work: Coroutine[Any, Any, T]) -> T:
 
 def whose(history: History) -> str:
     host = history.account.host if history.account else ""
-    return f"{history.user or _('unknown user')} @ {host}"
+    return f"{team_label(history.team.names) or history.user or _('unknown user')} @ {host}"
+
+
+def say_missing(missing: Sequence[Missing]) -> None:
+    for each in missing:
+        output.warn(missing_words(each))
 
 
 def say_if_offline(history: History) -> None:

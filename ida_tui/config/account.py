@@ -28,6 +28,7 @@ class Account:
     agent_id: str = ""
     allow_http: bool = False
     profile: str = ""
+    team: tuple[str, ...] = ()  # whom --team reads
 
     def __post_init__(self) -> None:
         if self.base.startswith("http:") and not (self.allow_http or is_loopback(self.base)):

@@ -7,6 +7,7 @@ from ida_tui.config.account import Account
 from ida_tui.config.address import Address, host_of
 from ida_tui.config.secrets import read_secret
 from ida_tui.config.settings import Profile, Settings
+from ida_tui.config.team_list import split_names
 from ida_tui.i18n import _
 from ida_tui.model.errors import ConfigError, NotConfigured, StorageError
 from ida_tui.model.text.cleaning import remember_secret
@@ -78,6 +79,7 @@ def _from_environment(environ: Environment) -> Account:
         environ.get("IDA_APP_ID") or address.app_id,
         environ.get("IDA_AGENT_ID", ""),
         allows_http(environ),
+        team=split_names(environ.get("IDA_TEAM", "")),
     )
 
 
@@ -114,4 +116,5 @@ def from_profile(name: str, profile: Profile, environ: Environment) -> Account:
         profile.agent_id,
         profile.allow_http or allows_http(environ),
         name,
+        split_names(environ.get("IDA_TEAM", "")) or profile.team,
     )

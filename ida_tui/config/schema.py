@@ -20,6 +20,7 @@ _PROFILE = _table(
     app_id=_TEXT,
     agent_id=_TEXT,
     allow_http=schema.bool_schema(),
+    team=schema.tuple_schema([_TEXT], variadic_item_index=0),
 )
 SETTINGS = SchemaValidator(
     _table(

@@ -21,6 +21,7 @@ class Profile:
     app_id: str = ""
     agent_id: str = ""
     allow_http: bool = False
+    team: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

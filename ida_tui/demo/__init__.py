@@ -50,9 +50,11 @@ from ida_tui.demo.rules import Gate
 from ida_tui.demo.server import DemoServer
 from ida_tui.demo.switches import Switches
 from ida_tui.demo.tasks import Task, settings, task
+from ida_tui.demo.tokens import TEAM
 from ida_tui.demo.transport import Request
 
 __all__ = [
+    "TEAM",
     "DemoServer",
     "Fault",
     "Gate",

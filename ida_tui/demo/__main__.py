@@ -14,10 +14,12 @@ def main() -> None:
     parser.add_argument("--tasks", type=int, metavar="N", help="in all; by default about two a session")
     parser.add_argument("--latency", type=float, default=0, metavar="SECONDS")
     parser.add_argument("--seed", type=int, default=0, metavar="N")
+    parser.add_argument("--team", default="", metavar="NAME,NAME", help="share the sessions out among these")
     parser.add_argument("--port", type=int, default=0, metavar="N", help="by default any free port")
     options = parser.parse_args()
     history = example_history(options.sessions, options.tasks, options.seed)
-    server = DemoServer(history, Switches(latency=options.latency), options.port)
+    team = options.team.split(",") if options.team else []
+    server = DemoServer(history, Switches(latency=options.latency, team=team), options.port)
     with suppress(KeyboardInterrupt), server:
         fields = ("url", "token", "client_id", "client_secret")
         print(json.dumps({name: getattr(server, name) for name in fields}), flush=True)

@@ -2,9 +2,10 @@
 
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from operator import attrgetter
+from zlib import crc32
 
 from ida_tui.demo.events import Json
 from ida_tui.demo.faults import invalid
@@ -36,8 +37,11 @@ def flag(params: Json, name: str, default: bool = False) -> bool:
     return value == "true"
 
 
-def visible_to(user: str, session: Session) -> bool:
-    return session.owner in (None, user)
+def visible_to(user: str, session: Session, team: Sequence[str]) -> bool:
+    if session.owner or not team:
+        return session.owner in (None, user)
+    # Unevenly, as in life: the first has the most.
+    return user == team[int(len(team) * (crc32(b"%d" % session.id) / 2**32) ** 1.5)]
 
 
 def session_page(history: History, user: str, params: Json, wire: Wire) -> list[Session]:
@@ -50,7 +54,7 @@ def session_page(history: History, user: str, params: Json, wire: Wire) -> list[
     found = _from_cursor(history, number(params, "before", default=-1, least=-1), switches)
     for wanted in _filters(params, wire):
         found = filter(wanted, found)
-    return list(islice((each for each in found if visible_to(user, each)), limit))
+    return list(islice((each for each in found if visible_to(user, each, switches.team)), limit))
 
 
 def _from_cursor(history: History, before: int, switches: Switches) -> Iterable[Session]:

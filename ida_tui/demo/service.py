@@ -108,7 +108,7 @@ class Service:
             session = self.history.session(session_id)
         except KeyError:
             raise Refusal(404, "llm/sessionNotFound", "会话不存在") from None
-        if not visible_to(self.user, session):
+        if not visible_to(self.user, session, self.switches.team):
             raise Refusal(403, "aeolus/user/unauthorized", "无权访问该会话")
         if session.expired and not self.switches.expired_readable:
             raise Refusal(403, "llm/sessionExpired", "会话已过期")

@@ -1,6 +1,6 @@
 """What the documentation leaves open, as switches. Any of them can be changed while the server runs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,6 +38,9 @@ class Switches:
     """The token call gives tokens that have no claims."""
     honour_proxy_user: bool = True
     """If not, the token call answers with the client's own user, `demo`."""
+
+    team: Sequence[str] = ()
+    """Sessions with no owner are shared out among these users, and the token call knows no others."""
 
     # sessionList
 

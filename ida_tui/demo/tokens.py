@@ -10,6 +10,7 @@ from ida_tui.demo.switches import Switches
 from ida_tui.demo.transport import encode
 
 USER = "demo"
+TEAM = (USER, "finance", "growth", "ops.east", "ops.south", "supply-chain")
 CLIENT_ID = "demo-client"
 USUAL_SECONDS = 3600
 LONGEST_SECONDS = 259_200
@@ -51,5 +52,7 @@ class Tokens:
         if not isinstance(seconds, int) or seconds > LONGEST_SECONDS:
             raise invalid("expire")
         user = (switches.honour_proxy_user and given.get("proxyUser")) or USER
+        if switches.team and user not in (USER, *switches.team):
+            raise Refusal(401, "passwordNotMatch", "代理用户不存在")
         token = self.issue(user, switches.opaque_tokens, seconds)
         return {"code": "aeolus/ok", "data": {"jwtToken": token, "proxyUser": user}}

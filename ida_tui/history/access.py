@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from ida_tui.config.account import Account, same_user, tidy_token, user_in
 from ida_tui.config.folders import Folders
 from ida_tui.history.archived import Archived
-from ida_tui.history.identity import Identity
+from ida_tui.history.identity import Colleague, Identity
 from ida_tui.history.options import Options
 from ida_tui.i18n import _
 from ida_tui.model.errors import NotAllowed, Refused, SignInError, StorageError, TimedOut, Unreachable
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
 from ida_tui.store import deleting, owed_hides, owners
+from ida_tui.store.database import DatabaseThread
 from ida_tui.store.notes import NotesFile
 from ida_tui.store.owners import UserFiles
 from ida_tui.store.store import Store
@@ -24,13 +25,20 @@ if TYPE_CHECKING:
 
 
 class Access:
-    def __init__(self, account: Account | None, folders: Folders, options: Options) -> None:
+    def __init__(
+        self, account: Account | None, folders: Folders, options: Options, operator: "Access | None" = None
+    ) -> None:
+        """With an `operator`, it is to a colleague's, and shares the operator's thread and connections."""
         self.account, self.folders, self.options = account, folders, options
         self.files: UserFiles | None = None  # where they are or would be, even if this run does not use them
-        self.archived = Archived(Store())
+        self._operator = operator
+        self.listed_as = account.proxy_user if operator and account else ""  # on a team's list
+        self._team_thread: DatabaseThread = operator._team_thread if operator else DatabaseThread()
+        shared = self._team_thread if operator else None
+        self.archived = Archived(Store(shared), self.listed_as)
         self._store = self.archived.store
-        self._notes = NotesFile()
-        self._identity = Identity(account)
+        self._notes = NotesFile(shared)
+        self._identity = Colleague(account) if operator and account else Identity(account)
         self._remote: Remote | None = None
         self._attached_to = self._remembered = self._earlier_claim = ""
         self._started = self._closed = False
@@ -79,6 +87,9 @@ class Access:
 
     async def _start(self, account: Account) -> None:
         """It makes a request only where there are files that a new credential may or may not own."""
+        if self._operator:
+            await self._attach()
+            return
         has_files = await asyncio.to_thread(self._recall, account)
         identity = self._identity
         if not identity.confirmed and has_files and self.online:
@@ -104,7 +115,9 @@ class Access:
             return
         async with self._attaching:
             if user != self._attached_to:
-                claims = self._identity.claim, self._earlier_claim
+                claims = (
+                    () if self._operator else (self._identity.claim, self._earlier_claim, account.client_id)
+                )
                 self.files = files = await asyncio.to_thread(
                     owners.user_files, self.folders, account, user, claims
                 )
@@ -120,6 +133,8 @@ class Access:
 
     async def _hidden_so_far(self, files: UserFiles) -> set[TaskRef]:
         hidden = await asyncio.to_thread(owed_hides.owed, files)
+        if self._operator:
+            hidden |= (await self._operator.store()).hidden
         try:
             return hidden | await self._notes.hidden()
         except StorageError as error:  # the archive has its own list, and browsing must go on
@@ -129,20 +144,38 @@ class Access:
     async def connection(self) -> "Remote":
         """Not yet signed in."""
         account = self.require_online()
+        if self._remote:
+            return self._remote
+        beside = await self._operator.connection() if self._operator else None
         async with self._connecting:
-            self._remote = self._remote or await asyncio.to_thread(self._connect, account)
+            self._remote = self._remote or await asyncio.to_thread(self._connect, account, beside)
         return self._remote
 
-    def _connect(self, account: Account) -> "Remote":
+    def _connect(self, account: Account, beside: "Remote | None") -> "Remote":
         from ida_tui.history.remote.core import Remote  # httpx and pydantic are slow to load
 
-        return Remote(account, self.options.pace, self.archived, self._listed)
+        return Remote(account, self.options.pace, self.archived, self._listed, beside)
 
     async def remote(self, *, identify: bool = True) -> "Remote":
         """Signed in. Unless the caller is about to list sessions, the server has also named its user."""
         self.require_online()
         await self.store()
         return await self._sign_in(identify=identify)
+
+    async def sign_in_as_operator(self) -> None:
+        """A system credential may have no sessions to be known by, and still needs a lasting place for notes."""
+        await self.remote(identify=False)
+        with suppress(SignInError):
+            await self.remote()
+        if not self._identity.confirmed:
+            self._identity.user = self.user or self.require_online().client_id
+            self._identity.confirmed = True
+            await self._attach()
+
+    async def hide_as_operator_has(self) -> None:
+        store = await self.store()
+        if self._operator and self.files and self.files.archive.exists():
+            store.hidden |= await store.use(deleting.hide, set(self._operator._store.hidden))
 
     async def _sign_in(self, *, identify: bool) -> "Remote":
         remote, identity = await self.connection(), self._identity
@@ -194,6 +227,8 @@ class Access:
         finally:
             await self._store.close()
             await self._notes.close()
+            if not self._operator:
+                self._team_thread.stop()
 
     async def _scrub(self, files: UserFiles) -> None:
         """Also where this run kept to memory, since an earlier one may have left the hidden text on disk."""
@@ -212,7 +247,7 @@ class Access:
                 store.notices.append(
                     _("The text of hidden tasks is still on disk. The next run will remove it.")
                 )
-            elif store.on_disk:
+            elif store.on_disk and not self._operator:
                 if unnoted := store.hidden - await self._notes.hidden():
                     await self._notes.hide(unnoted)
                 owed_hides.settle(files)

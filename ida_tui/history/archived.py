@@ -41,15 +41,18 @@ def _task(item: Task | Trace) -> Task:
     return item if isinstance(item, Task) else item.task
 
 
-def _built(stored: Iterable[Stored]) -> list[Trace]:
+def _built(stored: Iterable[Stored], user: str = "") -> list[Trace]:
     from ida_tui.model.traces.building import build_trace  # loads the models, so it runs on a thread
 
-    return [build_trace(each.record, gone=each.gone) for each in stored]
+    traces = [build_trace(each.record, gone=each.gone) for each in stored]
+    for trace in traces if user else ():
+        trace.task = replace(trace.task, user=user)
+    return traces
 
 
 class Archived:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, user: str = "") -> None:
+        self.store, self._user = store, user
         self._recent: LRUCache[TaskRef, Trace] = LRUCache(_MOST_WEIGHT, _weight)
         self._loading: dict[TaskRef, asyncio.Task[Trace | None]] = {}
         self._indexing = asyncio.Lock()
@@ -99,7 +102,7 @@ class Archived:
     async def traces(self, refs: Sequence[TaskRef]) -> list[Trace]:
         """Those that the archive has."""
         stored = await self.store.use(reading.records, refs)
-        return self.visible(await asyncio.to_thread(_built, stored)) if stored else []
+        return self.visible(await asyncio.to_thread(_built, stored, self._user)) if stored else []
 
     async def tasks(self, session_id: str) -> list[Task]:
         """Gone ones included."""
@@ -129,7 +132,7 @@ class Archived:
             Stored(k.record, k.change, k.session_is_gone) for k in kept if k.record.ref not in unchanged
         ]
         nameless = [Stored(record, 0, False) for record in records if not record.ref.identified]
-        traces = await asyncio.to_thread(_built, stored + nameless) if stored or nameless else []
+        traces = await asyncio.to_thread(_built, stored + nameless, self._user) if stored or nameless else []
         if stored:
             await self._index(stored, traces[: len(stored)], with_text=with_text)
         for trace in traces[: len(stored)]:

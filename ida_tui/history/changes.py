@@ -40,6 +40,11 @@ class Changes:
         self._under_way: set[asyncio.Task[HideOutcome]] = set()
 
     def require_allowed(self) -> None:
+        if self._access.options.team:
+            raise NotAllowed(
+                _("--team only reads: nothing is done in anyone's name."),
+                _("For your own tasks, start again without --team."),
+            )
         self._access.require_online()
         if self._access.options.read_only:
             raise NotAllowed(_("This would change the server, and --read-only is on."))

@@ -1,4 +1,4 @@
-"""One user's history: a small face over parts that each own their state."""
+"""A user's or a team's history: a small face over parts that each own their state."""
 
 from typing import Self
 
@@ -14,6 +14,7 @@ from ida_tui.history.sessions import Sessions
 from ida_tui.history.storage import Storage
 from ida_tui.history.sync import Sync
 from ida_tui.history.tasks import Tasks
+from ida_tui.history.team import Team
 from ida_tui.history.traces import Traces
 from ida_tui.history.triage import Triage
 
@@ -25,16 +26,17 @@ class History:
         self.account = account
         self.options = options or Options()
         self.access = access = Access(account, folders, self.options)
-        self.sessions = Sessions(access)
-        self.tasks = Tasks(access)
-        self.traces = Traces(access, self.tasks)
+        self.team = team = Team(access)
+        self.sessions = Sessions(team)
+        self.tasks = Tasks(team)
+        self.traces = Traces(team, self.tasks)
         self.notes = Notes(access)
-        self.search = Search(access)
+        self.search = Search(team)
         self.triage = Triage(self.search, self.notes)
-        self.sync = Sync(access)
+        self.sync = Sync(team)
         self.changes = Changes(access, self.traces)
-        self.exports = Exports(access, self.traces, self.search, self.notes)
-        self.storage = Storage(access)
+        self.exports = Exports(team, self.traces, self.search, self.notes)
+        self.storage = Storage(team)
 
     async def __aenter__(self) -> Self:
         return self
@@ -44,11 +46,11 @@ class History:
 
     async def close(self) -> None:
         await self.changes.finish()
-        await self.access.close()
+        await self.team.close()
 
     @property
     def user(self) -> str:
-        """Empty until it is known."""
+        """Who signed in. Empty until it is known."""
         return self.access.user
 
     @property

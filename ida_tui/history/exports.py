@@ -3,10 +3,10 @@
 from collections.abc import AsyncGenerator, Iterable, Sequence
 from typing import NamedTuple
 
-from ida_tui.history.access import Access
 from ida_tui.history.bundle import Bundle, Caveat, notes_on
 from ida_tui.history.notes import Notes
 from ida_tui.history.search import Search
+from ida_tui.history.team import Team
 from ida_tui.history.traces import Traces
 from ida_tui.i18n import _, plural
 from ida_tui.model.errors import NotAllowed, NotInHistory
@@ -15,7 +15,7 @@ from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.trace import Trace
 from ida_tui.store import reading
-from ida_tui.store.index import selection, sessions
+from ida_tui.store.index import sessions
 
 
 class Restored(NamedTuple):
@@ -32,14 +32,14 @@ class Restored(NamedTuple):
 class Exports:
     """Gone tasks are left out, since they may have been hidden on purpose, unless a session has nothing else."""
 
-    def __init__(self, access: Access, traces: Traces, search: Search, notes: Notes) -> None:
-        self._access, self._traces, self._search, self._notes = access, traces, search, notes
+    def __init__(self, team: Team, traces: Traces, search: Search, notes: Notes) -> None:
+        self._team, self._traces, self._search, self._notes = team, traces, search, notes
 
     async def of_session(
         self, session_id: str, task_ids: Sequence[str] = (), *, notes: bool = False, gone: bool = False
     ) -> Bundle:
         """As the server has it now, where it can be asked. With no `task_ids`, the whole session."""
-        archived = await self._access.local()
+        archived = await (await self._team.owner(session_id)).local()
         caveat: Caveat = ""
         if task_ids:
             traces = [await self._one(TaskRef(session_id, task_id)) for task_id in task_ids]
@@ -65,7 +65,7 @@ class Exports:
 
     async def _offline_caveat(self, session_id: str) -> Caveat:
         """Raises if tasks are known to be missing."""
-        access = self._access
+        access = await self._team.owner(session_id)
         if access.online or access.account is None:
             return "" if access.online else "files"
         if missing := sum(
@@ -82,26 +82,24 @@ class Exports:
         return await self._archive_caveat(session_id)
 
     async def _archive_caveat(self, session_id: str) -> Caveat:
-        synced = await (await self._access.store()).use_index(sessions.is_synced, session_id)
+        store = await (await self._team.owner(session_id)).store()
+        synced = await store.use_index(sessions.is_synced, session_id)
         return "archive" if synced else "never_synced"
 
     async def of_archive(
         self, query: Query | None, *, notes: bool, gone: bool
     ) -> AsyncGenerator[Bundle, None]:
         """A session at a time, the newest first. With no query, everything."""
-        archived = await self._access.local()
-        if query is None:
-            refs = await archived.store.use(reading.every_record)
-        else:
-            refs = await self._search.ask(selection.matching, query)
-            if not query.wants_gone:
-                refs += await self._search.ask(
-                    selection.matching, query.with_values("status", [*query.values("status"), "gone"])
-                )
+        refs = await self._search.matching(query)
+        if query is not None and not query.wants_gone:
+            refs += await self._search.matching(
+                query.with_values("status", [*query.values("status"), "gone"])
+            )
         by_session: dict[str, list[TaskRef]] = {}
         for ref in refs:
             by_session.setdefault(ref.session_id, []).append(ref)
         for session_id in sorted(by_session, key=lambda each: -Session(each).rank):
+            archived = (await self._team.owner(session_id)).archived
             if traces := await archived.traces(by_session[session_id]):
                 part = query is not None and len(traces) < len(await archived.tasks(session_id))
                 caveat = "part" if part else await self._archive_caveat(session_id)
@@ -118,7 +116,7 @@ class Exports:
         gone: bool,
         task_ids: Sequence[str] = (),
     ) -> Bundle:
-        access, given = self._access, traces
+        access, given = await self._team.owner(session_id), traces
         would_drop = not gone and any(trace.task.gone for trace in traces)
         if would_drop and any(not task.gone for task in await access.archived.tasks(session_id)):
             given = [trace for trace in traces if not trace.task.gone]
@@ -133,7 +131,9 @@ class Exports:
         """Into the archive and the notes. What they already have is only added to."""
         from ida_tui.store import writing  # loads the models, as whatever read these bundles has
 
-        archived, total = await self._access.local(), Restored()
+        if self._team.names:
+            raise NotAllowed(_("An import goes into your own archive."), _("Start again without --team."))
+        archived, total = await self._team.operator.local(), Restored()
         for bundle in bundles:
             visible = archived.visible(bundle.traces)
             held = {trace.task.ref: trace for trace in await archived.traces([t.task.ref for t in visible])}
@@ -142,7 +142,7 @@ class Exports:
                 await archived.store.use(writing.keep_sessions, [bundle.session], listed=False)
             kept = await archived.keep([trace.record for trace in traces], served=False)
             await archived.mark_gone([t.task.ref for t in traces if t.task.gone and t.task.ref not in held])
-            notes = await (await self._access.notes()).restore(notes_on(traces, bundle.notes))
+            notes = await (await self._team.operator.notes()).restore(notes_on(traces, bundle.notes))
             hidden, clashing = len(bundle.traces) - len(visible), len(visible) - len(traces)
             total = total.plus(
                 Restored(len(kept.news), len(traces) - len(kept.news), hidden, clashing, notes)

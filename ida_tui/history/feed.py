@@ -94,7 +94,7 @@ class SessionFeed:
         if (
             self._query.words
             or self._query.server_only_keys
-            or not await self._history.sessions.is_long_and_whole()
+            or not await self._history.sessions.is_long_and_whole(self._query)
         ):
             self.want(ALL)
             return

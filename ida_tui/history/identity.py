@@ -41,3 +41,20 @@ class Identity:
         elif not self.confirmed:
             self.user = self.guess
         self.confirmed = self.confirmed or (any_rows and bool(self.user))
+
+
+class Colleague(Identity):
+    """The team's list names them. Every run checks that their token is theirs before anything is stored."""
+
+    def __init__(self, account: Account) -> None:
+        super().__init__(account)
+        self.user = account.proxy_user
+
+    def signed_in(self, claim: str) -> None:
+        self.claim = claim
+        self.asked = self.asked or self._vouched
+
+    def listed(self, owner: str, *, any_rows: bool) -> None:
+        if owner and not (self._vouched or same_user(owner, self.user)):
+            raise proxy_not_honoured(self.user, owner)
+        self.asked = True

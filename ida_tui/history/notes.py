@@ -44,6 +44,8 @@ class Notes:
 
     async def _own_file(self) -> NotesFile:
         file = await self._access.notes()
+        if self._access.options.team and self._access.online and not self._access.user:
+            await self._access.sign_in_as_operator()
         if not self._access.user:
             raise StorageError(_("Notes are kept for each user, and no user is known here."))
         return file

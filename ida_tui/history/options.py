@@ -13,4 +13,5 @@ class Options:
     no_cache: bool = False
     stall_ms: int = DEFAULT_STALL_MS
     label: str = ""  # shown beside the account, such as "example data"
+    team: bool = False  # read the account's team, and change nothing
     pace: Pace = field(default_factory=Pace)

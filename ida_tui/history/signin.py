@@ -5,8 +5,10 @@ from ida_tui.config.address import Address
 from ida_tui.config.folders import Folders
 from ida_tui.config.secrets import remove_secret, store_secret
 from ida_tui.config.settings import Profile, load_settings, save_profile
+from ida_tui.history.access import Access
 from ida_tui.history.core import History
 from ida_tui.history.options import Options
+from ida_tui.history.team import Missing
 from ida_tui.i18n import _
 from ida_tui.model.errors import StorageError
 
@@ -16,6 +18,16 @@ async def check_account(account: Account, folders: Folders) -> str:
     async with History(account, folders, Options(no_cache=True)) as history:
         await (await history.access.remote(identify=False)).sessions.identify()
         return history.user
+
+
+async def check_team(account: Account, folders: Folders) -> list[Missing]:
+    """Raises if the credential cannot act for others."""
+
+    async def check(member: Access) -> None:
+        await (await member.remote(identify=False)).sessions.identify()
+
+    async with History(account, folders, Options(no_cache=True, team=True)) as history:
+        return await history.team.read_each(check)
 
 
 def keep_account(account: Account, folders: Folders) -> str:
@@ -32,6 +44,7 @@ def keep_account(account: Account, folders: Folders) -> str:
         account.app_id,
         account.agent_id,
         account.allow_http,
+        account.team,
     )
     try:
         stored = store_secret(account.profile, account.base, account.secret)

@@ -1,13 +1,14 @@
 """The archive and its index as files: their size, their troubles, and removing them."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from ida_tui.history.access import Access
+from ida_tui.history.team import Team
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError, NotFound, StorageError
 from ida_tui.model.queries.query import Query
@@ -20,11 +21,20 @@ from ida_tui.store.owners import UserFiles
 _WORKERS = 8
 
 
+class KeptFor(NamedTuple):
+    """A colleague's archive."""
+
+    user: str
+    archive: Path
+    size: int
+
+
 @dataclass(frozen=True)
 class StorageInfo:
     archive: Path | None = None  # None until the user is known
     index: Path | None = None
     size: int = 0
+    colleagues: Sequence[KeptFor] = ()
 
 
 class AtStake(NamedTuple):
@@ -35,21 +45,24 @@ class AtStake(NamedTuple):
 
 
 class Storage:
-    def __init__(self, access: Access) -> None:
-        self._access = access
-        self._store = access.archived.store
+    def __init__(self, team: Team) -> None:
+        self._team = team
 
     @property
     def trouble(self) -> str:
         """Why the disk is not being used, if it should be."""
-        return self._store.trouble
+        return next(filter(None, (each.archived.store.trouble for each in self._team.opened)), "")
 
     def when_noticed(self, listener: Callable[[], object]) -> None:
-        self._store.when_noticed = listener
+        for each in self._team.opened:
+            each.archived.store.when_noticed = listener
 
     def take_notices(self) -> list[str]:
         """Of damage and the like, each to be shown once."""
-        notices, self._store.notices = self._store.notices, []
+        notices = []
+        for each in self._team.opened:
+            taken, each.archived.store.notices = each.archived.store.notices, []
+            notices += [f"{each.listed_as}: {notice}" if each.listed_as else notice for notice in taken]
         return list(dict.fromkeys(notices))
 
     async def open(self, *, identify: bool = False) -> None:
@@ -57,66 +70,110 @@ class Storage:
 
         With `identify`, the server is asked where only it can name the user.
         """
-        store = await self._access.store()
-        if identify and self._access.online and not self._access.user:
-            await self._access.remote()
-        await store.use(reading.latest_change)
+        await self._team.each(lambda member: _open(member, identify=identify))
 
     async def info(self) -> StorageInfo:
-        await self._access.store()
-        if (files := self._access.files) is None:
-            return StorageInfo()
-        return StorageInfo(files.archive, files.index, await asyncio.to_thread(_size, files))
+        """For a team, the paths are the folders."""
+        team = self._team
+        colleagues = [
+            KeptFor(each.listed_as, each.files.archive, size)
+            for each in await team.kept()
+            if (size := await _size_of(each)) and each.files
+        ]
+        if team.names:
+            folders = team.operator.folders
+            return StorageInfo(folders.data, folders.cache, sum(each.size for each in colleagues), colleagues)
+        size = await _size_of(team.operator)
+        if (files := team.operator.files) is None:
+            return StorageInfo(colleagues=colleagues)
+        return StorageInfo(
+            files.archive, files.index, size, [k for k in colleagues if k.archive != files.archive]
+        )
 
-    async def at_stake(self, *, ask_server: bool = True) -> AtStake:
-        """A purge does not show in the session list, so the server is asked about every session."""
-        store = await self._access.store()
-        held = await store.use(reading.every_record)
-        checked = not held
-        if held and ask_server:
-            with suppress(IdaError):
-                await self._check_with_server(held)
-                checked = True
-        return AtStake(await store.use(deleting.only_copies), checked)
+    async def _to_clear(self, logging_out: bool) -> list[Access]:
+        """A team's archives go together, with those of users who have left its list."""
+        team = self._team
+        colleagues = await team.kept() if logging_out or team.names else []
+        return [*colleagues, *([team.operator] if logging_out or not team.names else [])]
 
-    async def _check_with_server(self, held: list[TaskRef]) -> None:
-        remote = await self._access.remote()
-        listed = {session.id async for page in remote.sessions.pages(Query()) for session in page.sessions}
-        by_session: dict[str, list[TaskRef]] = {}
-        for ref in held:
-            by_session.setdefault(ref.session_id, []).append(ref)
-        waiting = [session_id for session_id in by_session if session_id in listed]
+    async def at_stake(self, *, ask_server: bool = True, logging_out: bool = False) -> AtStake:
+        users = await self._to_clear(logging_out)
+        by_archive = {}  # the operator may be on the list too
+        for user in sorted(users, key=lambda user: user.online):
+            await user.store()
+            by_archive[user.files and user.files.archive] = user
+        each = [await _at_stake(user, ask_server=ask_server) for user in by_archive.values()]
+        return AtStake(sum(one.only_copies for one in each), all(one.checked for one in each))
 
-        async def work() -> None:
-            while waiting:
-                refs, served = by_session[session_id := waiting.pop()], {}
-                with suppress(NotFound):
-                    served = (await remote.history.contents(session_id)).tasks
-                if missing := [ref for ref in refs if ref not in served]:
-                    await remote.history.look_again(session_id, missing)
-
-        for outcome in await asyncio.gather(*(work() for _worker in range(_WORKERS)), return_exceptions=True):
-            if outcome:
-                raise outcome
-
-    async def clear(self, *, forget_user: bool = False) -> None:
+    async def clear(self, *, logging_out: bool = False) -> None:
         """Notes stay. Logging out also forgets whom the credential belongs to."""
-        access = self._access
-        await access.store()
         try:
-            if access.files:
-                with suppress(StorageError):  # the ids of hidden tasks must outlive the archive
-                    await self.open()
-                    if self._store.hidden:
-                        await (await access.notes()).hide(self._store.hidden)
-                await self._store.erase(access.files)
-            access.archived.forget_all()
-            if forget_user and access.account:
-                owners.forget_user(access.folders, access.account, access.user)
+            for user in await self._to_clear(logging_out):
+                await _erase(user)
+                if logging_out or user.listed_as not in self._team.names:
+                    await self._team.forget(user)
+            if logging_out and (operator := self._team.operator).account:
+                owners.forget_user(operator.folders, operator.account, operator.user)
         except OSError as error:
             raise StorageError(
                 _("Could not remove {path}: {cause}", path=error.filename, cause=error.strerror)
             ) from None
+
+
+async def _open(access: Access, *, identify: bool = False) -> None:
+    store = await access.store()
+    if identify and access.online and not access.user:
+        await access.remote()
+    await store.use(reading.latest_change)
+
+
+async def _at_stake(access: Access, *, ask_server: bool) -> AtStake:
+    """A purge does not show in the session list, so the server is asked about every session."""
+    store = await access.store()
+    held = await store.use(reading.every_record)
+    checked = not held
+    if held and ask_server:
+        with suppress(IdaError):
+            await _check_with_server(access, held)
+            checked = True
+    return AtStake(await store.use(deleting.only_copies), checked)
+
+
+async def _check_with_server(access: Access, held: list[TaskRef]) -> None:
+    remote = await access.remote()
+    listed = {session.id async for page in remote.sessions.pages(Query()) for session in page.sessions}
+    by_session: dict[str, list[TaskRef]] = {}
+    for ref in held:
+        by_session.setdefault(ref.session_id, []).append(ref)
+    waiting = [session_id for session_id in by_session if session_id in listed]
+
+    async def work() -> None:
+        while waiting:
+            refs, served = by_session[session_id := waiting.pop()], {}
+            with suppress(NotFound):
+                served = (await remote.history.contents(session_id)).tasks
+            if missing := [ref for ref in refs if ref not in served]:
+                await remote.history.look_again(session_id, missing)
+
+    for outcome in await asyncio.gather(*(work() for _worker in range(_WORKERS)), return_exceptions=True):
+        if outcome:
+            raise outcome
+
+
+async def _erase(access: Access) -> None:
+    store = await access.store()
+    if access.files:
+        with suppress(StorageError):  # the ids of hidden tasks must outlive the archive
+            await _open(access)
+            if store.hidden:
+                await (await access.notes()).hide(store.hidden)
+        await store.erase(access.files)
+    access.archived.forget_all()
+
+
+async def _size_of(access: Access) -> int:
+    await access.store()
+    return await asyncio.to_thread(_size, access.files) if access.files else 0
 
 
 def _size(files: UserFiles) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from ida_tui.history.access import Access
+from ida_tui.history.team import Team
 from ida_tui.i18n import _
 from ida_tui.model.errors import NotAllowed
 from ida_tui.model.task import Task
@@ -14,17 +14,16 @@ from ida_tui.store.index import sessions
 class Tasks:
     """Always in turn order."""
 
-    def __init__(self, access: Access) -> None:
-        self._access = access
+    def __init__(self, team: Team) -> None:
+        self._team = team
 
     async def stored(self, session_id: str, *, gone: bool = False) -> list[Task]:
-        return [
-            task for task in await (await self._access.local()).tasks(session_id) if gone or not task.gone
-        ]
+        archived = await (await self._team.owner(session_id)).local()
+        return [task for task in await archived.tasks(session_id) if gone or not task.gone]
 
     async def read(self, session_id: str, *, gone: bool = False) -> AsyncGenerator[Version[list[Task]], None]:
         """The first version is the archive's, and the server is asked only if the caller goes on."""
-        access = self._access
+        access = await self._team.owner(session_id)
         held = await self.stored(session_id, gone=True)
         shown = [task for task in held if gone or not task.gone]
         if gone or not access.online:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from ida_tui.history.access import Access
 from ida_tui.history.tasks import Tasks
+from ida_tui.history.team import Team
 from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, IdaError, NotAllowed, NotFound, NotInHistory, Refused, Transient
 from ida_tui.model.task import Task, TaskRef
@@ -29,16 +29,17 @@ def _is_plain(trace: Trace) -> bool:
 
 
 class Traces:
-    def __init__(self, access: Access, tasks: Tasks) -> None:
-        self._access, self._tasks = access, tasks
+    def __init__(self, team: Team, tasks: Tasks) -> None:
+        self._team, self._tasks = team, tasks
         self._checked: WeakSet[Trace] = WeakSet()  # against the server, in this run, and ended
 
     def at_hand(self, ref: TaskRef) -> Trace | None:
         """Without waiting even for the disk."""
-        return self._access.archived.at_hand(ref)
+        owner = self._team.known_owner(ref.session_id)
+        return owner.archived.at_hand(ref) if owner else None
 
     async def stored(self, ref: TaskRef) -> Trace | None:
-        return await (await self._access.local()).trace(ref)
+        return await (await (await self._team.owner(ref.session_id)).local()).trace(ref)
 
     async def read(
         self, ref: TaskRef, *, refresh: bool = False, thorough: bool = True
@@ -47,8 +48,8 @@ class Traces:
 
         Unless `thorough`, GetTask is not asked about a task that plainly answered.
         """
-        known = await self.stored(ref)
-        if not self._access.online:
+        access, known = await self._team.owner(ref.session_id), await self.stored(ref)
+        if not access.online:
             if known is None:
                 raise NotAllowed(
                     _("This task is not in the archive."), _("Open it or run a sync while online.")
@@ -59,7 +60,7 @@ class Traces:
             yield Version(known, fresh=True)
             return
         yield Version(known, fresh=False, partial=True)
-        remote = await self._access.remote()
+        remote = await access.remote()
         (trace,) = (await remote.history.read_one(ref)).traces
         yield Version(trace, fresh=True, partial=True)
         if thorough or not _is_plain(trace):
@@ -84,7 +85,8 @@ class Traces:
 
     async def follow(self, trace: Trace) -> AsyncGenerator[Version[Trace], None]:
         """Versions until the task stops running."""
-        remote, ref = await self._access.remote(), trace.task.ref
+        ref = trace.task.ref
+        remote = await (await self._team.owner(ref.session_id)).remote()
         from ida_tui.history.remote.following import follow
 
         async with aclosing(follow(remote, trace, lambda: self.get(ref, refresh=True))) as versions:
@@ -96,7 +98,8 @@ class Traces:
         self, session_id: str, *, thorough: bool = False
     ) -> AsyncGenerator[Version[list[Trace]], None]:
         """Every task of a session that is not gone, in turn order."""
-        archived, online = await self._access.local(), self._access.online
+        access = await self._team.owner(session_id)
+        archived, online = await access.local(), access.online
         listed = await (self._tasks.stored if online else self._tasks.get)(session_id)
         refs, found = [task.ref for task in listed], dict[TaskRef, Trace]()
         for some in (refs[:FIRST_TURNS], refs[FIRST_TURNS:]):
@@ -106,9 +109,7 @@ class Traces:
                     archived.visible(found.values()), False, partial=online or len(found) < len(refs)
                 )
         if online:
-            async with aclosing(
-                self._served(await self._access.remote(), session_id, found, thorough)
-            ) as pages:
+            async with aclosing(self._served(await access.remote(), session_id, found, thorough)) as pages:
                 async for _page in pages:
                     yield Version(archived.visible(found.values()), fresh=True, partial=True)
             yield Version(archived.visible(found.values()), fresh=True)
@@ -174,7 +175,7 @@ class Traces:
 
     async def _step_back(self) -> None:
         """The calling asyncio task's requests queue behind the user's from here on."""
-        await self._access.remote()
+        await self._team.operator.remote(identify=not self._team.names)
         from ida_tui.api.gate import in_background
 
         in_background.set(True)

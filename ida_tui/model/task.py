@@ -59,6 +59,7 @@ class Task:
     question: str | None = None  # None until the whole trace has been read
     problem: Problem = ""
     gone: bool = False  # the server's history no longer has it: it was purged, or hidden elsewhere
+    user: str = ""  # whose it is, in a team's history
 
     @property
     def ref(self) -> TaskRef:

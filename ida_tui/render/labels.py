@@ -162,6 +162,15 @@ def _glimpse(text: str) -> str:
     return one_line(without_styling(_MARKUP.sub("", text[:1000])))
 
 
+def team_label(names: Sequence[str]) -> str:
+    """Empty where there is no team."""
+    return _("team of {n}", n=len(names)) if names else ""
+
+
+def some_names(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" +{len(names) - most}" if names[most:] else "")
+
+
 def coverage_line(coverage: Coverage) -> str:
     """How much of the history an answer rests on, and how fresh that is."""
     if coverage.complete and not coverage.unreadable_sessions:
@@ -170,6 +179,8 @@ def coverage_line(coverage: Coverage) -> str:
         known = f"{coverage.sessions:,}" + ("" if coverage.listed_ms else "+")
         extent = _("{synced} of {known} sessions synced", synced=f"{coverage.synced_sessions:,}", known=known)
     parts = [extent, plural("{n} task", "{n} tasks", coverage.tasks)]
+    if coverage.missing:
+        parts.insert(0, _("missing: {names}", names=some_names(coverage.missing)))
     if coverage.unreadable_sessions:
         parts.append(_("{n} unreadable", n=coverage.unreadable_sessions))
     parts.append(

@@ -3,7 +3,9 @@
 from ida_tui.history.changes import HideOutcome
 from ida_tui.history.storage import AtStake
 from ida_tui.history.sync_progress import Stage
+from ida_tui.history.team import Missing
 from ida_tui.i18n import _, later, plural
+from ida_tui.model.errors import IdaError
 
 _STAGES: dict[Stage, str] = {
     "sessions": later("syncing"),
@@ -44,6 +46,13 @@ def hide_words(outcome: HideOutcome) -> str:
 
 def text_remains_words(outcome: HideOutcome) -> str:
     return _(_TEXT_REMAINS[outcome.text_remains]) if outcome.text_remains else ""
+
+
+def missing_words(missing: Missing) -> str:
+    """Without the advice, which is about one's own sign-in."""
+    error = missing.error
+    cause = IdaError(error.message, request_id=error.request_id)
+    return _("The history of {user} could not be read: {cause}", user=missing.user, cause=cause)
 
 
 def at_stake_words(at_stake: AtStake) -> list[str]:

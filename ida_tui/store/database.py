@@ -26,14 +26,17 @@ _DISK_TROUBLE = (
 class DatabaseThread:
     """Keeps the disk off the event loop, and a connection on the thread that opened it."""
 
-    def __init__(self) -> None:
-        self._executor = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
+    def __init__(self, shared: "DatabaseThread | None" = None) -> None:
+        """A team's files all use the `shared` one, which only its owner stops."""
+        self.is_shared = shared is not None
+        self._executor: ThreadPoolExecutor = shared._executor if shared else ThreadPoolExecutor(1, "sqlite")
 
     async def run(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._executor, work)
 
     def stop(self) -> None:
-        self._executor.shutdown()
+        if not self.is_shared:
+            self._executor.shutdown()
 
 
 def connect(path: Path | None) -> sqlite3.Connection:

@@ -55,10 +55,10 @@ def _restore(db: sqlite3.Connection, notes: Iterable[Annotation]) -> int:
 
 
 class NotesFile:
-    def __init__(self) -> None:
+    def __init__(self, shared: database.DatabaseThread | None = None) -> None:
         self._path: Path | None = None  # None keeps it in memory
         self._connection: sqlite3.Connection | None = None
-        self._thread = database.DatabaseThread()
+        self._thread = database.DatabaseThread(shared)
 
     async def move_to(self, path: Path) -> None:
         await self._thread.run(self._disconnect)

@@ -21,12 +21,12 @@ class UserFiles:
     old_caches: tuple[Path, ...] = ()  # of ida-tui 0.1, which the archive takes over
 
 
-def _digest(account: Account, *parts: str) -> str:
+def digest(account: Account, *parts: str) -> str:
     return hashlib.sha256(json.dumps((account.base, account.region, *parts)).encode()).hexdigest()[:32]
 
 
 def _named(folders: Folders, account: Account, user: str) -> UserFiles:
-    name = _digest(account, user)
+    name = digest(account, user)
     return UserFiles(
         folders.data / f"{name}.archive.sqlite",
         folders.cache / f"{name}.index.sqlite",
@@ -61,11 +61,11 @@ def has_files(folders: Folders, account: Account, user: str) -> bool:
 
 
 def _credential(account: Account) -> str:
-    return _digest(account, account.client_id or account.secret, account.proxy_user)
+    return digest(account, account.client_id or account.secret, account.proxy_user)
 
 
 def _owner_path(folders: Folders, account: Account) -> Path:
-    return folders.data / "credentials" / _digest(account) / _credential(account)
+    return folders.data / "credentials" / digest(account) / _credential(account)
 
 
 def _old_owner_path(folders: Folders, account: Account) -> Path:

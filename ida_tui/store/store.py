@@ -21,12 +21,13 @@ T = TypeVar("T")
 
 _MOST_RECOVERIES = 3
 _MOST_NAMED = 10
+_SHARED_CACHE_KB = 256  # SQLite's usual 2 MB a file would come to 160 MB for 40 users
 
 
 class Store:
     """Until it is told whose history this is, and where the disk fails, it works in memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, shared: database.DatabaseThread | None = None) -> None:
         self.hidden: set[TaskRef] = set()
         self.trouble = ""  # why the disk is not being used
         self.notices: list[str] = []  # of damage, for the user
@@ -36,7 +37,7 @@ class Store:
         self._files: OpenFiles | None = None
         self._inodes: list[int] = []
         self._connections = ExitStack()
-        self._thread = database.DatabaseThread()
+        self._thread = database.DatabaseThread(shared)
 
     @property
     def on_disk(self) -> bool:
@@ -154,7 +155,10 @@ class Store:
 
     def _connect(self, path: Path | None) -> sqlite3.Connection:
         connection = database.copy_in_memory(path) if path and self.trouble else database.connect(path)
-        return self._connections.enter_context(closing(connection))
+        self._connections.enter_context(closing(connection))
+        if self._thread.is_shared:
+            connection.execute(f"PRAGMA cache_size = -{_SHARED_CACHE_KB}")
+        return connection
 
     def _open(self) -> None:
         self._disconnect()

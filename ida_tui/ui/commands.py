@@ -35,7 +35,7 @@ def _can_copy(screen: MainScreen) -> bool:
 
 
 def _writable(screen: MainScreen) -> bool:
-    return screen.state.online and not screen.state.options.read_only
+    return screen.state.online and not (screen.state.options.read_only or screen.state.team)
 
 
 def _in_failures(screen: MainScreen) -> bool:
@@ -66,6 +66,10 @@ COMMANDS: list[CommandGroup[Any]] = [
                 hint="tags", hint_when=lambda it: not it.reader.is_current),
         Command("filters", "f", "All filters…", BrowseScreen.edit_filters,
                 hint="filters", hint_when=lambda it: not it.reader.is_current),
+    ]),
+    CommandGroup(BrowseScreen, later("Sessions"), where=lambda it: it.state.team, commands=[
+        Command("user", "U", "Choose whose sessions to show…", BrowseScreen.pick_user,
+                hint="user", hint_when=lambda it: not it.reader.is_current),
     ]),
     CommandGroup(StatsScreen, later("Stats"), [
         Command("earlier_day", "left", "Earlier day", lambda it: it.chart.move(-1), hint="earlier"),

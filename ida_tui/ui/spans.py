@@ -12,6 +12,7 @@ from ida_tui.model.text.folding import find_all
 from ida_tui.render.labels import age, duration, short_moment, state_look, task_title
 from ida_tui.render.layout.wrapping import wrap
 
+_LONGEST_OWNER = 16
 _ROOM_FOR_DATES = 56
 
 
@@ -86,12 +87,19 @@ def glyph(state: str | None) -> Span:
     return Span(f"{look.glyph} ", look.tone)
 
 
-def task_row(task: Task, width: int, needle: str = "", state: str = "") -> Row:
+def owner_cell(task: Task) -> list[Span]:
+    """Nothing, except in a team's history."""
+    name = [Span(f" {task.user} ", "tag")] if task.user else []
+    return fit(name, min(width_of(name), _LONGEST_OWNER)) if name else []
+
+
+def task_row(task: Task, width: int, needle: str = "", state: str = "", *, owner: bool = True) -> Row:
     tone = "warning" if task.gone or task.problem else "" if task.question else "muted"
     began = short_moment(task.began_ms)
     if width < _ROOM_FOR_DATES and " " in began:  # the time of day tells turns apart
         began = began.partition(" ")[2]
     right = [Span(began, "muted"), padded(duration(task.duration_ms), 7, "muted", right=True)]
+    right = [*owner_cell(task), *right] if owner else right
     return Row([glyph(state or task.state), *with_matches(task_title(task)[:300], [needle], tone)], right)
 
 

@@ -77,9 +77,10 @@ async def test_search_finds_what_a_plain_scan_finds(store, monkeypatch, scanned_
         )
         if any(not word.strip("\n") for word in words):
             continue
-        hits, after = await store.use_index(selection.search, Query(words), 0, 25, None)
-        if after:
-            hits += (await store.use_index(selection.search, Query(words), 0, 99, after))[0]
+        places = (await store.use_index(selection.search, Query(words), 0, 25, None))[:25]
+        if places:
+            places += await store.use_index(selection.search, Query(words), 0, 99, places[-1])
+        hits = (await store.use_index(selection.hits, Query(words), places)).values()
         expected = [
             n for n, held in texts.items() if all(any(plain(w) in plain(t) for t in held) for w in words)
         ]

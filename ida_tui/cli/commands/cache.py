@@ -5,6 +5,7 @@ import click
 from ida_tui.cli import clearing, output, syncing, working
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
+from ida_tui.cli.table import cell_width
 from ida_tui.history.core import History
 from ida_tui.history.storage import StorageInfo
 from ida_tui.i18n import _
@@ -39,7 +40,10 @@ async def _describe(history: History, info: StorageInfo, cleared: bool, as_json:
     account = working.whose(history)
     if as_json:
         paths = {"path": info.archive and str(info.archive), "index_path": info.index and str(info.index)}
-        output.write_json(paths | {"bytes": info.size, "cleared": cleared})
+        team = [
+            {"user": each.user, "path": str(each.archive), "bytes": each.size} for each in info.colleagues
+        ]
+        output.write_json(paths | {"bytes": info.size, "cleared": cleared} | ({"team": team} if team else {}))
     elif info.archive is None:
         output.write(clearing.no_archive_known(history))
     elif cleared:
@@ -50,3 +54,15 @@ async def _describe(history: History, info: StorageInfo, cleared: bool, as_json:
         output.write(
             clean(str(info.archive)), clean(str(info.index)), f"{size(info.size)} · {account}", coverage
         )
+    if info.colleagues and not (as_json or (cleared and history.team.names)):
+        _describe_colleagues(history, info)
+
+
+def _describe_colleagues(history: History, info: StorageInfo) -> None:
+    listed = history.team.names or (history.account.team if history.account else ())
+    width = max(cell_width(each.user) for each in info.colleagues)
+    output.write("", _("Kept for the team:"))
+    for each in info.colleagues:
+        name = clean(each.user) + " " * (width - cell_width(each.user))
+        remark = "" if each.user in listed else _("not on the list; in no view")
+        output.write(f"  {name}  {size(each.size):>9}  {remark}".rstrip())

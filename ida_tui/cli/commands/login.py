@@ -11,11 +11,13 @@ import click
 from ida_tui.cli import output
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
+from ida_tui.cli.working import say_missing
 from ida_tui.config.account import Account
 from ida_tui.config.address import Address
 from ida_tui.config.choosing import allows_http
 from ida_tui.config.settings import Profile, Settings, load_settings, settings_path
-from ida_tui.history.signin import check_account, keep_account
+from ida_tui.config.team_list import read_team_file
+from ida_tui.history.signin import check_account, check_team, keep_account
 from ida_tui.i18n import _
 from ida_tui.model.errors import NotAllowed, UsageError
 
@@ -33,11 +35,23 @@ from ida_tui.model.errors import NotAllowed, UsageError
 @click.option("--client-id", metavar="ID", help=_("With its secret, tokens renew themselves."))
 @click.option("--proxy-user", metavar="USER", help=_("Act for this user; it needs a system client id."))
 @click.option("--region", metavar="REGION", help=_("Such as cn-beijing, for the hosted service."))
+@click.option(
+    "--team",
+    "team_file",
+    metavar="FILE",
+    type=click.Path(readable=False),
+    help=_("Keep the users in this list or CSV file, for --team."),
+)
 @click.pass_obj
 def command(
-    run: Run, address: str, client_id: str | None, proxy_user: str | None, region: str | None
+    run: Run,
+    address: str,
+    client_id: str | None,
+    proxy_user: str | None,
+    region: str | None,
+    team_file: str | None,
 ) -> None:
-    login(run, address, client_id, proxy_user, region)
+    login(run, address, client_id, proxy_user, region, read_team_file(team_file) if team_file else ())
 
 
 def login(
@@ -46,6 +60,7 @@ def login(
     client_id: str | None = None,
     proxy_user: str | None = None,
     region: str | None = None,
+    team: tuple[str, ...] = (),
 ) -> Account:
     run.require_own_account()
     if run.offline:
@@ -72,6 +87,7 @@ def login(
         agent_id=known.agent_id,
         allow_http=known.allow_http or allows_http(os.environ),
         profile=name,
+        team=team or known.team,
     )
     variable = "IDA_CLIENT_SECRET" if client_id else "JWT_TOKEN"
     secret: str = _secret(_("Client secret") if client_id else _("Token"), variable, environ)
@@ -83,7 +99,11 @@ def login(
     account = replace(account, proxy_user=proxy_user or "", region=region)
 
     user = asyncio.run(check_account(account, run.user_folders))
+    missing = asyncio.run(check_team(account, run.user_folders)) if team else []
     _save(run, account, user, variable)
+    if team:
+        output.note(_("The team, for “ida-tui --team”: {names}", names=", ".join(team)), "normal")
+        say_missing(missing)
     return account
 
 

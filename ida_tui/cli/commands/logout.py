@@ -11,24 +11,25 @@ from ida_tui.i18n import _
 
 @click.command(
     help=_(
-        "Remove the account's secret from the keyring, and delete its archive. The profile and your notes stay."
+        "Remove the account's secret from the keyring, and delete its archive and its team's. The profile and your notes stay."
     ),
     epilog=examples(("logout", _("the account in use")), ("--profile staging logout", _("another one"))),
 )
 @clearing.yes_option
 @click.pass_obj
 def command(run: Run, yes: bool) -> int:
-    run.no_cache = False
+    run.no_cache = run.team = False  # the team's archives go in any case
     run.require_own_account()
     history = run.history()
     account = history.account
     assert account
     with working.running(history) as runner:
-        if not clearing.may_clear(runner, history, yes=yes):
+        if not clearing.may_clear(runner, history, yes=yes, logging_out=True):
             return 1
+        colleagues = runner.run(history.storage.info()).colleagues
         try:
             runner.run(
-                history.storage.clear(forget_user=True)
+                history.storage.clear(logging_out=True)
             )  # first, since the secret may name the archive
         finally:
             stored = account.profile and remove_secret(account.profile, account.base)
@@ -36,6 +37,8 @@ def command(run: Run, yes: bool) -> int:
         output.write(_("Cleared the archive of {account}.", account=working.whose(history)))
     else:
         output.warn(clearing.no_archive_known(history))
+    if colleagues:
+        output.write(_("Cleared the archives of {names}.", names=", ".join(each.user for each in colleagues)))
     if stored:
         output.write(_("Removed the secret of the profile “{name}”.", name=account.profile))
     else:

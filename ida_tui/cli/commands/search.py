@@ -21,7 +21,7 @@ _PAGE = 500
 
 @click.command(
     help=_(
-        "Search the synced history: questions, reports, step text, SQL and source titles. Every word of QUERY must occur, in any case or width. Terms narrow it: tag: status: agent: since: until: type:"
+        "Search the synced history: questions, reports, step text, SQL and source titles. Every word of QUERY must occur, in any case or width. Terms narrow it: tag: status: agent: since: until: type: user:"
     ),
     epilog=examples(
         ("search refunds since:30d", _("where that table was queried")),
@@ -52,7 +52,9 @@ async def _search(history: History, query: Query, limit: int | None, as_json: bo
         elif output.on_terminal():
             output.write(*(line for hit in hits for line in _lines(hit, query)))
         else:
-            output.write_fields((str(hit.task.ref), hit.where, hit.snippet) for hit in hits)
+            output.write_fields(
+                (str(hit.task.ref), hit.where, hit.snippet, *filter(None, [hit.task.user])) for hit in hits
+            )
         count += len(hits)
         if after is None or count == limit:
             break
@@ -75,7 +77,8 @@ def _json(hit: Hit) -> Json:
 def _lines(hit: Hit, query: Query) -> list[str]:
     task, width, paint = hit.task, output.width(), output.paint
     look, when, where = state_look(task.state), short_moment(task.began_ms), hit_place(hit.where)
-    title = shortened(task_title(task), width - len(f"{look.glyph} {task.ref}  {when}  "))
+    when = f"{task.user}  {when}".lstrip()
+    title = shortened(task_title(task), width - cell_width(f"{look.glyph} {task.ref}  {when}  "))
     snippet = _around_match(hit.snippet, query, width - cell_width(f"  {where}  "))
     return [
         f"{paint(look.glyph, look.tone)} {paint(str(task.ref), 'accent')}  {paint(when, 'muted')}  {paint(title, 'strong')}",

@@ -13,13 +13,13 @@ from ida_tui.i18n import _
 from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.text.jsontext import Json
-from ida_tui.render.export.json_lines import instant
+from ida_tui.render.export.json_lines import instant, user_json
 from ida_tui.render.labels import moment, short_moment
 
 
 @click.command(
     help=_(
-        "List sessions, newest first. QUERY is words of the name, and terms: tag: status: agent: app: since: until: type: start-date: source: mixed: qa: new-agent:"
+        "List sessions, newest first. QUERY is words of the name, and terms: tag: status: agent: app: since: until: type: start-date: source: mixed: qa: new-agent: user:"
     ),
     epilog=examples(
         ("sessions status:failed since:7d", _("ended in failure this week")),
@@ -31,17 +31,18 @@ from ida_tui.render.labels import moment, short_moment
 @working.limit_options
 @working.json_option
 @click.pass_obj
-def command(run: Run, query: tuple[str, ...], limit: int | None, everything: bool, as_json: bool) -> None:
+def command(run: Run, query: tuple[str, ...], limit: int | None, everything: bool, as_json: bool) -> int:
     asked, limit = working.parse_query(query), working.chosen_limit(limit, everything)
     history = run.history()
     narrowed = history.sessions.with_default_agent(asked)
     if narrowed != asked:
         output.note(_("Only agent {id}, as IDA_AGENT_ID or the profile says.", id=narrowed.value("agent")))
     working.say_if_offline(history)
-    working.perform(history, _list(history, narrowed, limit, as_json))
+    return working.perform(history, _list(history, narrowed, limit, as_json))
 
 
-async def _list(history: History, query: Query, limit: int | None, as_json: bool) -> None:
+async def _list(history: History, query: Query, limit: int | None, as_json: bool) -> int:
+    whose = history.team.whose
     table = Table(
         Column(_("Session"), "accent"),
         Column(_("Status"), share=3),
@@ -49,25 +50,29 @@ async def _list(history: History, query: Query, limit: int | None, as_json: bool
         Column(_("Name"), share=5),
         Column(_("Tags"), "muted", share=2),
         Column(_("Agent"), "muted", share=2, from_width=110),
+        *([Column(_("User"), share=3)] if history.team.names else []),
     )
-    count, complete = 0, False
-    async with aclosing(history.sessions.matching(query)) as pages:
+    count, complete, failed = 0, False, 0
+    async with aclosing(history.sessions.matching(query, limit)) as pages:
         async for page in pages:
             shown = [session for _closeness, session in page.found][: limit and limit - count]
+            working.say_missing(page.missing)
+            failed = int(bool(page.missing))
             if as_json:
-                output.write_json(*map(_json, shown))
+                output.write_json(*(_json(session) | user_json(whose(session.id)) for session in shown))
             else:
-                table.write([_row(session) for session in shown])
+                table.write([(*_row(session), *filter(None, [whose(session.id)])) for session in shown])
             count, complete = count + len(shown), page.complete
             if len(shown) < len(page.found):
-                return working.say_cut(count)
+                working.say_cut(count)
+                return failed
     if not count:
         output.note(_("No session matches {query}", query=query) if query else _("There are no sessions."))
     if not complete and history.online:
         output.warn(_("The server's list is out of order, so some sessions may be missing."))
     elif not complete:
         output.warn(_("The archive may lack some sessions. To get them: ida-tui sync"))
-    return None
+    return failed
 
 
 def _row(session: Session) -> Row:

@@ -34,7 +34,10 @@ async def _sync(history: History, full: bool, prune: bool, as_json: bool) -> int
     coverage, unread = await history.search.coverage(), [each.session.id for each in progress.unreadable]
     if as_json:
         counts = {"sessions": progress.listed, "fetched_tasks": progress.tasks, "pruned": progress.pruned}
-        output.write_json(counts | {"unreadable": unread, "complete": coverage.complete and not unread})
+        missing = {"missing_users": [each.user for each in progress.missing]} if history.team.names else {}
+        output.write_json(
+            counts | missing | {"unreadable": unread, "complete": coverage.complete and not unread}
+        )
     else:
         output.write(
             plural("Fetched {n} new or changed task.", "Fetched {n} new or changed tasks.", progress.tasks)
@@ -46,4 +49,8 @@ async def _sync(history: History, full: bool, prune: bool, as_json: bool) -> int
         output.write(f"{working.whose(history)} · {coverage_line(coverage)}")
     if failed := len(progress.failed):
         output.fail(plural("{n} session could not be read.", "{n} sessions could not be read.", failed))
-    return int(bool(failed))
+    if progress.missing:
+        output.fail(
+            plural("{n} user could not be read.", "{n} users could not be read.", len(progress.missing))
+        )
+    return int(bool(failed or progress.missing))

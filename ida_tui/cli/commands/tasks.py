@@ -12,7 +12,7 @@ from ida_tui.history.traces import FIRST_TURNS
 from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, ServiceError, UsageError
 from ida_tui.model.task import Task
-from ida_tui.render.export.json_lines import task_json
+from ida_tui.render.export.json_lines import task_json, user_json
 from ida_tui.render.labels import duration, moment, task_title
 
 
@@ -36,7 +36,9 @@ def command(run: Run, session: str, questions: bool, as_json: bool) -> None:
     for_reading = output.on_terminal() and not as_json
     tasks = working.perform(history, _read(history, place.session_id, questions, for_reading))
     if as_json:
-        output.write_json(*map(task_json, tasks))
+        output.write_json(
+            *(task_json(task) | user_json(history.team.whose(task.session_id)) for task in tasks)
+        )
     else:
         Table(
             Column(_("Task"), "accent"),

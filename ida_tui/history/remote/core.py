@@ -11,8 +11,11 @@ from ida_tui.history.remote.task_list import TaskListing
 
 
 class Remote:
-    def __init__(self, account: Account, pace: Pace, archived: Archived, on_listed: OnListed) -> None:
-        self.client = client = Client(account, pace)
+    def __init__(
+        self, account: Account, pace: Pace, archived: Archived, on_listed: OnListed, beside: "Remote | None"
+    ) -> None:
+        client = Client(account, pace, beside.client if beside else None)
+        self.client: Client = client
         self.pace, self.archived = pace, archived
         self.sessions = SessionListing(client, archived, on_listed)
         self.history = HistoryPages(client, archived)

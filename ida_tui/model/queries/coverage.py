@@ -1,5 +1,6 @@
 """How much of the history an answer from the archive rests on."""
 
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 
@@ -9,7 +10,21 @@ class Coverage(NamedTuple):
     unreadable_sessions: int  # expired, and refused by the service
     tasks: int  # whose traces are archived
     listed_ms: int | None  # when the session list was last read to its end
+    missing: tuple[str, ...] = ()  # users of a team who were never synced, or could not be read last time
 
     @property
     def complete(self) -> bool:
-        return self.listed_ms is not None and self.synced_sessions + self.unreadable_sessions == self.sessions
+        read = self.synced_sessions + self.unreadable_sessions
+        return self.listed_ms is not None and read == self.sessions and not self.missing
+
+    @classmethod
+    def of_all(cls, users: Collection["Coverage"], missing: Sequence[str]) -> "Coverage":
+        """It is as fresh as the least fresh of them."""
+        return cls(
+            sum(each.sessions for each in users),
+            sum(each.synced_sessions for each in users),
+            sum(each.unreadable_sessions for each in users),
+            sum(each.tasks for each in users),
+            min(filter(None, (each.listed_ms for each in users)), default=None),
+            tuple(missing),
+        )

@@ -16,7 +16,7 @@ from ida_tui.model.text.cleaning import strip_controls
 from ida_tui.model.text.folding import fold
 
 FLAGS = ("mixed", "qa", "new-agent")
-KEYS = ("tag", "status", "agent", "app", "since", "until", "type", "start-date", "source", *FLAGS)
+KEYS = ("tag", "status", "agent", "app", "since", "until", "type", "start-date", "source", "user", *FLAGS)
 TASK_CONDITIONS = frozenset({"stalled", "no_answer"})
 STATUSES = KNOWN_STATES | TASK_CONDITIONS | {"gone", "unknown"}
 MAX_LENGTH = 2000
@@ -158,7 +158,7 @@ class Query:
 
     @property
     def describes_sessions(self) -> bool:
-        return any(key not in ("status", "since", "until") for key, _value in self.terms)
+        return any(key not in ("status", "since", "until", "user") for key, _value in self.terms)
 
     def accepts_traits(self, session: Session, *, served: bool = False) -> bool:
         """All but words, status and time. A `served` row is trusted on what it does not say."""

@@ -56,7 +56,8 @@ def session_link(bundle: Bundle) -> str:
 
 
 def turn_facts(trace: Trace) -> str:
-    return " · ".join(filter(None, (str(trace.task.ref), *task_facts(trace), moment(trace.task.began_ms))))
+    task = trace.task
+    return " · ".join(filter(None, (str(task.ref), task.user, *task_facts(trace), moment(task.began_ms))))
 
 
 def question(trace: Trace) -> str:

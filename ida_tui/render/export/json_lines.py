@@ -14,8 +14,13 @@ def instant(ms: int | None) -> str | None:
     return local(ms).isoformat(timespec="seconds") if ms else None
 
 
+def user_json(user: str) -> Json:
+    """Only a team's history says whose each thing is."""
+    return {"user": user} if user else {}
+
+
 def ref_json(task: Task) -> Json:
-    return {"session_id": task.session_id, "task_id": task.id}
+    return {"session_id": task.session_id, "task_id": task.id} | user_json(task.user)
 
 
 def task_json(task: Task) -> Json:
@@ -29,7 +34,7 @@ def task_json(task: Task) -> Json:
         "question": task.question,
         "problem": problem_words(task.problem) or None,
         "in_history": not task.gone,
-    }
+    } | user_json(task.user)
 
 
 def trace_json(trace: Trace) -> Json:

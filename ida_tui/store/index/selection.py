@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from ida_tui.model.clock import now_ms
 from ida_tui.model.queries.passages import Hit
 from ida_tui.model.queries.query import Query
-from ida_tui.model.task import TaskRef
+from ida_tui.model.task import Task, TaskRef
 from ida_tui.model.text.folding import fold
 from ida_tui.model.triage.diagnosis import Diagnosis
 from ida_tui.model.triage.groups import Failure
-from ida_tui.model.triage.stats import SLOWEST, Bucket, Stats, summarise
+from ida_tui.model.triage.stats import SLOWEST, Bucket
 from ida_tui.store.archive.entries import unpack
 from ida_tui.store.index import sessions
 from ida_tui.store.index.grams import match_expression
@@ -29,7 +29,7 @@ _SESSION_NAME = "coalesce((SELECT name FROM sessions WHERE id = t.session_id), '
 
 
 class Cursor(NamedTuple):
-    """Where a page of hits ended."""
+    """A task's place in the order of hits."""
 
     created_ms: int
     key: int
@@ -65,14 +65,14 @@ def _where(db: Connection, query: Query, stall_ms: int, *, indexed: bool = True)
 
 
 def search(
-    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None
-) -> tuple[list[Hit], Cursor | None]:
-    """Newest first. Returns where to go on, if there is more."""
+    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None, indexes: int = 1
+) -> list[Cursor]:
+    """Newest first, and one past the limit if there is more. The question goes to this many `indexes`."""
     created, key = after or (2**62, 0)
 
     def newest(where: Where, since: int) -> list[Any]:
         return db.execute(
-            f"""SELECT {TASK_COLUMNS}, t.key, {_SESSION_NAME} FROM tasks t INDEXED BY tasks_by_time
+            f"""SELECT t.created_ms, t.key FROM tasks t INDEXED BY tasks_by_time
             WHERE (t.created_ms, t.key) < (:created, :key) AND t.created_ms > :after AND {where.sql}
             ORDER BY t.created_ms DESC, t.key DESC LIMIT :limit""",
             where.values | {"created": created, "key": key, "after": since, "limit": min(limit, 2**62) + 1},
@@ -80,17 +80,22 @@ def search(
 
     # A common word fills a page from the newest few tasks sooner than the index can list all that hold it.
     sql = "SELECT created_ms FROM tasks WHERE created_ms <= ? ORDER BY created_ms DESC LIMIT 1 OFFSET ?"
-    edge = db.execute(sql, (created, _SCANNED_FIRST)).fetchone() if query.words else None
+    scanned = _SCANNED_FIRST // indexes
+    edge = db.execute(sql, (created, scanned)).fetchone() if query.words and scanned > limit else None
     rows = newest(_where(db, query, stall_ms, indexed=False), edge[0]) if edge else []
     if len(rows) <= limit:
         rows = newest(_where(db, query, stall_ms), -1)
-    word = fold(query.words[0]) if query.words else ""
-    hits, last = [], None
-    for row in rows[:limit]:
-        task, (key, session_name) = task_of(row), row[TASK_WIDTH:]
-        hits.append(Hit(task, session_name, *_snippet(db, key, word)))
-        last = Cursor(task.created_ms or 0, key)
-    return hits, last if len(rows) > limit else None
+    return list(map(Cursor._make, rows))
+
+
+def hits(db: Connection, query: Query, found: list[Cursor]) -> dict[Cursor, Hit]:
+    """Without any that has been deleted since it was found."""
+    word, made = fold(query.words[0]) if query.words else "", {}
+    sql = f"SELECT {TASK_COLUMNS}, {_SESSION_NAME} FROM tasks t WHERE t.created_ms = ? AND t.key = ?"
+    for place in found:
+        if row := db.execute(sql, place).fetchone():
+            made[place] = Hit(task_of(row), row[TASK_WIDTH], *_snippet(db, place.key, word))
+    return made
 
 
 def matching(db: Connection, query: Query, stall_ms: int) -> list[TaskRef]:
@@ -138,7 +143,7 @@ def failures(db: Connection, query: Query, stall_ms: int) -> list[Failure]:
     return found
 
 
-def stats(db: Connection, query: Query, stall_ms: int) -> Stats:
+def stats(db: Connection, query: Query, stall_ms: int) -> tuple[list[Bucket], dict[str, str], list[Task]]:
     where = _where(db, query, stall_ms)
     figures = """count(*), json_group_array(t.created_ms) FILTER (WHERE t.created_ms),
         json_group_array(t.duration_ms) FILTER (WHERE t.duration_ms IS NOT NULL)
@@ -158,4 +163,4 @@ def stats(db: Connection, query: Query, stall_ms: int) -> Stats:
         WHERE t.duration_ms >= 0 AND {where.sql} ORDER BY t.duration_ms DESC LIMIT {SLOWEST}""",
         where.values,
     )
-    return summarise(buckets, sessions.agent_names(db), [task_of(row) for row in slowest])
+    return buckets, sessions.agent_names(db), [task_of(row) for row in slowest]

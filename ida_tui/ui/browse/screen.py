@@ -1,5 +1,7 @@
 """The three panes side by side, and the filters of the session list."""
 
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
@@ -9,6 +11,7 @@ from ida_tui.model.queries.query import Query
 from ida_tui.ui.browse.session_pane import SessionPane
 from ida_tui.ui.browse.tags import TagPicker
 from ida_tui.ui.browse.task_pane import TaskPane
+from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.reader.screens import READING_HINTS
 from ida_tui.ui.reader.viewer import Viewer
@@ -19,7 +22,7 @@ from ida_tui.ui.widgets.pane import Pane
 
 
 class BrowseScreen(MainScreen):
-    FIRST_HINTS = ("enter", "back", "find", "tags", "filters", *READING_HINTS)
+    FIRST_HINTS = ("enter", "back", "find", "user", "tags", "filters", *READING_HINTS)
 
     loader: BrowseState
 
@@ -55,7 +58,7 @@ class BrowseScreen(MainScreen):
 
     def crumbs(self) -> list[tuple[str, Pane]]:
         session = self.sessions.rows.current
-        trail: list[tuple[str, Pane]] = [(_("Sessions"), self.sessions)]
+        trail: list[tuple[str, Pane]] = [(self.loader.sessions.user or _("Sessions"), self.sessions)]
         trail += [(session.name or session.id, self.tasks)] if session else []
         return [*trail, (self.reader.crumb, self.reader)] if self.loader.reading.listed else trail
 
@@ -71,6 +74,24 @@ class BrowseScreen(MainScreen):
     def pick_tags(self) -> None:
         sessions = self.loader.sessions
         self.app.push_screen(TagPicker(sessions.tags, sessions.query, self._set_query))
+
+    def pick_user(self) -> None:
+        team, unread, shown = self.state.team, self.state.unread_users, self.loader.sessions.user
+        choices = [
+            Choice(
+                name, partial(self._show_user, name), note=_("could not be read") if name in unread else ""
+            )
+            for name in team
+        ]
+        cursor = team.index(shown) if shown in team else 0
+        self.app.push_screen(Picker(_("Whose sessions?"), choices, cursor=cursor))
+
+    def _show_user(self, name: str) -> None:
+        sessions = self.loader.sessions
+        self.go_to(self.sessions)
+        if sessions.query.value("user"):
+            self._set_query(sessions.query.with_values("user", []))
+        sessions.choose_user(name)
 
     def edit_filters(self) -> None:
         from ida_tui.ui.browse.filters import FilterForm

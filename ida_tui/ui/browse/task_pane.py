@@ -37,7 +37,7 @@ class TaskPane(ListPane):
         return super().escape() or self.rows.clear_marks()
 
     def _draw(self, task: Task, width: int) -> list[Row]:
-        return [task_row(task, width, self._tasks.needle)]
+        return [task_row(task, width, self._tasks.needle, owner=False)]
 
     def _empty(self) -> Span:
         words = _("Loading tasks…") if self._tasks.loading else _("This session has no tasks.")

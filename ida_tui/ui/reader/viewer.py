@@ -111,6 +111,8 @@ class Viewer(Reader):
         rows = wrapped(task_title(task), width, "bold", most=_QUESTION_ROWS)
         agent = agent_label(task.agent_id, self.state.agents.get(task.agent_id, ""))
         facts = [Span(dotted(moment(task.began_ms), agent, str(task.ref)), "muted")]
+        if owner := self.state.owner_of(task.session_id):
+            facts.insert(0, Span(f"{owner} · ", "tag"))
         if is_stalled(task, self.state.options.stall_ms):
             facts.insert(0, Span(f"{state_look('stalled').glyph} {state_look('stalled').word} · ", "warning"))
         rows += [Row(facts), *self._annotations(task.ref)]

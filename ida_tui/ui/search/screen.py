@@ -6,7 +6,7 @@ from ida_tui.i18n import _, later, plural
 from ida_tui.model.queries.passages import Hit
 from ida_tui.render.labels import hit_place, task_title, tidy_snippet
 from ida_tui.ui.query_screen import QueryScreen
-from ida_tui.ui.spans import Row, Span, age_cell, fit, glyph, padded, width_of, with_matches
+from ida_tui.ui.spans import Row, Span, age_cell, fit, glyph, owner_cell, padded, width_of, with_matches
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.queries import SearchState
 from ida_tui.ui.state.subject import Landing, Subject
@@ -53,7 +53,11 @@ class SearchScreen(QueryScreen):
 
     def _draw(self, hit: Hit, width: int) -> list[Row]:
         words, session = self.loader.query.words, [Span(hit.session_name[:200], "muted")]
-        right = [*fit(session, min(width_of(session), width // 4)), age_cell(hit.task.created_ms)]
+        right = [
+            *fit(session, min(width_of(session), width // 4)),
+            *owner_cell(hit.task),
+            age_cell(hit.task.created_ms),
+        ]
         title = Row([glyph(hit.task.state), *with_matches(task_title(hit.task), words, "bold")], right)
         snippet = with_matches(tidy_snippet(hit.snippet, words), words, "muted")
         return [title, Row([Span("  "), padded(hit_place(hit.where), 9, "tag"), *snippet])]

@@ -35,6 +35,8 @@ class AppState(Context):
         try:
             if prepare:
                 await prepare()
+            if self.team:  # Browse begins with the operator's own sessions
+                await self.history.team.chosen()
         finally:
             self.prepared.set()
         await self.history.storage.open()

@@ -35,7 +35,7 @@ class BrowseState(Loader):
         self.sessions.pin(session_id)
         self.tasks.show_session(session_id, task_id)
         self._show_task(wait=False)
-        self.load()
+        self.sessions.jobs.start(self.sessions.load_around_pinned(), "sessions")
 
     def refresh(self) -> None:
         self._refresh_lists()

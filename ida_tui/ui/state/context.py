@@ -7,6 +7,7 @@ from contextlib import suppress
 from ida_tui.history.core import History
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError, SignInError, TimedOut, TokenRejected, Unreachable
+from ida_tui.render.labels import team_label
 from ida_tui.ui.state.changes import Crashed, Notice, Severity, Signal, StatusChanged, TokenNeeded
 from ida_tui.ui.state.jobs import Jobs
 
@@ -16,7 +17,7 @@ LONGEST_FRAME_SECONDS = 0.03
 class Context:
     def __init__(self, history: History, keys: Mapping[str, str]) -> None:
         self.history, self.account, self.options = history, history.account, history.options
-        self.online = history.online
+        self.online, self.team = history.online, history.team.names
         self.keys = keys  # for hints: each command's first key, by its name
         self.changed = Signal()
         self.jobs = Jobs(self._job_failed)
@@ -28,7 +29,16 @@ class Context:
     def whose(self) -> str:
         if self.account is None:
             return _("opened files")
-        return f"{self.history.user} @ {self.account.host}" if self.history.user else self.account.host
+        who = team_label(self.team) or self.history.user
+        return f"{who} @ {self.account.host}" if who else self.account.host
+
+    def owner_of(self, session_id: str) -> str:
+        """Empty without --team."""
+        return self.history.team.whose(session_id)
+
+    @property
+    def unread_users(self) -> list[str]:
+        return [name for name in self.team if name in self.history.team.unread]
 
     def say(self, text: str, severity: Severity = "information", seconds: float | None = None) -> None:
         self.changed.send(Notice(text, severity, seconds))

@@ -65,7 +65,7 @@ class QueryState(Loader):
             await self.answer(query, None if query == self.query else 0)
             self.query, self.error = query, None
             self.updated()
-            self.coverage = await self.history.search.coverage()
+            self.coverage = await self.history.search.coverage(query)
         except IdaError as error:
             self.set_error(error)
             self.clear()

@@ -1,7 +1,7 @@
 """The session list and its search."""
 
 from collections import Counter
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
 from ida_tui.history.feed import SessionFeed, SessionList
 from ida_tui.i18n import _
@@ -21,7 +21,7 @@ class SessionsState(Loader):
         self.rows = ItemList[Session](lambda session: session.id)
         self.query = Query()  # the one that the rows answer
         self.tags = Counter[str]()  # read ahead, so that the picker opens at once
-        self._typed = ""
+        self._typed = self._chosen_user = ""
         self._feed: SessionFeed | None = None
         self._version: Version[SessionList] | None = None
         self._pinned: Session | None = None  # opened by its id, so shown whether or not it is listed
@@ -34,12 +34,28 @@ class SessionsState(Loader):
         return self.history.sessions.with_default_agent(Query())
 
     @property
+    def user(self) -> str:
+        """Whose sessions these are, in a team's history."""
+        return self.query.value("user") or self._usual_user if self.state.team else ""
+
+    @property
+    def _usual_user(self) -> str:
+        return self._chosen_user or self.history.team.first
+
+    def choose_user(self, name: str) -> None:
+        """The search stays, and is put to their sessions."""
+        self._chosen_user, self._version, self.tags = name, None, Counter()
+        self.rows.set_items([])
+        self.search(self._typed)
+
+    @property
     def loading(self) -> bool:
         return self._version is None or self._version.value.loading
 
     def labels(self) -> tuple[str, str]:
+        whose = f" · {self.user}" if self.user else ""
         if not ((version := self._version) and self._feed):
-            return _("Sessions"), ""
+            return f"{_('Sessions')}{whose}", ""
         listing, current = version.value, self.rows.current
         count = f"{len(self.rows.items):,}" + ("+" if version.partial or listing.doubtful else "")
         status = _("may be incomplete") if listing.doubtful else _("loading…") if listing.loading else ""
@@ -47,11 +63,18 @@ class SessionsState(Loader):
         stale = self.freshness(
             fresh=checked or (version.fresh and not version.partial), checking=self.loading
         )
-        return _("Sessions {count}", count=count), stale or status
+        return _("Sessions {count}", count=count) + whose, stale or status
 
     def pin(self, session_id: str) -> None:
         self._pinned, self._cursor_placed = Session(session_id), True
         self.rows.set_items([self._pinned])
+
+    async def load_around_pinned(self) -> None:
+        """In a team's history, the list is that of the pinned session's owner."""
+        if self._pinned:
+            with suppress(IdaError):  # the task list says so
+                self._chosen_user = (await self.history.team.owner(self._pinned.id)).listed_as
+        self.load()
 
     async def name_pinned(self) -> None:
         """A session opened by its id has no name until one of its traces has been read."""
@@ -73,7 +96,9 @@ class SessionsState(Loader):
     def load(self, *, typing: bool = False) -> None:
         try:
             query = Query.parse(self._typed)
-            self._feed = SessionFeed(self.history, query, delay=self.pace.settle if typing else 0)
+            self._feed = SessionFeed(
+                self.history, self._of_one_user(query), delay=self.pace.settle if typing else 0
+            )
         except IdaError as error:
             self.jobs.cancel()
             self.set_error(error)
@@ -83,6 +108,12 @@ class SessionsState(Loader):
             self._read_ahead()
         self.jobs.start(self._follow(self._feed, query, keep_rows=not typing), "sessions")
 
+    def _of_one_user(self, query: Query) -> Query:
+        if not self.state.team or query.value("user"):
+            return query
+        self._chosen_user = self._usual_user
+        return query.with_values("user", [self._chosen_user])
+
     async def _follow(self, feed: SessionFeed, query: Query, *, keep_rows: bool) -> None:
         async with aclosing(feed.versions()) as versions:
             async for version in versions:
@@ -90,7 +121,7 @@ class SessionsState(Loader):
                 self._apply(version, keep_rows)
                 await self.state.painted()  # what follows, such as connecting, would hold the frame up
                 if not (self.tags and version.value.loading):
-                    self.tags = await self.history.sessions.tags()
+                    self.tags = await self.history.sessions.tags(self._of_one_user(query))
 
     def _apply(self, version: Version[SessionList], keep_rows: bool) -> None:
         self._version = version

@@ -6,7 +6,8 @@ from contextlib import aclosing
 from ida_tui.history.archived import IndexProgress
 from ida_tui.history.sync_progress import SyncProgress
 from ida_tui.i18n import _, plural
-from ida_tui.render.outcomes import stage_words
+from ida_tui.render.labels import some_names
+from ida_tui.render.outcomes import missing_words, stage_words
 from ida_tui.ui.spans import Span
 from ida_tui.ui.state.changes import StatusChanged, StoredChanged
 from ida_tui.ui.state.context import Context
@@ -100,7 +101,10 @@ class Syncing:
 
     def _report(self, progress: SyncProgress) -> None:
         say = self._context.say
-        if failed := progress.failed:
+        if missing := progress.missing:
+            names = _("Missing: {names}", names=some_names([each.user for each in missing]))
+            say(f"{names}\n{missing_words(missing[0])}", "warning", 15)
+        elif failed := progress.failed:
             session, error, _as_before = failed[0]
             count = plural("{n} session could not be read.", "{n} sessions could not be read.", len(failed))
             say(f"{count}\n{session.id} {session.name}: {error}", "warning", 15)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ida_tui.i18n import _, later
+from ida_tui.render.labels import some_names
 from ida_tui.ui.spans import Row, Span, width_of
 from ida_tui.ui.state.context import Context
 
@@ -30,6 +31,8 @@ def top_bar(context: Context, current: str, go_to: Callable[[str], object], widt
     options = context.options
     flags = [options.label, options.offline and _("offline"), options.read_only and _("read-only")]
     left = [Span(" ida-tui", "bold accent"), *(Span(f"  {flag}", "warning") for flag in flags if flag)]
+    if unread := context.unread_users:
+        left.append(Span("  " + _("missing: {names}", names=some_names(unread, 2)), "warning"))
     left.append(Span(f"  {context.whose}", "muted"))
 
     def tab(name: str, *, named: bool) -> Span:
