@@ -93,7 +93,8 @@ class Run:
         from ida_tui.demo import TEAM, DemoServer, Switches
 
         scratch = self._resources.enter_context(TemporaryDirectory(prefix="ida-tui-demo-"))
-        server = self._resources.enter_context(DemoServer(switches=Switches(team=TEAM if self.team else ())))
+        switches = Switches(timing_in_history=True, team=TEAM if self.team else ())
+        server = self._resources.enter_context(DemoServer(switches=switches))
         account = Account(server.url, lambda: server.token)
         if self.team:
             account = Account(server.url, lambda: server.client_secret, server.client_id, team=TEAM)
