@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from ida_tui.model.session import Session
+from ida_tui.model.task import Timing
 from ida_tui.model.text import jsontext
 from ida_tui.model.traces.steps import THINKING, Step
 from ida_tui.model.traces.trace import Trace
@@ -15,6 +16,7 @@ Value = str | int | bool | list[str]
 LONGEST_TEXT = 100_000  # characters; no span can then outgrow a request
 _LONGEST_LABEL = 2000
 _TEXTS = ("input.value", "output.value", "gen_ai.tool.call.arguments", "gen_ai.tool.call.result")
+_LATEST_MS = 2**63 // 1_000_000  # that a span's nanoseconds can hold
 _SPAN_BYTES, _ATTRIBUTE_BYTES = 128, 24  # more than protobuf adds to each
 
 
@@ -55,17 +57,16 @@ def spans_of(trace: Trace, origin: Origin, triage: Mapping[str, Value]) -> list[
         "gen_ai.conversation.id": task.session_id,
         "ida.task.id": task.id,
     }
-    first_step_ms = min(filter(None, (step.timing.start for step in trace.steps)), default=None)
-    began = task.began_ms or first_step_ms or session.active_ms or 1
+    starts = [task.began_ms, *(step.timing.start for step in trace.steps), session.active_ms]
+    began = next((ms for ms in starts if ms and 0 < ms < _LATEST_MS), 1)
     diagnosis = diagnose(trace)
     failed = task.state in ("failed", "rejected")
 
     spans, reached = list[TraceSpan](), began
     for step, span_id in zip(trace.steps, ids, strict=True):
-        timed = _interval(step)
-        start, end = timed or (reached, reached)  # after the step before it, which keeps them in order
+        start, end, marks = _placed(step.timing, reached)
         reached = start if step.end > len(spans) + 1 else end
-        attributes = _fitted(shared | _step_attributes(step) | _timing_mark(timed is not None))
+        attributes = _fitted(shared | _step_attributes(step) | marks)
         parent_id = root_id if step.parent is None else ids[step.parent]
         name = step.name or step.tool or step.id or "step"
         error = step.error.text[:_LONGEST_LABEL] if step.error else None
@@ -83,15 +84,15 @@ def spans_of(trace: Trace, origin: Origin, triage: Mapping[str, Value]) -> list[
         "ida.task.state": task.state,
         "ida.session.name": session.name,
     }
-    is_timed = bool(task.began_ms) and task.duration_ms is not None and task.duration_ms >= 0
+    start, end, marks = _placed(Timing(task.began_ms, None, task.duration_ms), began)
     root = TraceSpan(
         trace_id,
         root_id,
         None,
         f"invoke_agent {session.agent_name}".strip()[:200],
-        began,
-        began + ((task.duration_ms or 0) if is_timed else 0),
-        _fitted(shared | own | dict(triage) | _timing_mark(is_timed)),
+        start,
+        end,
+        _fitted(shared | own | dict(triage) | marks),
         (diagnosis.reason[:_LONGEST_LABEL] if diagnosis else "") if failed else None,
         succeeded=diagnosis is None,
     )
@@ -102,16 +103,19 @@ def _derived_id(size: int, *parts: str) -> int:
     return int.from_bytes(sha256(jsontext.dump([size, *parts], indent=0)).digest()[:size]) or 1
 
 
-def _interval(step: Step) -> tuple[int, int] | None:
-    """Any two of the start, the end and the duration give it."""
-    start, end, duration, _tool = step.timing
-    if duration is not None:
-        start, end = (start, start + duration) if start else (end - duration if end else None, end)
-    return (start, end) if start and end and 0 < start <= end else None
+def _placed(timing: Timing, after_ms: int) -> tuple[int, int, dict[str, Value]]:
+    """A span must have a start and an end, so what the service did not give is marked.
 
-
-def _timing_mark(is_timed: bool) -> dict[str, Value]:
-    return {} if is_timed else {"ida.timing.missing": True}
+    With no start it follows the step before it, which keeps the steps in order.
+    """
+    start, end, length, _tool = timing
+    length = end - start if length is None and start and end else length
+    start = start or (end - length if end and length is not None else None)
+    start = start if start and 0 < start < _LATEST_MS else None
+    at = start or after_ms
+    if length is None or not 0 <= length < _LATEST_MS - at:
+        return at, at, {"ida.timing.missing": True}
+    return at, at + length, {} if start else {"ida.timing.start_missing": True}
 
 
 def _step_attributes(step: Step) -> dict[str, Value]:
@@ -127,8 +131,6 @@ def _step_attributes(step: Step) -> dict[str, Value]:
         "ida.step.type": step.type,
         "ida.step.sources": [asset.title for asset in assets if asset.is_source],
     }
-    if step.timing.duration is not None:
-        attributes["ida.step.duration_ms"] = step.timing.duration
     if step.error:
         attributes |= {"error.type": "step_error", "ida.error.suspected": step.error.suspected}
     if step.type and step.type != THINKING:
