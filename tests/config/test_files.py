@@ -53,7 +53,9 @@ def test_a_bad_file_is_named_with_the_place(folders, text, said):
 
 def test_saving_keeps_comments_and_every_field(folders):
     write(folders, TOML.encode())
-    profile = replace(Profile(**{field.name: "x" for field in fields(Profile)}), allow_http=True)
+    profile = replace(
+        Profile(**{field.name: "x" for field in fields(Profile)}), allow_http=True, team=("a", "b")
+    )
     save_profile(folders, "a.b/c", profile)
     save_theme(folders, "nord")
     saved = load_settings(folders)
