@@ -23,6 +23,7 @@ _HEADINGS = (
     *("user", "users", "用户", "email", "emails", "emailaddress", "邮箱", "电子邮箱", "邮箱地址"),
 )
 _HEADINGS_OF_A_LONE_COLUMN = ("name", "names", "team", "member", "members", "姓名", "成员", "团队", "名单")
+_ALSO_NAMES = ("login", "account", "user", "email", *_HEADINGS_OF_A_LONE_COLUMN)  # that a user might have
 
 
 class _Row(NamedTuple):
@@ -102,7 +103,7 @@ def _user_cells(rows: list[_Row]) -> list[_Row]:
         for at, row in enumerate(rows):
             keys = [re.sub(r"[\W_]", "", cell).casefold() for cell in row.cells]
             # Only a title can stand above a heading. Below a user, `account` is one more user.
-            if heading in keys and (is_table or sum(map(bool, keys)) == 1):
+            if heading in keys and (is_table or sum(map(bool, keys)) == 1 or heading not in _ALSO_NAMES):
                 column = keys.index(heading)
                 below = [
                     _Row(each.line, each.cells[column : column + 1] if is_table else each.cells)

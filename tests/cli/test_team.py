@@ -131,8 +131,11 @@ def test_many_users_share_one_limit_and_a_few_threads(cli, server, monkeypatch):
     assert 0 < len(threads) <= 6
 
 
-def test_it_only_reads(cli, server):
-    refused = cli("--team", "hide", "2/20", "--yes")
+@pytest.mark.parametrize(
+    "command", ["hide 2/20 --yes", "ask 问题", "ask 问题 --session 1", "retry 2/20 --yes"]
+)
+def test_it_only_reads(cli, server, command):
+    refused = cli("--team", *command.split())
     assert refused.code == 1 and "--team only reads" in refused.err
     assert not server.requests
 

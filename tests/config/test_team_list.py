@@ -43,6 +43,7 @@ def test_a_user_whose_name_is_a_heading_is_kept(read):
         ("finance,财务\ngrowth,增长", "several columns"),
         ("finance\nHead Office", "Line 2"),
         ("user\n", "names no user"),
+        ("姓名,username,部门\n", "names no user"),
         ("PK\x03\x04", "workbook"),
         ("\n".join(f"user{n}" for n in range(501)), "at most 500"),
     ],
