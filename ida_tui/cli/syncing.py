@@ -16,7 +16,7 @@ from ida_tui.history.sync_progress import SyncProgress
 from ida_tui.i18n import _, plural
 from ida_tui.model.queries.query import Query
 from ida_tui.render.labels import coverage_line
-from ida_tui.render.outcomes import stage_words
+from ida_tui.render.outcomes import stage_words, sync_caveats
 
 _BAR = 24
 _MOST_NAMED = 20
@@ -74,6 +74,8 @@ async def run_sync(history: History, *, full: bool = False, prune: bool = False)
     if len(progress.unreadable) > _MOST_NAMED:
         output.warn(_("and {n} more", n=len(progress.unreadable) - _MOST_NAMED))
     say_missing(progress.missing)
+    for words in sync_caveats(progress):
+        output.warn(words)
     if not progress.list_complete:
         output.warn(_("The server's list is out of order, so some sessions may be missing."))
     return progress

@@ -1,10 +1,12 @@
 """Some tasks of one session, with all that an export says about them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ida_tui.config.account import Account
 from ida_tui.model.session import Session
+from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.groups import Annotation
 
@@ -22,6 +24,7 @@ class Bundle:
     label: str = ""
     caveat: Caveat = ""
     gone_left_out: int = 0
+    hidden: Collection[TaskRef] = ()  # which an earlier backup must not bring back
 
 
 def notes_on(traces: list[Trace], notes: list[Annotation]) -> list[Annotation]:

@@ -1,6 +1,7 @@
 """Take tasks out of a history as bundles, and put saved ones back in."""
 
 from collections.abc import AsyncGenerator, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ida_tui.history.bundle import Bundle, Caveat, notes_on
@@ -9,6 +10,7 @@ from ida_tui.history.search import Search
 from ida_tui.history.team import Team
 from ida_tui.history.traces import Traces
 from ida_tui.i18n import _, plural
+from ida_tui.model.clock import MINUTE_MS
 from ida_tui.model.errors import NotAllowed, NotInHistory
 from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
@@ -103,9 +105,10 @@ class Exports:
             if traces := await archived.traces(by_session[session_id]):
                 part = query is not None and len(traces) < len(await archived.tasks(session_id))
                 caveat = "part" if part else await self._archive_caveat(session_id)
-                yield await self._bundle(
+                bundle = await self._bundle(
                     session_id, traces, caveat, notes, gone or bool(query and query.wants_gone)
                 )
+                yield replace(bundle, hidden=archived.store.hidden)
 
     async def _bundle(
         self,
@@ -141,7 +144,10 @@ class Exports:
             if traces:
                 await archived.store.use(writing.keep_sessions, [bundle.session], listed=False)
             kept = await archived.keep([trace.record for trace in traces], served=False)
-            await archived.mark_gone([t.task.ref for t in traces if t.task.gone and t.task.ref not in held])
+            if self._team.operator.account:  # files that are only being browsed show all that they hold
+                await archived.mark_gone(
+                    [t.task.ref for t in traces if t.task.gone and t.task.ref not in held]
+                )
             notes = await (await self._team.operator.notes()).restore(notes_on(traces, bundle.notes))
             hidden, clashing = len(bundle.traces) - len(visible), len(visible) - len(traces)
             total = total.plus(
@@ -151,7 +157,11 @@ class Exports:
 
 
 def _is_same_task(saved: Trace, held: Trace | None) -> bool:
-    """Another deployment gives the same ids to other tasks."""
-    times = {trace.task.created_ms for trace in (saved, held) if trace} - {None}
-    questions = {trace.question for trace in (saved, held) if trace} - {""}
-    return len(times) < 2 or len(questions) < 2
+    """The same question may be asked of another deployment too, but hardly in the same hour."""
+    from ida_tui.model.traces.merging import is_another_task  # loads the models
+
+    if held is None:
+        return True
+    times = saved.task.created_ms, held.task.created_ms
+    far_apart = times[0] and times[1] and abs(times[0] - times[1]) > 60 * MINUTE_MS
+    return not (far_apart or is_another_task(saved.record, held.record))

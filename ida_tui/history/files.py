@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from ida_tui.model.saved.contents import Saved
 from ida_tui.model.session import Session
 from ida_tui.model.text import jsontext
 from ida_tui.model.traces.building import build_trace
+from ida_tui.model.traces.merging import merged
 from ida_tui.model.traces.trace import Trace
 
 _SUFFIXES_IN_A_FOLDER = (".json", ".sse")
@@ -72,6 +74,22 @@ def read_files(files: Sequence[SavedFile]) -> Opened:
         for key, held in by_session.items()
     ]
     return Opened(bundles, warnings, skipped)
+
+
+def with_earlier_backup(bundle: Bundle, path: Path) -> Bundle:
+    """The file that a backup replaces may be the only copy of a task, so what it alone holds is carried over."""
+    try:
+        earlier = read_files([SavedFile(str(path), in_folder=False)]).bundles
+    except IdaError:
+        return bundle
+    traces = {trace.task.ref: trace for trace in bundle.traces}
+    for old in (trace for each in earlier if each.session.id == bundle.session.id for trace in each.traces):
+        if (new := traces.get(ref := old.task.ref)) is None:
+            if ref not in bundle.hidden:
+                traces[ref] = build_trace(old.record, gone=True)
+        elif old.record != new.record:
+            traces[ref] = build_trace(merged(old.record, new.record), gone=new.task.gone)
+    return replace(bundle, traces=sorted(traces.values(), key=lambda trace: trace.task.turn_order))
 
 
 def _text_of(name: str) -> str:

@@ -30,6 +30,8 @@ class SyncProgress:
     tasks: int = 0  # that are new or changed
     slowed: bool = False  # by a rate limit
     pruned: int = 0
+    spared: int = 0  # see `Pruned`
+    unconfirmed: int = 0  # tasks about which GetTask or sessionInfo failed
     unreadable: list[Unreadable] = field(default_factory=list)
     missing: list[Missing] = field(default_factory=list)
 
@@ -56,6 +58,8 @@ def combined(users: Sequence[SyncProgress], missing: Sequence[Missing]) -> SyncP
         tasks=sum(each.tasks for each in users),
         slowed=any(each.slowed for each in busy),
         pruned=sum(each.pruned for each in users),
+        spared=sum(each.spared for each in users),
+        unconfirmed=sum(each.unconfirmed for each in users),
         unreadable=[session for each in users for session in each.unreadable],
         missing=list(missing),
     )

@@ -2,7 +2,7 @@
 
 from ida_tui.history.changes import HideOutcome
 from ida_tui.history.storage import AtStake
-from ida_tui.history.sync_progress import Stage
+from ida_tui.history.sync_progress import Stage, SyncProgress
 from ida_tui.history.team import Missing
 from ida_tui.i18n import _, later, plural
 from ida_tui.model.errors import IdaError
@@ -53,6 +53,20 @@ def missing_words(missing: Missing) -> str:
     error = missing.error
     cause = IdaError(error.message, request_id=error.request_id)
     return _("The history of {user} could not be read: {cause}", user=missing.user, cause=cause)
+
+
+def sync_caveats(progress: SyncProgress) -> list[str]:
+    unconfirmed = plural(
+        "The service did not answer about {n} task, whose state or timing may be out of date.",
+        "The service did not answer about {n} tasks, whose states or timing may be out of date.",
+        progress.unconfirmed,
+    )
+    spared = plural(
+        "{n} task was kept, since the service's calls disagree on whether it is gone. If it stays so, the next --prune deletes it.",
+        "{n} tasks were kept, since the service's calls disagree on whether they are gone. If they stay so, the next --prune deletes them.",
+        progress.spared,
+    )
+    return [unconfirmed] * bool(progress.unconfirmed) + [spared] * bool(progress.spared)
 
 
 def at_stake_words(at_stake: AtStake) -> list[str]:

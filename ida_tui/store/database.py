@@ -44,6 +44,11 @@ def connect(path: Path | None) -> sqlite3.Connection:
     if path and not path.exists():
         make_private_folder(path.parent)
         path.touch(mode=0o600)  # SQLite gives its side files the same mode
+    elif path and os.access(path, os.W_OK):
+        for side_file in with_side_files(path)[:-1]:  # they stay read-only from a time when the file was
+            with suppress(FileNotFoundError):
+                if not os.access(side_file, os.W_OK):
+                    side_file.chmod(0o600)
     connection = sqlite3.connect(path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None)
     try:
         _use_wal(connection)
@@ -134,11 +139,14 @@ def error_code(error: BaseException) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
+def is_writable(path: Path) -> bool:
+    return all(os.access(place, os.W_OK) for place in (path.parent, *with_side_files(path)) if place.exists())
+
+
 def is_disk_trouble(error: BaseException, *paths: Path) -> bool:
     """As opposed to damage, which can also make a file claim to be read-only."""
     if error_code(error) == sqlite3.SQLITE_READONLY:
-        places = (place for path in paths for place in (path.parent, *with_side_files(path)))
-        return not all(os.access(place, os.W_OK) for place in places if place.exists())
+        return not all(map(is_writable, paths))
     return isinstance(error, OSError) or error_code(error) in _DISK_TROUBLE
 
 

@@ -13,43 +13,47 @@ from ida_tui.store.open_files import OpenFiles
 _UNSCRUBBED = Key(Kind.UNSCRUBBED)  # stored, so that a later run finishes what a killed one began
 
 
-def hide(files: OpenFiles, refs: Collection[TaskRef]) -> set[TaskRef]:
-    """Returns every hidden task."""
+def hide(files: OpenFiles, refs: Collection[TaskRef], *, again: bool = False) -> set[TaskRef]:
+    """Returns every hidden task. Hides that are applied `again` had their scrub, unless the record is still here."""
     archive = files.archive
     known = {TaskRef(*key[1:]) for key in archive.keys(Kind.HIDDEN)}
     if left := [ref for ref in known.union(refs) if ref not in known or Key(Kind.RECORD, *ref) in archive]:
         with archive.writing():
             for ref in left:
                 archive.put(Key(Kind.HIDDEN, *ref))
-                _delete(archive, ref)
+                if not again or any(Key(kind, *ref) in archive for kind in (Kind.RECORD, Kind.LISTED)):
+                    _delete(archive, ref)
     return known.union(refs)
 
 
-def _gone(archive: Archive, kind: Kind) -> list[TaskRef]:
-    marks = {key[1:] for key in archive.keys(Kind.GONE)}
-    keys = archive.keys(kind) if marks else []
-    return [TaskRef(*key[1:]) for key in keys if key[1:] in marks or (key.session_id, "") in marks]
+def gone_marks(files: OpenFiles) -> set[TaskRef]:
+    """A whole session's has no task id."""
+    return {TaskRef(*key[1:]) for key in files.archive.keys(Kind.GONE)}
+
+
+def _marked(archive: Archive, kind: Kind, marks: set[TaskRef]) -> list[TaskRef]:
+    refs = (TaskRef(*key[1:]) for key in (archive.keys(kind) if marks else ()))
+    return [ref for ref in refs if ref in marks or (ref.session_id, "") in marks]
 
 
 def only_copies(files: OpenFiles) -> int:
     """How many tasks the archive has and the server has not."""
-    return len(_gone(files.archive, Kind.RECORD))
+    return len(_marked(files.archive, Kind.RECORD, gone_marks(files)))
 
 
-def prune(files: OpenFiles) -> int:
+def prune(files: OpenFiles, spared_marks: set[TaskRef]) -> int:
     """Delete what is marked gone. Returns how many tasks that was."""
     archive = files.archive
     with archive.writing():
-        gone = _gone(archive, Kind.RECORD)
-        for ref in gone + [
-            ref for ref in _gone(archive, Kind.LISTED) if Key(Kind.GONE, ref.session_id) in archive
-        ]:
+        marks = gone_marks(files) - spared_marks
+        sessions = {mark for mark in marks if not mark.task_id}
+        gone = _marked(archive, Kind.RECORD, marks)
+        for ref in gone + _marked(archive, Kind.LISTED, sessions):
             _delete(archive, ref)
-        for key in archive.keys(Kind.GONE):
-            if not key.task_id:
-                for kind in (Kind.SESSION, Kind.SYNCED, Kind.GONE):
-                    archive.remove(key._replace(kind=kind))
-                archive.put(_UNSCRUBBED)
+        for session in sessions:
+            for kind in (Kind.SESSION, Kind.SYNCED, Kind.GONE):
+                archive.remove(Key(kind, *session))
+            archive.put(_UNSCRUBBED)
     return len(gone)
 
 

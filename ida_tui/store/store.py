@@ -114,9 +114,9 @@ class Store:
                 raise error
             return self._mend(paths, error)
         except (OSError, sqlite3.Error) as cause:
-            self.trouble = _(
-                "The archive at {path} cannot be written: {cause}", path=paths.archive, cause=cause
-            )
+            only_index = database.is_writable(paths.archive) and not database.is_writable(paths.index)
+            path = paths.index if only_index else paths.archive
+            self.trouble = _("{path} cannot be written: {cause}", path=path, cause=cause)
             return True
 
     def _mend(self, paths: UserFiles, error: Exception) -> bool:
@@ -171,7 +171,7 @@ class Store:
         for old_cache in paths.old_caches if paths else ():
             self._take_over(old_cache, archive)
         files = OpenFiles(archive, self._index_of(archive))
-        self.hidden |= deleting.hide(files, set(self.hidden))
+        self.hidden |= deleting.hide(files, set(self.hidden), again=True)
         self._files, self._inodes = files, self._current_inodes() if self.on_disk else []
 
     def _index_of(self, archive: Archive) -> sqlite3.Connection:
@@ -182,6 +182,7 @@ class Store:
             schema.fact(index, "origin") != origin
             or (schema.fact(index, "through") or 0) > archive.latest_change
         ):
+            self._say_if_emptied(archive, index)
             index.close()
             if path and self.on_disk:
                 database.remove(path)
@@ -194,12 +195,27 @@ class Store:
                 schema.set_fact(index, "origin", origin)
         return index
 
+    def _say_if_emptied(self, archive: Archive, old_index: sqlite3.Connection) -> None:
+        """Clearing removes the index first, so this was not our doing."""
+        with suppress(sqlite3.Error, UnicodeDecodeError):
+            if self._paths and not archive.latest_change and (lost := tasks.with_records(old_index)):
+                self.notices.append(
+                    plural(
+                        "The archive at {path} has been deleted or emptied. It held {n} task. A sync fetches what the server still has.",
+                        "The archive at {path} has been deleted or emptied. It held {n} tasks. A sync fetches what the server still has.",
+                        len(lost),
+                        path=self._paths.archive,
+                    )
+                )
+
     def _take_over(self, path: Path, archive: Archive) -> None:
         if not path.exists():
             return
         from ida_tui.store.archive.old_cache import take_over  # loads the models
 
-        old = take_over(database.copy_in_memory(path) if self.trouble else sqlite3.connect(path), archive)
+        old = take_over(
+            database.copy_in_memory(path) if self.trouble else sqlite3.connect(path), path, archive
+        )
         if self._paths and self.on_disk:
             archive.db.execute("PRAGMA wal_checkpoint(FULL)")  # on the disk, before the other copy goes
             if old.damaged:

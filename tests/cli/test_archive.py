@@ -159,3 +159,27 @@ def test_a_secret_that_came_in_pieces_is_neither_stored_nor_exported(cli, server
     (saved,) = json.loads(cli("--offline", "export", "4", "--format", "json").out)["tasks"]
     updates = [event["artifactUpdate"] for event in saved["history"]["events"] if "artifactUpdate" in event]
     assert "".join(update["artifact"]["parts"][0]["text"] for update in updates) == "令牌 *** 完"
+
+
+def test_a_backup_keeps_what_only_the_earlier_one_holds_but_no_hidden_task(cli, server):
+    backup = ("export", "--all", "--sync", "--format", "json", "--force", "-o", "backup")
+    cli(*backup)
+    server.history.remove_task(21)
+    cli("hide", "2/20", "--yes")
+    cli("cache", "--clear", "--yes")
+    assert cli(*backup).code == 0
+    assert ids_in("backup/ida-2-退款归因.json") == [("21", True), ("22", False)]
+
+
+def test_a_script_clears_nothing_that_the_server_could_not_vouch_for(cli, server):
+    cli("sync")
+    server.fail("*", 403, times=None)
+    result = cli("cache", "--clear")
+    assert (result.code, "could not be asked" in result.err, "--yes" in result.err) == (2, True, True)
+    assert len(cli("--offline", "export", "--all", "--format", "jsonl").rows) == 5
+
+
+def test_a_list_of_tasks_says_how_many_are_gone(cli, server):
+    cli("sync")
+    server.history.remove_task(11)
+    assert "1 task was left out" in cli("tasks", "1").err

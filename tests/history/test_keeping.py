@@ -6,7 +6,7 @@ from contextlib import aclosing
 import pytest
 
 from ida_tui.config.pace import Pace
-from ida_tui.demo import Fault, chunk, session, step, task
+from ida_tui.demo import Fault, asset, chunk, session, step, task
 from ida_tui.model.errors import RateLimited, TokenRejected, Transient
 from ida_tui.model.queries.query import Query
 from tests.history.doing import (
@@ -113,8 +113,10 @@ async def test_get_task_is_asked_once_after_the_traces_and_its_state_holds(serve
     calls = [request.call for request in server.requests]
     assert set(calls[calls.index("GetTask") :]) == {"GetTask"}
     await synced(history)
-    await connect(server).traces.get(ref(9, 1))
+    await connect(server).traces.get(ref(1, 1000))
     assert asked(server) == [1, 1000, 2000, 3000]
+    await connect(server).traces.get(ref(9, 1))  # where the two calls disagree, opening asks again
+    assert asked(server) == [1, 1, 1000, 2000, 3000]
     for full in (False, True):
         await synced(history, full=full)
         assert await found(history, "status:failed") == [1]
@@ -242,3 +244,85 @@ async def test_an_older_failure_that_is_synced_later_is_resolved_everywhere(serv
     await synced(history)
     assert await history.triage.resolved() == {ref(1, 5), ref(2, 2)}
     assert (await history.triage.failures(Query.parse("独有")))[0].resolved
+
+
+RESULT = "| 区域 | 销售额 |\n|---|---|\n| 华东 | 120 |\n| 华北 | 98 |"
+LONG_REPORT = "华东的销售额是 120 万元，比上月增长一成。" * 20
+
+
+def studied(report=LONG_REPORT, text="先看各区域。", result=RESULT):
+    query = step(2, type="sql_sandbox", assets=[asset("execute_sql", content="SELECT 1", result=result)])
+    return task(10, "问", report=report, events=[step(1, text=text), query], created_ms=10**12)
+
+
+@pytest.mark.parametrize(
+    "emptier",
+    [
+        {"result": None},
+        {"result": RESULT[:20]},
+        {"report": " "},
+        {"report": LONG_REPORT[:300] + "..."},
+        {"report": LONG_REPORT[:200] + "[已截断]" + LONG_REPORT[-50:]},
+        {"report": "内容已过期"},
+        {"text": "\n" * 30},
+    ],
+)
+async def test_a_cut_or_blanked_reply_takes_nothing_away(serve, connect, emptier):
+    server = serve([session(1, "会话", [studied()])])
+    history = connect(server)
+    await synced(history)
+    server.history.remove_task(10)
+    server.history.add_task(1, studied(**emptier))
+    await synced(history, full=True)
+    trace = await history.traces.stored(ref(1, 10))
+    assert trace.answer.reports == [LONG_REPORT]
+    assert {step.id: step.text for step in trace.steps}["1"] == "先看各区域。"
+    assert [it.result for step in trace.steps for it in step.contents.assets] == [RESULT]
+
+
+async def test_other_words_and_another_task_do_replace_a_record(serve, connect):
+    server = serve([session(1, "会话", [studied("增长了 12.5%。")])])
+    history = connect(server)
+    for served, steps in ((studied("增长了 9%。"), 2), (task(10, "别的", report="答"), 0)):
+        await synced(history)
+        server.history.remove_task(10)
+        server.history.add_task(1, served)
+        await synced(history, full=True)
+        trace = await history.traces.stored(ref(1, 10))
+        assert (trace.answer.reports, len(trace.steps)) == (["增长了 9%。" if steps else "答"], steps)
+
+
+@pytest.mark.parametrize(
+    ("call", "fault"),
+    [
+        ("sessionHistory", Fault.raw({"tasks": []})),
+        ("sessionHistory", 404),
+        ("sessionList", Fault.raw({"code": "llm/ok", "data": {"sessionList": []}})),
+    ],
+)
+async def test_pruning_deletes_nothing_on_the_word_of_one_call(serve, connect, call, fault):
+    server = serve(several(3))
+    history = connect(server)
+    await synced(history)
+    rule = server.fail(call, fault, times=None)
+    progress = await synced(history, prune=True)
+    assert (progress.pruned, progress.spared) == (0, 3)
+    rule.clear()
+    assert (await synced(history, prune=True)).pruned == 0
+    assert len(await found(history)) == 3
+
+
+async def test_a_short_history_with_no_second_witness_is_read_again(serve, connect):
+    server = serve([turns(1, 1)])
+    history = connect(server)
+    server.fail("ListTasks", Fault.html())
+    await synced(history)
+    server.history.session(1).tasks.append(task(1001, report="答"))  # without moving its activity
+    await synced(history)
+    assert await found(history) == [1000, 1001]
+
+
+async def test_a_sync_says_when_get_task_failed(serve, connect):
+    server = serve(several(2))
+    server.fail("GetTask", Fault.html(), times=None)
+    assert (await synced(connect(server))).unconfirmed == 2

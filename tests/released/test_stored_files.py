@@ -120,3 +120,22 @@ async def test_files_that_were_named_for_a_tokens_claim_go_to_their_owner_alone(
     assert (await found(other), await other.notes.all()) == ([], [])
     history = connect(server, with_token(server, owner))
     assert (await found(history), len(await history.notes.all())) == ([10, 20, 21, 22], 2)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda content: b"\0" + content[1:],
+        lambda content: content.replace(b"TABLE records", b"TABLE\0records"),
+        lambda content: content[:28] + b"\0\1" + content[30:],  # as if its end had been cut off
+    ],
+)
+async def test_a_cache_that_sqlite_cannot_read_loses_no_record(serve, connect, folders, spoil):
+    server = serve()
+    cache = install(folders, server)
+    cache.write_bytes(spoil(cache.read_bytes()))
+    history = connect(server, offline=True)
+    assert sorted(await found(history) + await found(history, "status:gone")) == [10, 11, 20, 21, 22, 30]
+    kept = [Path(notice.rpartition(" ")[2]) for notice in history.storage.take_notices()]
+    await history.close()
+    assert all(path.exists() for path in kept)

@@ -64,8 +64,11 @@ async def test_search_finds_what_a_plain_scan_finds(store, monkeypatch, scanned_
         return normalize("NFKC", words).lower()
 
     texts = {}
-    for _rewrite in range(2):
-        texts = {n: (text(40), "好" + text(5000 if n % 20 == 0 else 40)) for n in range(1, 61)}
+    for most, end in ((10, ""), (40, "终" * 11)):  # a shorter text might not replace the first
+        texts = {
+            n: (text(most) + end, "好" + text(most * (1 if n % 20 or not end else 125)) + end)
+            for n in range(1, 61)
+        }
         records = [record(step(1, name="", text=a), message(b), id=n) for n, (a, b) in texts.items()]
         await Archived(store).keep(records, with_text=True)
     for _ in range(400):

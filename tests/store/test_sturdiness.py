@@ -16,6 +16,7 @@ from ida_tui.model.queries.query import Query
 from ida_tui.store import database
 from ida_tui.store.archive import entries
 from ida_tui.store.archive.frames import salvage
+from ida_tui.store.archive.raw_rows import raw_rows
 from ida_tui.store.index import schema
 from tests.history.doing import (
     arrival,
@@ -279,3 +280,19 @@ async def test_a_hide_that_the_disk_refuses_says_so_and_the_next_run_finishes_it
     async with connect(server, offline=True) as history:
         assert await found(history, "answer") == [20, 30, 40, 50]
     assert (holds_text(folders, 10), list(folders.data.glob("*hide*"))) == (False, [])
+
+
+async def test_an_archive_that_was_deleted_is_said_to_be(archived, connect):
+    server, files = archived
+    files.archive.unlink()
+    history = connect(server, offline=True)
+    assert await found(history) == []
+    assert "has been deleted or emptied" in "".join(history.storage.take_notices())
+
+
+def test_rows_are_read_from_a_files_bytes_whatever_their_length(tmp_path):
+    blobs = [random.Random(size).randbytes(size) for size in (1, 4000, 4057, 4058, 4070, 8200, 100_000)]
+    with closing(sqlite3.connect(tmp_path / "rows")) as db, db:
+        db.execute("CREATE TABLE rows (blob)")
+        db.executemany("INSERT INTO rows VALUES (?)", zip(blobs))
+    assert {row[row[0] :] for row in raw_rows((tmp_path / "rows").read_bytes())} >= set(blobs)

@@ -76,7 +76,7 @@ def command(
     several = len(bundles := list(bundles)) > 1 if chosen.are_files else chosen.several
     if several and not format.holds_several:
         destination = _as_folder(destination)
-    writer = _Writer(format, Wishes(steps), force, several)
+    writer = _Writer(format, Wishes(steps), force, several, is_backup)
     writer.write(bundles, destination)
     writer.report(destination)
     return int(chosen.failed)
@@ -94,7 +94,10 @@ def _as_folder(destination: Destination | None) -> Destination:
 
 
 class _Writer:
-    def __init__(self, format: Format, wishes: Wishes, overwrite: bool, several: bool) -> None:
+    def __init__(
+        self, format: Format, wishes: Wishes, overwrite: bool, several: bool, is_backup: bool
+    ) -> None:
+        self._is_backup = is_backup
         self._format, self._wishes, self._overwrite, self._several = format, wishes, overwrite, several
         self._tasks = self._gone = self._left_out = 0
         self._paths: list[Path] = []
@@ -134,6 +137,12 @@ class _Writer:
             refuse_empty_over(path)
         if os.path.isfile(path) and not self._overwrite:
             self._ask_to_overwrite(path)
+        if self._is_backup and os.path.isfile(path):
+            from ida_tui.history.files import with_earlier_backup
+
+            whole = with_earlier_backup(first, path)
+            carried, first = len(whole.traces) - len(first.traces), whole
+            self._tasks, self._gone = self._tasks + carried, self._gone + carried
         with export_file(path, overwrite=self._overwrite) as file:
             for bundle in chain([first], rest):
                 file.write(self._format.write(bundle, self._wishes))
@@ -161,4 +170,4 @@ class _Writer:
         if words := contents.gone_included(self._gone):
             output.warn(words)
         if words := contents.gone_left_out(self._left_out):
-            output.warn(f"{words} {_('To include them, add --gone.')}")
+            output.warn(f"{words} {_('To include such tasks, add --gone.')}")

@@ -12,6 +12,7 @@ from ida_tui.history.traces import FIRST_TURNS
 from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, ServiceError, UsageError
 from ida_tui.model.task import Task
+from ida_tui.render.export.contents import gone_left_out
 from ida_tui.render.export.json_lines import task_json, user_json
 from ida_tui.render.labels import duration, moment, task_title
 
@@ -34,7 +35,10 @@ def command(run: Run, session: str, questions: bool, as_json: bool) -> None:
     history = run.history(place.address)
     working.say_if_offline(history)
     for_reading = output.on_terminal() and not as_json
-    tasks = working.perform(history, _read(history, place.session_id, questions, for_reading))
+    with working.running(history) as runner:
+        tasks = runner.run(_read(history, place.session_id, questions, for_reading))
+        held = runner.run(history.tasks.stored(place.session_id, gone=True))
+    gone = len({task.ref for task in held if task.gone} - {task.ref for task in tasks})
     if as_json:
         output.write_json(
             *(task_json(task) | user_json(history.team.whose(task.session_id)) for task in tasks)
@@ -47,9 +51,12 @@ def command(run: Run, session: str, questions: bool, as_json: bool) -> None:
             Column(_("Duration"), right=True),
             Column(_("Question"), share=1),
         ).write([_row(task) for task in tasks])
-    if not tasks:
+    if gone:
+        advice = _("To read such tasks: ida-tui export {session} --gone", session=place.session_id)
+        output.note(f"{gone_left_out(gone)} {advice}")
+    elif not tasks:
         output.note(_("This session has no tasks."))
-    elif for_reading and history.online and not questions and any(map(_unread, tasks)):
+    if for_reading and history.online and not questions and any(map(_unread, tasks)):
         output.note(_("To fetch the questions too, add --questions."))
 
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 
 from ida_tui.history.remote.core import Remote
+from ida_tui.model.errors import NotFound
 from ida_tui.model.task import ENDED, TaskRef
 from ida_tui.store import writing
 from ida_tui.store.archive.marks import MOST_ASKS
@@ -19,6 +20,7 @@ class Confirming:
     def __init__(self, remote: Remote, tasks: list[Unconfirmed], *, again: bool) -> None:
         self.changed: set[TaskRef] = set()
         self.total = len(tasks)
+        self.unanswered = 0
         self._remote, self._enricher, self._again = remote, remote.enricher(), again
         self._queue = deque(tasks)
         self._passed_over: list[Unconfirmed] = []
@@ -64,6 +66,7 @@ class Confirming:
             elif not (enriched.error or enriched.call_missing):
                 self._barren += 1
             if enriched.error:
+                self.unanswered += not isinstance(enriched.error, NotFound)  # that is an answer
                 await self._mark({task.ref: task.asks + 1})
             elif enriched.settled and (enriched.trace.lacks_answer or not enriched.trace.confirmed):
                 await self._mark({task.ref: MOST_ASKS})

@@ -1,12 +1,10 @@
 """Bring one session's tasks to what the server has, and judge whether its replies can be trusted to last."""
 
-from contextlib import suppress
-
 from ida_tui.history.remote.core import Remote
 from ida_tui.history.remote.history_pages import Contents, incomplete_history
 from ida_tui.history.remote.task_list import Listing
 from ida_tui.i18n import plural
-from ida_tui.model.errors import BadData, NotFound, Refused
+from ida_tui.model.errors import BadData, NotFound, Refused, Unsupported
 from ida_tui.model.session import Session
 from ida_tui.model.task import ENDED, Task, TaskRef
 from ida_tui.model.traces.trace import Trace
@@ -21,6 +19,7 @@ class SessionSync:
         self.fetched: set[TaskRef] = set()  # whose records are new or changed
         self.served: list[TaskRef] = []
         self.doubtful = False  # see `SyncMark`
+        self.answerless = False
         self.marks_changed = False
         self._remote, self._archived, self._session = remote, remote.archived, session
         self._known: dict[TaskRef, Task] = {}
@@ -71,12 +70,15 @@ class SessionSync:
     def _took(self, traces: list[Trace], news: list[TaskRef]) -> None:
         self.fetched.update(news)
         self.doubtful |= any(trace.task.problem or trace.hollow for trace in traces)
+        self.answerless |= any(trace.lacks_answer for trace in traces)
 
     async def _listing(self) -> Listing | None:
         """A second witness: one reply alone could leave a task out, or misstate it, and nobody would know."""
-        with suppress(Refused, BadData):
+        try:
             return [listing async for listing in self._remote.tasks.pages(self._session.id)][-1]
-        return None
+        except (Refused, BadData) as error:
+            self.doubtful |= not isinstance(error, Unsupported)
+            return None
 
     async def _reconcile(self, contents: Contents, listing: Listing | None) -> None:
         archived, store = self._archived, self._archived.store

@@ -8,6 +8,7 @@ from ida_tui.api.gate import in_background
 from ida_tui.history.remote.confirming import Confirming
 from ida_tui.history.remote.core import Remote
 from ida_tui.history.remote.enriching import HOPELESS
+from ida_tui.history.remote.pruning import prune
 from ida_tui.history.remote.session_sync import SessionSync
 from ida_tui.history.sync_progress import Stage, SyncProgress, Unreadable
 from ida_tui.i18n import _
@@ -46,6 +47,7 @@ class SyncRun:
         in_background.set(True)
         if self._full:
             await self._store.renew_index()
+        marked_before = await self._store.use(deleting.gone_marks) if self._prune else set()
         try:
             async with asyncio.TaskGroup() as group:
                 for _worker in range(_WORKERS):
@@ -58,8 +60,7 @@ class SyncRun:
         if list_error:
             raise list_error
         if self._prune:
-            self.progress.pruned = await self._store.use(deleting.prune)
-            self._remote.archived.forget_all()
+            self.progress.pruned, self.progress.spared = await prune(self._remote, marked_before)
         async with aclosing(self._remote.archived.indexing()) as steps:
             async for step in steps:
                 self._advance("indexing", *step)
@@ -74,7 +75,7 @@ class SyncRun:
 
     def _require_disk(self) -> None:
         if self._store.trouble:
-            raise StorageError(self._store.trouble, _("Free some space, then sync again."))
+            raise StorageError(self._store.trouble, _("Free some space or allow writing, then sync again."))
 
     async def _list(self) -> IdaError | None:
         """What was listed before a failure is still fetched."""
@@ -129,6 +130,8 @@ class SyncRun:
             self._fetched |= reading.fetched
         news = bool(reading.fetched) or reading.marks_changed
         mark = due.mark.again(session.stamp, now_ms(), readable=True, doubtful=reading.doubtful, news=news)
+        if reading.answerless and not reading.doubtful:
+            mark = due.mark.after_a_while(session.stamp, now_ms())
         await self._store.use(writing.mark_synced, session.id, mark, reading.served)
         self._read.add(session.id)
 
@@ -156,3 +159,4 @@ class SyncRun:
             self._advance("confirming", confirming.done, confirming.total)
 
         await confirming.run(_WORKERS, advanced)
+        self.progress.unconfirmed = confirming.unanswered

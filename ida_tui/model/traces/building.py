@@ -43,7 +43,9 @@ def build_trace(record: Record, state: Reducer | None = None, *, gone: bool = Fa
         answer,
         [reason for reason in _stated_reasons([snapshot, entry.task], state.status) if reason.text],
         _last_message(state),
-        confirmed=snapshot is not None and snapshot.state in ENDED,
+        confirmed=snapshot is not None
+        and snapshot.state in ENDED
+        and entry.state not in ENDED - {snapshot.state},
         hollow=not (entry.input and entry.events),
     )
 

@@ -1,11 +1,13 @@
 """Join two records of one task so that nothing is lost: the later says how things stand, the earlier fills its gaps."""
 
+import re
 from dataclasses import replace
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from ida_tui.model.task import ENDED
 from ida_tui.model.text.cleaning import clean_pieces
-from ida_tui.model.text.jsontext import Json
+from ida_tui.model.text.jsontext import Json, dump
 from ida_tui.model.traces.record import Record
 from ida_tui.model.traces.reducer import Reducer
 from ida_tui.model.wire import editing
@@ -20,17 +22,35 @@ class _Subject(NamedTuple):
     key: str = ""
 
 
+# What follows the last words that a cut text shares with the whole one.
+_CUT_MARK = re.compile(r"[\W_]*\Z|.{0,60}?(?:\.\.\.|…|truncat|截断|省略)", re.DOTALL | re.IGNORECASE)
+_WORTH_KEEPING = 200  # characters
+
+
 class _Holding(NamedTuple):
     text: str
-    extras: int = 0  # assets, files and other parts
+    extras: int = 0  # the size of its assets, files and other parts
 
     def falls_short_of(self, other: "_Holding") -> bool:
-        """Other words are a change. Only the same words, or their beginning, with less beside them, are a loss."""
-        return other.text.startswith(self.text) and (self.text != other.text or self.extras < other.extras)
+        """Other words are a change. The same with less beside them, their beginning, or a stub are a loss."""
+        own, others = self.text.strip(), other.text.strip()
+        if len(own) >= len(others):
+            return own == others and (self.extras < other.extras or len(self.text) < len(other.text))
+        is_stub = len(others) > max(_WORTH_KEEPING, 4 * len(own))
+        shared = len(commonprefix([own, others]))  # noqa: RUF071 (these are not paths)
+        return is_stub or bool(_CUT_MARK.match(own, shared))
+
+
+def is_another_task(one: Record, other: Record) -> bool:
+    """Another deployment gives the same ids to other tasks."""
+    entries = [HistoryEntry.read(record.history) for record in (one, other)]
+    times = [entry.task and entry.task.as_task(*one.ref).created_ms for entry in entries]
+    shorter, longer = sorted((entry.question for entry in entries), key=len)
+    return all(times) and times[0] != times[1] and not longer.startswith(shorter)
 
 
 def merged(earlier: Record | None, later: Record) -> Record:
-    if earlier is None:
+    if earlier is None or (earlier.history != later.history and is_another_task(earlier, later)):
         return later
     history = _merged_entry(earlier.history, later.history)
     snapshot = earlier.snapshot
@@ -110,18 +130,22 @@ def _holdings(events: list[Any]) -> dict[_Subject, _Holding]:
     state = Reducer(events)
     holdings = {
         _Subject("artifact", key): _Holding(
-            each.text, len(each.others) + len(Metadata.read(each.metadata).assets or ())
+            each.text, _size([*each.others, *(Metadata.read(each.metadata).assets or ())])
         )
         for key, each in state.artifacts.items()
     }
     for message in state.messages:
         so_far = holdings.get(subject := _message_subject(message), _Holding(""))
         holdings[subject] = _Holding(
-            so_far.text + message.text, so_far.extras + len(message.split_parts()[1])
+            so_far.text + message.text, so_far.extras + _size(message.split_parts()[1])
         )
     if (status := state.status) and status.state in ENDED:
         holdings[_Subject("status")] = _Holding(status.status_text + status.metadata_reason)
     return holdings
+
+
+def _size(parts: list[Any]) -> int:
+    return sum(len(dump(part)) for part in parts)
 
 
 def _message_subject(message: Message) -> _Subject:

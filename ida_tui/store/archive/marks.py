@@ -24,6 +24,11 @@ class SyncMark(NamedTuple):
         aged = now_ms - self.checked_ms > max(self.checked_ms - self.doubted_ms, DAY_MS)
         return self.doubts > 0 and (self.doubts <= _CHECKS_IN_A_ROW or aged)
 
+    def after_a_while(self, stamp: str, now_ms: int) -> "SyncMark":
+        """For what is usually the truth, such as a task with no answer: it is first checked a day later."""
+        since = self.doubted_ms if self.doubts and stamp == self.stamp else now_ms
+        return SyncMark(stamp, True, _CHECKS_IN_A_ROW + 1, since, now_ms)
+
     def again(self, stamp: str, now_ms: int, *, readable: bool, doubtful: bool, news: bool) -> "SyncMark":
         """The mark after another reading. `news` is whether that reading changed what we hold."""
         if not doubtful:

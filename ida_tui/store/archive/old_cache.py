@@ -23,6 +23,7 @@ from ida_tui.store import database
 from ida_tui.store.archive.entries import Archive, Kind, unpack
 from ida_tui.store.archive.frames import Key
 from ida_tui.store.archive.marks import SyncMark
+from ida_tui.store.archive.raw_rows import raw_rows
 
 _RECORD_START = re.compile(rb'\{"session_id":("(?:[^"\\]|\\.)*"),"task_id":("(?:[^"\\]|\\.)*")')
 _TASK_GONE_BITS = 3  # history or ListTasks lacked it; 4 only repeats that its session is gone
@@ -31,10 +32,13 @@ _MOST_UNREADABLE_ROWS = 5000
 
 
 class OldCache:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self.damaged = False
         self.lost: list[TaskRef] = []
-        self._db = connection
+        self._db, self._path = connection, path
+        connection.execute(
+            "PRAGMA writable_schema = ON"
+        )  # so that a cut file or an odd table spoils no other
         connection.text_factory = lambda text: text.decode(errors="replace")
 
     def copy_to(self, archive: Archive) -> None:
@@ -46,6 +50,8 @@ class OldCache:
             self._copy_records()
             in_doubt = self._copy_tasks()
             self._copy_sessions(in_doubt)
+            if self.damaged:
+                self._salvage_records()
             facts = dict(self._rows("facts", "name, value", by_rowid=False))
             if isinstance(listed_ms := facts.get("listed_ms"), int) and not self.damaged:
                 self._add(Key(Kind.LIST_READ), listed_ms)
@@ -76,17 +82,27 @@ class OldCache:
     def _copy_records(self) -> None:
         """They were packed as the archive packs them, so they need not be parsed."""
         for (packed,) in self._rows("records", "packed"):
-            ids = None
-            with suppress(zlib.error, TypeError):
-                ids = _RECORD_START.match(zlib.decompress(packed))
-            if ids is None:
+            if (key := _key_in(packed)) is None:
                 self.damaged = True
                 continue
-            key = Key(Kind.RECORD, *map(json.loads, ids.groups()))
             if held := self._archive.get(key):
                 self._archive.put(key, joined(Record(**unpack(packed)), Record(**held)).to_json())
             elif Key(Kind.HIDDEN, *key[1:]) not in self._archive:
                 self._archive.put_packed(key, packed)
+
+    def _salvage_records(self) -> None:
+        """Those that SQLite could not reach. A record's checksum shows that it is whole."""
+        for row in raw_rows(self._path.read_bytes()):
+            packed = row[row[0] :] if row else b""  # past the row's header
+            key = _key_in(packed)
+            if key and key not in self._archive and Key(Kind.HIDDEN, *key[1:]) not in self._archive:
+                self._archive.put_packed(key, packed)
+        for key in self._archive.keys(Kind.RECORD):
+            if Key(Kind.SESSION, key.session_id) not in self._archive:
+                session = read_session(Record(**self._archive.get(key)).session, None)
+                saved = session_to_json(session._replace(id=key.session_id)) | {"listed": False}
+                self._add(Key(Kind.SESSION, key.session_id), saved)
+        self.lost = [ref for ref in self.lost if Key(Kind.RECORD, *ref) not in self._archive]
 
     def _copy_tasks(self) -> set[str]:
         """Returns the sessions that have gone tasks, some of which 0.1 marked on one reply."""
@@ -134,9 +150,16 @@ class OldCache:
         return intact
 
 
-def take_over(connection: sqlite3.Connection, archive: Archive) -> OldCache:
+def _key_in(packed: Any) -> Key | None:
+    with suppress(zlib.error, TypeError):
+        if ids := _RECORD_START.match(zlib.decompress(packed)):
+            return Key(Kind.RECORD, *map(json.loads, ids.groups()))
+    return None
+
+
+def take_over(connection: sqlite3.Connection, path: Path, archive: Archive) -> OldCache:
     with closing(connection):
-        old = OldCache(connection)
+        old = OldCache(connection, path)
         old.copy_to(archive)
     return old
 
