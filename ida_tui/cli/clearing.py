@@ -22,7 +22,8 @@ def may_clear(runner: asyncio.Runner, history: History, *, yes: bool, logging_ou
         if yes:
             return True
         raise
-    if not at_stake.only_copies and (at_stake.checked or yes):
+    unsure = at_stake.failed or (output.can_ask() and not (at_stake.checked or yes))
+    if not (at_stake.only_copies or unsure):
         return True
     for words in at_stake_words(at_stake._replace(checked=at_stake.checked or yes)):
         output.warn(words)

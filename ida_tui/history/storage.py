@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ida_tui.history.access import Access
 from ida_tui.history.team import Team
 from ida_tui.i18n import _
-from ida_tui.model.errors import IdaError, NotFound, StorageError
+from ida_tui.model.errors import BadData, IdaError, NotFound, ServiceError, StorageError
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import TaskRef
 from ida_tui.store import deleting, owners, reading
@@ -42,6 +42,7 @@ class AtStake(NamedTuple):
 
     only_copies: int  # tasks that the server no longer has
     checked: bool  # otherwise the server could not be asked, and there may be more
+    failed: bool = False  # it was asked, in vain
 
 
 class Storage:
@@ -103,7 +104,11 @@ class Storage:
             await user.store()
             by_archive[user.files and user.files.archive] = user
         each = [await _at_stake(user, ask_server=ask_server) for user in by_archive.values()]
-        return AtStake(sum(one.only_copies for one in each), all(one.checked for one in each))
+        return AtStake(
+            sum(one.only_copies for one in each),
+            all(one.checked for one in each),
+            any(one.failed for one in each),
+        )
 
     async def clear(self, *, logging_out: bool = False) -> None:
         """Notes stay. Logging out also forgets whom the credential belongs to."""
@@ -131,12 +136,14 @@ async def _at_stake(access: Access, *, ask_server: bool) -> AtStake:
     """A purge does not show in the session list, so the server is asked about every session."""
     store = await access.store()
     held = await store.use(reading.every_record)
-    checked = not held
+    checked, failed = not held, False
     if held and ask_server:
-        with suppress(IdaError):
+        try:
             await _check_with_server(access, held)
             checked = True
-    return AtStake(await store.use(deleting.only_copies), checked)
+        except IdaError as error:
+            failed = isinstance(error, ServiceError | BadData)
+    return AtStake(await store.use(deleting.only_copies), checked, failed)
 
 
 async def _check_with_server(access: Access, held: list[TaskRef]) -> None:
