@@ -142,7 +142,9 @@ async def _at_stake(access: Access, *, ask_server: bool) -> AtStake:
             await _check_with_server(access, held)
             checked = True
         except IdaError as error:
-            failed = isinstance(error, ServiceError | BadData)
+            failed = isinstance(error, ServiceError | BadData) and bool(
+                access.account and access.account.secret
+            )
     return AtStake(await store.use(deleting.only_copies), checked, failed)
 
 
