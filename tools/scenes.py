@@ -50,6 +50,8 @@ SCENES = {
     "evidence": Scene((*VIEWER, "E")),
     "conversation": Scene(("C",)),
     "hide": Scene(("enter", "x")),
+    "ask": Scene(("I", *"上个月各渠道的销售额如何？", "ctrl+j", *"重点看直播间。")),
+    "retry": Scene(("enter", "k", "k", "R", "up", "right")),
     "light": Scene((*VIEWER, "/", *"华东", "enter", "n", "n"), theme="ida-light"),
     "compare": Scene(("enter", "k", "k", "v", "v", "=")),
     "search": Scene(("S", "2", *"退款", "enter")),

@@ -8,13 +8,12 @@ from ida_tui.cli import output
 from ida_tui.cli.trace_text import outcome_lines
 from ida_tui.history.bundle import Bundle
 from ida_tui.history.core import History
-from ida_tui.i18n import _
 from ida_tui.model.asking import Turn
 from ida_tui.model.errors import IdaError, UsageError
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.trace import Trace
-from ida_tui.render.asking import switches_words, turn_advice, turn_words
+from ida_tui.render.asking import left_running_words, switches_words, turn_advice, turn_words
 from ida_tui.render.export.json_lines import trace_json
 from ida_tui.render.step_detail import step_title
 
@@ -43,7 +42,7 @@ class TurnPrinter:
         async with aclosing(turns):
             async for turn in turns:
                 before, self.latest[turn.question.retry_of] = self.latest.get(turn.question.retry_of), turn
-                if isinstance(turn.error, UsageError):
+                if isinstance(turn.error, UsageError) and not turn.question.retry_of:
                     raise turn.error
                 if before is None or before.stage != turn.stage:
                     self._say(turn)
@@ -94,4 +93,4 @@ class TurnPrinter:
 
 
 def _say_left(trace: Trace) -> None:
-    output.warn(_("Task {task} goes on running. To read it: ida-tui show {task}", task=trace.task.ref))
+    output.warn(left_running_words(trace.task.ref))

@@ -13,7 +13,7 @@ from ida_tui.history.retries import Retries
 from ida_tui.history.tasks import Tasks
 from ida_tui.history.traces import Traces
 from ida_tui.i18n import _
-from ida_tui.model.asking import Draft, Question, Stage, Switches, Turn
+from ida_tui.model.asking import Draft, Question, Stage, Switches, Turn, require_sendable
 from ida_tui.model.errors import BadData, IdaError, Refused, StorageError, Unsupported, UsageError
 from ida_tui.model.text.cleaning import clean
 from ida_tui.model.text.jsontext import Json
@@ -21,8 +21,6 @@ from ida_tui.model.traces.trace import Trace
 
 if TYPE_CHECKING:
     from ida_tui.history.remote.delivery import Delivery
-
-LONGEST_QUESTION = 100_000
 
 
 class Ask:
@@ -143,17 +141,6 @@ async def _rejoined(first: Json, rest: AsyncGenerator[Json, None]) -> AsyncGener
         yield first
         async for event in rest:
             yield event
-
-
-def require_sendable(text: str) -> None:
-    if not text.strip():
-        raise UsageError(_("The question is empty."))
-    if len(text) > LONGEST_QUESTION:
-        raise UsageError(_("A question can have at most {n} characters.", n=f"{LONGEST_QUESTION:,}"))
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise UsageError(_("The question is not UTF-8 text.")) from None
 
 
 def _explained(error: IdaError, turn: Turn) -> IdaError:

@@ -11,7 +11,7 @@ from ida_tui.history.ticking import ticks
 from ida_tui.history.traces import Traces
 from ida_tui.i18n import _
 from ida_tui.model import errors
-from ida_tui.model.asking import Question, Repeat, Retry, Turn, answered
+from ida_tui.model.asking import Question, Repeat, Retry, Turn, answered, require_sendable
 from ida_tui.model.errors import BadData, IdaError, Refused
 from ida_tui.model.task import RUNNING, TaskRef
 from ida_tui.store.index import sessions
@@ -38,13 +38,17 @@ class Retries:
         send: Callable[[Question], AsyncGenerator[Turn, None]],
     ) -> None:
         self._access, self._tasks, self._traces, self._send = access, tasks, traces, send
+        self._succeeded: dict[TaskRef, bool] = {}
 
     async def all(self) -> list[Retry]:
         """Oldest first, as far as the archive knows how they ended."""
         archived = await self._access.local()
-        links = await (await self._access.notes()).retries()
-        traces = await archived.traces(list(links))
-        ends = {trace.task.ref: answered(trace) for trace in traces if trace.task.state not in RUNNING}
+        if not (links := await (await self._access.notes()).retries()):
+            return []
+        ends = self._succeeded
+        for trace in await archived.traces([ref for ref in links if not ends.get(ref)]):
+            if trace.task.state not in RUNNING:
+                ends[trace.task.ref] = answered(trace)
         return [
             Retry(original, ref, ends.get(ref))
             for ref, original in links.items()
@@ -56,7 +60,7 @@ class Retries:
         plan, refs = Plan([], {}), list(dict.fromkeys(refs))
         outcomes = await asyncio.gather(*map(self._repeat, refs), return_exceptions=True)
         for ref, outcome in zip(refs, outcomes, strict=True):
-            if isinstance(outcome, Refused | BadData):
+            if isinstance(outcome, Refused | BadData | errors.UsageError):
                 plan.unreadable[ref] = outcome
             elif isinstance(outcome, BaseException):
                 raise outcome
@@ -70,6 +74,7 @@ class Retries:
             trace = await self._traces.get(ref, thorough=False)
         if not trace.question.strip():
             raise BadData(_("History does not have this task's question."))
+        require_sendable(trace.question)
         from ida_tui.model.wire.asking import switches_in
         from ida_tui.model.wire.history import InputSettings
 

@@ -2,9 +2,12 @@
 
 from typing import Literal, NamedTuple
 
-from ida_tui.model.errors import IdaError, RateLimited, SignInError, Unsupported
+from ida_tui.i18n import _
+from ida_tui.model.errors import IdaError, RateLimited, SignInError, Unsupported, UsageError
 from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.trace import Trace
+
+LONGEST_QUESTION = 100_000
 
 
 class Switches(NamedTuple):
@@ -91,3 +94,14 @@ class Retry(NamedTuple):
 
 def answered(trace: Trace) -> bool:
     return trace.task.state == "completed" and bool(trace.answer)
+
+
+def require_sendable(text: str) -> None:
+    if not text.strip():
+        raise UsageError(_("The question is empty."))
+    if len(text) > LONGEST_QUESTION:
+        raise UsageError(_("A question can have at most {n} characters.", n=f"{LONGEST_QUESTION:,}"))
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise UsageError(_("The question is not UTF-8 text.")) from None

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ida_tui.i18n import _, plural
 from ida_tui.model.asking import Repeat, Retry, Switches, Turn
+from ida_tui.model.task import TaskRef
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.labels import state_look
 
@@ -38,6 +39,16 @@ def turn_words(turn: Turn) -> str:
         case "refused":
             return _("The question was refused. {cause}", cause=cause)
     return _("The question was not sent. {cause}", cause=cause).strip()
+
+
+def left_running_words(ref: TaskRef) -> str:
+    return _("Task {task} goes on running. To read it: ida-tui show {task}", task=ref)
+
+
+def link_words(link: Retry, ref: TaskRef, key: str) -> str:
+    if ref == link.task:
+        return _("A retry of {task}. {key} compares them.", task=link.original, key=key)
+    return _("Retried as {task}. {key} compares them.", task=link.task, key=key)
 
 
 def turn_advice(turn: Turn) -> str:

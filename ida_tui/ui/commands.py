@@ -3,10 +3,11 @@
 from typing import Any
 
 from ida_tui.i18n import later
-from ida_tui.ui.actions import everywhere, sharing, tasks
+from ida_tui.ui.actions import asking, everywhere, sharing, tasks
 from ida_tui.ui.browse.screen import BrowseScreen
 from ida_tui.ui.browse.tags import TagPicker
 from ida_tui.ui.dialogs.base import Dialog, Form
+from ida_tui.ui.dialogs.composer import Composer
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.dialogs.help import MOVING, PANES, help_page, palette
 from ida_tui.ui.dialogs.page import Page
@@ -40,6 +41,11 @@ def _writable(screen: MainScreen) -> bool:
 
 def _in_failures(screen: MainScreen) -> bool:
     return screen.app.current_mode == "failures"
+
+
+def _went_wrong(screen: MainScreen) -> bool:
+    task = screen.subject.task
+    return _writable(screen) and (_in_failures(screen) or (task is not None and task.state == "failed"))
 
 
 # Where two commands share a key, the first that is available runs. In the lambdas, `it` is what the group is on.
@@ -98,6 +104,14 @@ COMMANDS: list[CommandGroup[Any]] = [
                 hint="filter", hint_when=lambda it: it.is_current and it.shows_steps()),
         Command("undisplayed", "H", "Show or leave out undisplayed steps",
                 lambda it: it.steps.toggle_undisplayed(), Viewer.shows_steps),
+    ]),
+    CommandGroup(MainScreen, later("Asking"), [
+        Command("follow_up", "i", "Ask a follow-up…", asking.follow_up, _has_session,
+                hint="ask", hint_when=lambda it: _writable(it) and it.subject.has_task and not _in_failures(it)),
+        Command("new_conversation", "I", "Start a conversation…", asking.new_conversation, hint="new",
+                hint_when=lambda it: _writable(it) and isinstance(it, BrowseScreen) and it.pane is it.sessions),
+        Command("retry", "R", "Ask again, or stop retrying…", asking.retry, asking.can_retry,
+                hint="retry", hint_when=_went_wrong),
     ]),
     CommandGroup(MainScreen, _TASK, where=lambda it: it.HAS_TASK, commands=[
         Command("hide", "x,delete", "Hide the task", tasks.hide, lambda it: it.subject.is_one_task,
@@ -164,7 +178,12 @@ COMMANDS: list[CommandGroup[Any]] = [
     CommandGroup(Confirm, "", [
         Command("confirm", "y", "Confirm", lambda it: it.confirm()),
         Command("decline", "n", "Decline", Confirm.close),
-        Command("other_button", "left,right", "Other button", lambda it: it.focus_next()),
+        Command("other_button", "left,right", "Other button", lambda it: it.focus_next("Button")),
+        Command("focus_next", "down", "Next field", lambda it: it.focus_next()),
+        Command("focus_previous", "up", "Previous field", lambda it: it.focus_previous()),
+    ]),
+    CommandGroup(Composer, "", [
+        Command("new_line", "ctrl+j,shift+enter", "Break the line", lambda it: it.editor.type("\n")),
     ]),
     CommandGroup(Form, "", [
         Command("enter", "enter", "Choose", lambda it: it.accept()),

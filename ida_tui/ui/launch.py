@@ -19,6 +19,7 @@ def _warm_up() -> None:
     """Load, once the first frame is drawn, what a key would otherwise wait for."""
     for module in ("building", "evidence", "timeline"):
         import_module(f"ida_tui.model.traces.{module}")
+    import_module("ida_tui.ui.widgets.editor")
     for language in ("sql", "python", "json"):
         syntax_marks("1", language)
     readings("字")
@@ -43,6 +44,10 @@ def run_browser(
     app = _Process(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
     app.run_or_raise()
     unseen = app.state.hides.parting_words
-    for words in [*(outcome.words for outcome in unseen), *history.storage.take_notices()]:
+    for words in [
+        *(outcome.words for outcome in unseen),
+        *app.state.asking.parting_words,
+        *history.storage.take_notices(),
+    ]:
         print(words, file=sys.stderr)
     return app.return_code or int(any(outcome.result != "hidden" for outcome in unseen))

@@ -16,7 +16,7 @@ from ida_tui.ui.dialogs.confirm import Confirm
 from tests.ui.driver import browsing
 
 KEYS = [
-    *"jjjjjkkgGnN/[]]] -+<>eeEOCFHW#xxyyyYcosvvmau==BS11112344zrtf?KT销？",
+    *"jjjjjkkgGnN/[]]] -+<>eeEOCFHW#xxyyyYcosvvmau==BS11112344zrtfiIR?KT销？",
     *["enter"] * 10,
     *["escape"] * 10,
     *("tab", "tab", "shift+tab", "up", "down", "left", "right", "pageup", "pagedown", "home", "end"),

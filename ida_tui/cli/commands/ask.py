@@ -9,9 +9,8 @@ from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.turns import TurnPrinter
 from ida_tui.config.address import Place
-from ida_tui.history.ask import LONGEST_QUESTION, require_sendable
 from ida_tui.i18n import _
-from ida_tui.model.asking import Question
+from ida_tui.model.asking import LONGEST_QUESTION, Question, require_sendable
 from ida_tui.model.errors import UsageError
 
 _MOST_BYTES = 4 * LONGEST_QUESTION + 8

@@ -60,7 +60,7 @@ async def patiently(remote: Remote, look: Callable[[], Awaitable[T | None]], loo
 
 async def open_session(remote: Remote, question: Question) -> str:
     """Returns its id. Two at a time could take each other's for their own."""
-    name = one_line(question.text)[:_NAME_LENGTH].strip()
+    name = one_line(question.text.strip().partition("\n")[0])[:_NAME_LENGTH].strip()
 
     async def newest() -> list[Session]:
         return [

@@ -18,16 +18,20 @@ _GLYPHS = {"hidden": "✓", "failed": "✗", "untried": "–"}
 _TONES: dict[str, Tone] = {"hidden": "success", "failed": "error", "untried": "muted"}
 
 
+def naming(screen: MainScreen, tasks: list[Task]) -> list[Span]:
+    named = [f"{state_look(task.state).glyph} {task.ref}  {task_title(task)}" for task in tasks[:_MOST_NAMED]]
+    named += [_("and {n} more", n=len(tasks) - _MOST_NAMED)] if len(tasks) > _MOST_NAMED else []
+    whose = Span(_("In the history of {whose}", whose=screen.state.whose), "muted")
+    return [*(Span(name, "bold") for name in named), whose, Span("")]
+
+
 def _confirm(
     screen: MainScreen, title: str, tasks: list[Task], warning: str, verb: str, then: Act, refusal: str = ""
 ) -> None:
     """Before anything that changes the server."""
     if not screen.state.hides.allowed():
         return
-    named = [f"{state_look(task.state).glyph} {task.ref}  {task_title(task)}" for task in tasks[:_MOST_NAMED]]
-    named += [_("and {n} more", n=len(tasks) - _MOST_NAMED)] if len(tasks) > _MOST_NAMED else []
-    whose = Span(_("In the history of {whose}", whose=screen.state.whose), "muted")
-    lines = [*(Span(name, "bold") for name in named), whose, Span(""), Span(warning, "warning")]
+    lines = [*naming(screen, tasks), Span(warning, "warning")]
     screen.app.push_screen(Confirm(title, lines, verb, then, refusal))
 
 
@@ -77,10 +81,12 @@ def read_conversation(screen: MainScreen) -> None:
 
 
 def compare(screen: MainScreen) -> None:
-    """Two selected tasks, or this one and the one on which the key was last pressed."""
+    """Two selected tasks, this one and the one on which the key was last pressed, or a retry and its original."""
     state, subject = screen.state, screen.subject
     chosen = subject.chosen if len(subject.chosen) > 1 else [state.to_compare, *subject.chosen, subject.task]
     tasks = list({task.ref: task for task in chosen if task}.values())
+    if len(tasks) == 1 and (link := state.notebook.link_of(tasks[0].ref)):
+        tasks = [Task(*link.original), Task(*link.task)]
     if len(tasks) == 1:
         state.to_compare, key = tasks[0], state.keys["compare"]
         state.say(_("Now press {key} on the task to compare with {task}.", key=key, task=tasks[0].ref))

@@ -6,6 +6,7 @@ from textual.containers import Horizontal, Vertical
 from ida_tui.config.address import Place
 from ida_tui.i18n import _
 from ida_tui.model.queries.query import Query
+from ida_tui.model.task import TaskRef
 from ida_tui.ui.browse.session_pane import SessionPane
 from ida_tui.ui.browse.tags import TagPicker
 from ida_tui.ui.browse.task_pane import TaskPane
@@ -42,6 +43,14 @@ class BrowseScreen(MainScreen):
             self.sessions.box.set_text(f"{default} ")
         else:
             self.loader.load()
+
+    def show_task(self, ref: TaskRef) -> None:
+        if ref.session_id == self.loader.tasks.session_id:
+            self.loader.tasks.select(ref)
+            self.loader.catch_up()
+        else:
+            self.loader.open(*ref)
+        self.go_to(self.reader)
 
     def catch_up(self) -> None:
         self.loader.catch_up()

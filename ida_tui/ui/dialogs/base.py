@@ -90,6 +90,6 @@ def paragraphs(lines: Sequence[Span], most: int = 4) -> Lines:
     )
 
 
-def labelled(label: str, field: Widget) -> Horizontal:
+def labelled(label: str, *fields: Widget) -> Horizontal:
     row = Row([Span(label, "muted")])
-    return Horizontal(Lines(lambda _width: [row], classes="label"), field, classes="field")
+    return Horizontal(Lines(lambda _width: [row], classes="label"), *fields, classes="field")

@@ -7,6 +7,7 @@ from ida_tui.i18n import _, plural
 from ida_tui.model import clock
 from ida_tui.model.task import Task
 from ida_tui.model.triage.groups import Group
+from ida_tui.render.asking import retries_words
 from ida_tui.render.labels import ago, group_title, moment, short_moment, sparkline, task_title
 from ida_tui.render.sections import Label, Plain, Section
 from ida_tui.render.task_detail import reason_origin, reason_text
@@ -21,7 +22,7 @@ from ida_tui.ui.widgets.virtual_list import VirtualList
 
 
 class FailuresScreen(QueryScreen):
-    FIRST_HINTS = ("enter", "back", "find", "mark", "note", "bug_report", "hide")
+    FIRST_HINTS = ("enter", "back", "find", "mark", "retry", "note", "bug_report", "hide")
 
     loader: FailuresState
 
@@ -84,6 +85,7 @@ class FailuresScreen(QueryScreen):
         flags = [Span(_("resolved") + " ", "success")] if group.resolved else []
         flags += [Span(_("reopened") + " ", "warning")] if group.reopened else []
         flags += [Span(f"✎{len(group.notes)} ", "tag")] if group.notes else []
+        retries = retries_words(self.state.notebook.retries_of(each.task for each in group.failures))
         counts = group.trend(self.loader.trend_from_ms, self.loader.trend_to_ms, min(30, width // 7))
         trend = Span(sparkline(counts), "muted" if quiet else "error")
         mark = Span("✓ ", "success") if group.resolved else glyph(group.kind)
@@ -94,7 +96,10 @@ class FailuresScreen(QueryScreen):
         facts = dotted(seen, agents, task_title(group.failures[0].task))
         return [
             Row([*head, Span(" " + group_title(group)[:400], "muted" if quiet else "")], [*flags, trend]),
-            Row([Span(" " * 8 + facts, "muted")], [Span(" " * len(trend.text))]),
+            Row(
+                [Span(" " * 8 + facts, "muted")],
+                [Span(f"↻ {retries}", "tag") if retries else Span(" " * len(trend.text))],
+            ),
         ]
 
     def _draw_task(self, task: Task, width: int) -> list[Row]:

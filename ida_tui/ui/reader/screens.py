@@ -13,7 +13,18 @@ from ida_tui.ui.state.loader import Loader
 from ida_tui.ui.state.reading import ComparisonState, ConversationState, TraceState
 from ida_tui.ui.state.subject import Landing, Subject
 
-READING_HINTS = ("next_tab", "cancel", "fold", "next_error", "outline", "figures", "evidence", "hide")
+READING_HINTS = (
+    "next_tab",
+    "cancel",
+    "retry",
+    "follow_up",
+    "fold",
+    "next_error",
+    "outline",
+    "figures",
+    "evidence",
+    "hide",
+)
 
 
 class _Overlay(MainScreen):

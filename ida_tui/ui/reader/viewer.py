@@ -11,6 +11,7 @@ from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.text.folding import fold
 from ida_tui.model.text.jsontext import pretty
 from ida_tui.model.traces.trace import Trace
+from ida_tui.render.asking import link_words
 from ida_tui.render.labels import agent_label, moment, state_look, task_title
 from ida_tui.render.sections import Code, Label, Plain, Section
 from ida_tui.render.task_detail import answer_sections, diagnosis_sections, is_stalled, task_facts
@@ -68,7 +69,9 @@ class Viewer(Reader):
             return
         # An answer from sessionInfo comes a moment after the trace.
         late_answer = before and before.lacks_answer and trace.answer
-        self.show_tab(self._first_tab(trace) if before is None or late_answer else self.tab)
+        # One's own question is watched from its start: first its steps, then its report.
+        unfolds = self.loader.is_asked and before and not before.answer
+        self.show_tab(self._first_tab(trace) if before is None or late_answer or unfolds else self.tab)
         if self._landing:
             self.land(self._landing)
 
@@ -125,6 +128,8 @@ class Viewer(Reader):
         notes = [note.text for note in reversed(self.state.notebook.about(ref)) if note.kind == "note"]
         spans = [Span(f"✓ {_('resolved')}  ", "success")] if self.state.notebook.is_resolved(ref) else []
         spans += [Span(f"✎ {one_line(text)}  ", "tag") for text in notes]
+        link = self.state.notebook.link_of(ref)
+        spans += [Span(f"↻ {link_words(link, ref, self.state.keys['compare'])}", "tag")] if link else []
         return [Row(spans)] if spans else []
 
     def _report_sections(self) -> list[Section]:

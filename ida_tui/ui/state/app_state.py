@@ -12,6 +12,7 @@ from ida_tui.model.errors import SignInError
 from ida_tui.model.task import Task
 from ida_tui.render.task_detail import bug_report
 from ida_tui.ui.spans import Span
+from ida_tui.ui.state.asking import Asking
 from ida_tui.ui.state.changes import Change, StatusChanged, StoredChanged, TaskHidden
 from ida_tui.ui.state.context import Context
 from ida_tui.ui.state.hides import Hides
@@ -23,6 +24,7 @@ class AppState(Context):
     def __init__(self, history: History, keys: Mapping[str, str], settings_folders: Folders) -> None:
         super().__init__(history, keys)
         self.notebook, self.syncing, self.hides = Notebook(self), Syncing(self), Hides(self)
+        self.asking = Asking(self)
         self.agents: dict[str, str] = {}  # names, by id
         self.to_compare: Task | None = None  # the first of two
         self.prepared = asyncio.Event()  # the screens wait for it before they load
@@ -45,6 +47,7 @@ class AppState(Context):
     async def close(self) -> None:
         for job in self.jobs.running:
             job.cancel()
+        await self.asking.save_drafts()
         self.history.storage.when_noticed(lambda: None)  # what is found from here on is printed on exit
         await self.history.close()
 
@@ -69,7 +72,7 @@ class AppState(Context):
     @property
     def status(self) -> Span:
         """For the footer."""
-        if status := self.syncing.status:
+        if status := self.asking.status or self.syncing.status:
             return status
         if isinstance(self.trouble, SignInError):
             return Span(_("not signed in"), "error")

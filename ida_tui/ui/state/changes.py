@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
+from ida_tui.model.asking import Turn
 from ida_tui.model.errors import IdaError
 from ida_tui.model.task import Task, TaskRef
 from ida_tui.model.traces.trace import Trace
@@ -62,6 +63,11 @@ class TaskRead(Change):
     finished: bool  # no request for it is outstanding
 
 
+@dataclass
+class QuestionAccepted(Change):
+    task: Task
+
+
 # Sent by the app's state, to every screen.
 
 
@@ -84,6 +90,11 @@ class TaskHidden(Change):
 @dataclass
 class TaskCancelled(Change):
     trace: Trace  # as read afterwards
+
+
+@dataclass
+class TaskGrew(Change):
+    turn: Turn  # of a task that was asked for in this run
 
 
 @dataclass

@@ -1,9 +1,10 @@
 """Marks and notes, as the browser makes and undoes them."""
 
 import asyncio
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Iterable, Sequence
 
 from ida_tui.i18n import _, plural
+from ida_tui.model.asking import Retry
 from ida_tui.model.task import Task, TaskRef
 from ida_tui.model.triage.groups import Annotation
 from ida_tui.ui.state.changes import StoredChanged
@@ -15,17 +16,36 @@ class Notebook:
         self._context, self._history = context, context.history
         self._annotations: list[Annotation] = []
         self._resolved = frozenset[TaskRef]()
+        self._retries: list[Retry] = []
         self._made: list[Annotation] = []  # in this run
         self._in_turn = asyncio.Lock()
 
     async def load(self) -> None:
-        now = await self._history.notes.all(), await self._history.triage.resolved()
-        if now != (self._annotations, self._resolved):
-            self._annotations, self._resolved = now
+        now = (
+            await self._history.notes.all(),
+            await self._history.triage.resolved(),
+            await self._history.ask.retries.all(),
+        )
+        if now != (self._annotations, self._resolved, self._retries):
+            self._annotations, self._resolved, self._retries = now
             self._context.changed.send(StoredChanged())
 
     def about(self, *refs: TaskRef) -> list[Annotation]:
         return [annotation for annotation in self._annotations if not annotation.tasks.isdisjoint(refs)]
+
+    def retries_of(self, tasks: Iterable[Task]) -> list[Retry]:
+        refs = {task.ref for task in tasks} if self._retries else set()
+        return [retry for retry in self._retries if retry.original in refs]
+
+    def link_of(self, ref: TaskRef) -> Retry | None:
+        """The task's latest retry, or else the retry that it is."""
+        return next((retry for retry in reversed(self._retries) if ref in (retry.original, retry.task)), None)
+
+    def worth_retrying(self, tasks: Sequence[Task]) -> list[Task]:
+        """Without those that a retry has answered, and without the failed retries of the others."""
+        retries = self.retries_of(tasks)
+        done = {retry.task for retry in retries} | {retry.original for retry in retries if retry.succeeded}
+        return [task for task in tasks if task.ref not in done]
 
     def is_resolved(self, ref: TaskRef) -> bool:
         return ref in self._resolved

@@ -11,7 +11,7 @@ from ida_tui.model.traces.comparison import Comparison, compare
 from ida_tui.model.traces.trace import Trace
 from ida_tui.model.version import Version
 from ida_tui.ui.state.app_state import AppState
-from ida_tui.ui.state.changes import Change, StoredChanged, TaskCancelled, TaskHidden, TaskRead
+from ida_tui.ui.state.changes import Change, StoredChanged, TaskCancelled, TaskGrew, TaskHidden, TaskRead
 from ida_tui.ui.state.loader import Loader
 
 
@@ -21,6 +21,7 @@ class TraceState(Loader):
         self.listed = task  # as the list that it was opened from describes it
         self.trace: Trace | None = None
         self.expecting_task = False  # none is open, but the task list is still loading
+        self.is_asked = False  # it runs on a question of this run
         self._fresh = self._reading = False
 
     @property
@@ -64,11 +65,24 @@ class TraceState(Loader):
         if isinstance(change, TaskCancelled) and change.trace.task.ref == self.ref:
             self._apply(Version(change.trace, fresh=True))
             self._start()
+        elif isinstance(change, TaskGrew) and (trace := change.turn.trace) and trace.task.ref == self.ref:
+            self.jobs.cancel("trace")
+            self.is_asked = True
+            self._apply(Version(trace, fresh=True, partial=not change.turn.over))
+            if change.turn.stage == "lost":
+                self._start()
+            elif change.turn.over:
+                self.changed.send(TaskRead(trace.task, finished=True))
         elif isinstance(change, StoredChanged):  # the heading shows the task's notes
             self.updated()
 
     def _start(self, *, wait: bool = False, refresh: bool = False) -> None:
-        if self.listed:
+        live = self.state.asking.live.get(self.listed.ref) if self.listed else None
+        self.is_asked = live is not None
+        if live:  # its own stream brings the rest
+            self._apply(Version(live, fresh=True, partial=True))
+            self.changed.send(TaskRead(live.task, finished=True))
+        elif self.listed:
             self.jobs.start(self._read(self.listed, wait, refresh), "trace")
 
     async def _read(self, task: Task, wait: bool, refresh: bool) -> None:
@@ -123,6 +137,12 @@ class ConversationState(Loader):
         if isinstance(change, TaskHidden) and change.ref.session_id == self.session_id:
             kept = [trace for trace in self.version.value if trace.task.ref != change.ref]
             self.version = replace(self.version, value=kept)
+            self.load()
+        elif (
+            isinstance(change, TaskGrew)
+            and change.turn.over
+            and change.turn.question.session_id == self.session_id
+        ):
             self.load()
 
     async def _read(self) -> None:

@@ -7,11 +7,19 @@ from dataclasses import replace
 
 from ida_tui.i18n import _, plural
 from ida_tui.model.errors import IdaError
-from ida_tui.model.task import ENDED, Task
+from ida_tui.model.task import ENDED, Task, TaskRef
 from ida_tui.model.text.folding import fold
 from ida_tui.model.version import Version
 from ida_tui.ui.state.app_state import AppState
-from ida_tui.ui.state.changes import Change, CursorMoved, Scrolled, StoredChanged, TaskHidden, TasksListed
+from ida_tui.ui.state.changes import (
+    Change,
+    CursorMoved,
+    Scrolled,
+    StoredChanged,
+    TaskGrew,
+    TaskHidden,
+    TasksListed,
+)
 from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.state.loader import Loader
 
@@ -70,6 +78,14 @@ class TasksState(Loader):
             self._pinned = None if self._pinned and self._pinned.ref == change.ref else self._pinned
             self.rows.drop(change.ref)
             self._listed(fresh=True)
+        elif (
+            isinstance(change, TaskGrew)
+            and (trace := change.turn.trace)
+            and trace.task.session_id == self.session_id
+        ):
+            if self.rows.index_of(trace.task.ref) is None:
+                self.rows.set_items([*self.rows.items, trace.task])
+            self.learn(trace.task)
         elif isinstance(change, StoredChanged):
             self.jobs.start(self._read_cached_questions(), "synced")
 
@@ -86,6 +102,16 @@ class TasksState(Loader):
 
     def _apply(self, version: Version[list[Task]]) -> None:
         self._version, self.error, tasks = version, None, version.value
+        if live := self.state.asking.live:  # the server may not list them yet
+            listed = {task.ref for task in tasks}
+            tasks = [
+                *tasks,
+                *(
+                    t.task
+                    for ref, t in live.items()
+                    if ref.session_id == self.session_id and ref not in listed
+                ),
+            ]
         if self._pinned and not any(task.id == self._pinned.id for task in tasks):
             tasks = [*tasks, self._pinned]
         cursor = None if self._cursor_placed and self.rows.items else len(tasks)
@@ -117,6 +143,9 @@ class TasksState(Loader):
             cached = await self.history.tasks.stored(self.session_id)
             self._from_traces = {t.id: t for t in cached if t.question is not None} | self._from_traces
             self.rows.set_items([self._merged(t) if t.question is None else t for t in self.rows.items])
+
+    def select(self, ref: TaskRef) -> None:
+        self.rows.move_to(self.rows.index_of(ref) or 0)
 
     def keep_cursor(self) -> None:
         self._cursor_placed = self._cursor_placed or bool(self.rows.items)

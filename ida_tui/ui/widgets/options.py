@@ -1,6 +1,6 @@
 """A few options on one line. Unlike the stock ones, their state shows without colour."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from ida_tui.ui.spans import Row, Span
@@ -9,11 +9,17 @@ from ida_tui.ui.widgets.lines import Lines
 
 class Options(Lines, can_focus=True):
     def __init__(
-        self, labels: Sequence[str], ticked: Collection[int] = (0,), *, several: bool = False
+        self,
+        labels: Sequence[str],
+        ticked: Collection[int] = (0,),
+        *,
+        several: bool = False,
+        changed: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__(self._draw_options)
         self.ticked = set(ticked)
         self._labels, self._several, self._at = labels, several, 0
+        self._changed = changed
 
     def _draw_options(self, _width: int) -> list[Row]:
         spans = []
@@ -25,6 +31,11 @@ class Options(Lines, can_focus=True):
 
     def _tick(self, index: int) -> None:
         self._at, self.ticked = index, self.ticked ^ {index} if self._several else {index}
+        self.redraw()
+        self._changed()
+
+    def show(self, ticked: set[int]) -> None:
+        self.ticked, self._at = ticked, self._at if self._several else min(ticked)
         self.redraw()
 
     def on_focus(self) -> None:
