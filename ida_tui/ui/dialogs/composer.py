@@ -23,6 +23,8 @@ from ida_tui.ui.state.writing import Writing
 from ida_tui.ui.widgets.lines import Lines
 from ida_tui.ui.widgets.options import Options
 
+_LONGEST_CHOICE = 18
+
 
 class Composer(Form):
     def __init__(self, writing: Writing, title: str, show: Callable[[Task], object]) -> None:
@@ -104,14 +106,10 @@ class Composer(Form):
             agent for agent in (writing.agent, *writing.agents) if agent and agent.id == question.agent_id
         ]
         name = next((agent.name for agent in named if agent.name), "")
-        self._agent.label = Content(
-            f"{one_line(agent_label(question.agent_id, name), 24) if question.agent_id else _('choose')} ▾"
-        )
+        _show_choice(self._agent, agent_label(question.agent_id, name) if question.agent_id else _("choose"))
         self._agent_row.display = not (writing.begun_in and question.session_id)
         scene = writing.scene
-        self._scene.label = Content(
-            f"{one_line(scene.name, 14) if scene else question.switches.scene_id or _('none')} ▾"
-        )
+        _show_choice(self._scene, scene.name if scene else question.switches.scene_id or _("none"))
         self._scene_row.display = bool(writing.scenes or question.switches.scene_id)
         self._suggest.display = bool(scene and scene.suggestions)
         self._elsewhere.display = bool(
@@ -183,3 +181,9 @@ class Composer(Form):
             self.app.push_screen(Confirm(_("Send it again?"), lines, _("Send"), send))
         else:
             send()
+
+
+def _show_choice(button: Button, text: str) -> None:
+    if button.label != (label := Content(f"{one_line(text, _LONGEST_CHOICE)} ▾")):
+        button.label = label
+        button.refresh(layout=True)
