@@ -56,7 +56,9 @@ def turn_advice(turn: Turn) -> str:
     if error is None:
         return ""
     advice = error.advice
-    if turn.stage in ("unsettled", "lost"):  # the error's own advice may be to try again
+    if turn.trace:  # the error's own advice may be to try again
+        advice = _("To read it later: ida-tui show {task}", task=turn.trace.task.ref)
+    elif turn.stage == "unsettled":
         advice = _("Look at the session before you send it again.")
     request = _("Request id: {id}", id=error.request_id) if error.request_id else ""
     return "\n".join(filter(None, (advice, request)))

@@ -82,3 +82,10 @@ def test_ctrl_c_leaves_the_task_and_prints_its_id(start, finish, server, held):
     result = finish(running)
     assert result.code == 130 and "ida-tui show 1/900001" in result.err
     assert server.history.task(900_001).running
+
+
+def test_a_team_asks_nothing(cli, server, with_secret, monkeypatch):
+    monkeypatch.setenv("IDA_TEAM", "demo,li")
+    for arguments in (["ask", "问"], ["retry", "2/20", "--yes"]):
+        assert "--team only reads" in cli("--team", *arguments).err
+    assert not server.calls(SEND) + server.calls("createSession")

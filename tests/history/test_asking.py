@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import aclosing
+from pathlib import Path
 
 import pytest
 
@@ -295,3 +296,36 @@ async def test_every_retry_is_sent_once_through_lost_replies(serve, connect, new
     ends = await retried(connect(server), refs, new_session)
     assert len({turn.trace.task.ref for turn in ends if turn.succeeded}) == len(new_tasks(server)) == 6
     assert len(server.history.sessions) == (9 if new_session else 3)
+
+
+async def test_a_report_that_only_the_stream_had_is_kept(server, connect):
+    server.switches.answer_pace, server.switches.missing_calls = None, ["GetTask", "sessionInfo"]
+    history = connect(server)
+    async for turn in history.ask.send(FOLLOW_UP):
+        if turn.trace and (made := new_tasks(server)[0]).running:
+            made.mangle = lambda entry: entry | {"events": []}
+            made.finish(report="只在流里")
+    assert (
+        (await history.traces.stored(ref(1, made.id))).answer.reports
+        == turn.trace.answer.reports
+        == ["只在流里"]
+    )
+
+
+async def test_the_vendors_stream_and_agents(server, connect):
+    samples = Path(__file__).parents[3] / "shared/vendor/samples"
+    if not samples.exists():
+        pytest.skip("The vendor's samples are not here.")
+    for call in ("getAgentList", "getDefaultAgent", "getAgentInfo", "skills"):
+        server.fail(call, Fault.raw((samples / f"v5-{call}.json").read_bytes()), times=None)
+    stream = (samples / f"v5-{SEND}.sse").read_bytes()
+    server.fail(SEND, Fault.raw(stream, content_type="text/event-stream"))
+    ask = connect(server).ask
+    assert ([each.id for each in await ask.agents.usable()], (await ask.agents.usual()).id) == (
+        ["298"],
+        "305",
+    )
+    assert (await ask.agents.described("11")).researches is False
+    assert [(scene.id, len(scene.suggestions)) for scene in await ask.agents.scenes("11")] == [("3291", 2)]
+    turn = [turn async for turn in ask.send(FOLLOW_UP)][-1]
+    assert (turn.trace.task.id, turn.trace.lacks_answer, len(turn.trace.steps)) == ("9105", True, 1)

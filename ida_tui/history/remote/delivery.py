@@ -79,6 +79,9 @@ async def open_session(remote: Remote, question: Question) -> str:
     highest = max((each.rank for each in await newest()), default=0)
     try:
         session_id = await remote.client.create_session(question.agent_id, name)
+    except errors.Forbidden as error:
+        words = _("Agent {id} is not open to you. {cause}", id=question.agent_id, cause=error.message)
+        raise errors.Forbidden(words, _("Choose another agent."), request_id=error.request_id) from None
     except IdaError as error:
         if not is_unclear(error):
             raise

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
+from dataclasses import replace
 
 from ida_tui.history.remote.core import Remote
 from ida_tui.history.remote.delivery import patiently
@@ -28,7 +29,11 @@ async def follow_new(
         with suppress(Refused, BadData):
             # Asked first, so that a task that history does not have yet is not marked as gone.
             if ref in (await remote.history.contents(ref.session_id, until=ref)).tasks:
-                return await traces.get(ref, refresh=True)
+                served = await traces.get(ref, refresh=True)
+                if served.lacks_answer and trace.task.state == "completed" and trace.answer:
+                    streamed = replace(trace.record, snapshot=served.record.snapshot)
+                    return next(iter((await remote.archived.keep([streamed])).traces), served)
+                return served
         remote.archived.require_visible(ref)
         enriched = await remote.enricher().enrich(trace, again=True)
         blind_reads = blind_reads + 1 if enriched.error or enriched.call_missing else 0
