@@ -113,7 +113,7 @@ class Service:
             session = self.history.session(session_id)
         except KeyError:
             raise Refusal(404, "llm/sessionNotFound", "会话不存在") from None
-        if not visible_to(self.user, session):
+        if not visible_to(self.user, session, self.switches.team):
             raise Refusal(403, "aeolus/user/unauthorized", "无权访问该会话")
         return _current(session)
 
