@@ -66,7 +66,7 @@ def retry(screen: MainScreen) -> None:
         plan = await asking.plan([task.ref for task in tasks])
         if not plan.repeats:
             raise next(iter(plan.unreadable.values()))
-        lines = naming(screen, [task for task in tasks if task.ref not in plan.unreadable])
+        lines = naming(screen, [task for task in tasks if task.ref not in plan.unreadable], most=3)
         if app.screen is screen:  # it must not come up under keys that are meant for something else
             app.push_screen(ConfirmRetry(plan, lines, asking.retry))
 

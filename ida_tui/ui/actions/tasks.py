@@ -13,14 +13,13 @@ from ida_tui.ui.reader.screens import CompareScreen, ConversationScreen
 from ida_tui.ui.spans import Span
 from ida_tui.ui.state.hides import Outcome
 
-_MOST_NAMED = 5
 _GLYPHS = {"hidden": "✓", "failed": "✗", "untried": "–"}
 _TONES: dict[str, Tone] = {"hidden": "success", "failed": "error", "untried": "muted"}
 
 
-def naming(screen: MainScreen, tasks: list[Task]) -> list[Span]:
-    named = [f"{state_look(task.state).glyph} {task.ref}  {task_title(task)}" for task in tasks[:_MOST_NAMED]]
-    named += [_("and {n} more", n=len(tasks) - _MOST_NAMED)] if len(tasks) > _MOST_NAMED else []
+def naming(screen: MainScreen, tasks: list[Task], most: int = 5) -> list[Span]:
+    named = [f"{state_look(task.state).glyph} {task.ref}  {task_title(task)}" for task in tasks[:most]]
+    named += [_("and {n} more", n=len(tasks) - most)] if len(tasks) > most else []
     whose = Span(_("In the history of {whose}", whose=screen.state.whose), "muted")
     return [*(Span(name, "bold") for name in named), whose, Span("")]
 

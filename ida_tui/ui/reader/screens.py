@@ -17,11 +17,11 @@ READING_HINTS = (
     "next_tab",
     "cancel",
     "retry",
-    "follow_up",
     "fold",
     "next_error",
     "outline",
     "figures",
+    "follow_up",
     "evidence",
     "hide",
 )
