@@ -12,6 +12,7 @@ from ida_tui.cli import output, syncing, working
 from ida_tui.cli.run import Run
 from ida_tui.config.address import Place
 from ida_tui.history.bundle import Bundle
+from ida_tui.history.core import History
 from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, IdaError, Refused, UsageError
 from ida_tui.model.queries.query import Query
@@ -43,6 +44,7 @@ class ChosenTasks:
     everything: bool = False
     sync_first: bool = False
     failed: bool = field(default=False, init=False)  # something could not be read, and the user has been told
+    _with_earlier: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
         if bool(self.subjects) + (self.query is not None) + self.everything != 1:
@@ -66,8 +68,9 @@ class ChosenTasks:
     def are_files(self) -> bool:
         return bool(self.subjects) and not self._places
 
-    def bundles(self, *, notes: bool = False, gone: bool = False) -> Iterator[Bundle]:
-        """One for each session, read as it is asked for."""
+    def bundles(self, *, notes: bool = False, gone: bool = False, earlier: bool = False) -> Iterator[Bundle]:
+        """One for each session, read as it is asked for. With `earlier`, each has the turns before its tasks."""
+        self._with_earlier = earlier
         if self._places:
             return self._of_sessions(notes, gone)
         return self._of_files(notes) if self.subjects else self._of_archive(notes, gone)
@@ -85,7 +88,10 @@ class ChosenTasks:
             for session_id, ids in task_ids.items():
                 wanted = () if "" in ids else list(ids)
                 try:
-                    yield runner.run(history.exports.of_session(session_id, wanted, notes=notes, gone=gone))
+                    bundle = runner.run(
+                        history.exports.of_session(session_id, wanted, notes=notes, gone=gone)
+                    )
+                    yield runner.run(self._completed(history, bundle, fetch=bool(wanted)))
                 except (Refused, BadData) as error:
                     if not self.several:
                         raise
@@ -108,8 +114,17 @@ class ChosenTasks:
         with working.running(history) as runner:
             prepared = runner.run(syncing.prepare(self.run, history, self.sync_first))
             self.failed |= prepared.sync_failed
-            yield from _each(runner, history.exports.of_archive(self._query, notes=notes, gone=gone))
+            for bundle in _each(runner, history.exports.of_archive(self._query, notes=notes, gone=gone)):
+                yield (
+                    runner.run(self._completed(history, bundle, fetch=False))
+                    if self._with_earlier
+                    else bundle
+                )
             runner.run(syncing.say_coverage(history, prepared))
+
+    async def _completed(self, history: History, bundle: Bundle, *, fetch: bool) -> Bundle:
+        tasks = [trace.task for trace in bundle.traces] if self._with_earlier else []
+        return replace(bundle, earlier=await history.earlier_turns.of(tasks, fetch=fetch))
 
     def _report(self, error: IdaError) -> None:
         self.failed = True

@@ -16,6 +16,7 @@ SUMMARIES = {
     "sessions": later("List sessions."),
     "tasks": later("List a session's tasks."),
     "show": later("Print a task's question, steps and report."),
+    "check": later("Check a report's figures against its data."),
     "export": later("Save tasks and sessions as files."),
     "import": later("Restore JSON exports into the archive."),
     "open": later("Browse saved replies and exports."),

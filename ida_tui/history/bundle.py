@@ -22,6 +22,7 @@ class Bundle:
     label: str = ""
     caveat: Caveat = ""
     gone_left_out: int = 0
+    earlier: list[Trace] = field(default_factory=list)  # other turns, which the check of figures draws on
 
 
 def notes_on(traces: list[Trace], notes: list[Annotation]) -> list[Annotation]:

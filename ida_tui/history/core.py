@@ -6,6 +6,7 @@ from ida_tui.config.account import Account
 from ida_tui.config.folders import Folders
 from ida_tui.history.access import Access
 from ida_tui.history.changes import Changes
+from ida_tui.history.earlier_turns import EarlierTurns
 from ida_tui.history.exports import Exports
 from ida_tui.history.notes import Notes
 from ida_tui.history.options import Options
@@ -28,6 +29,7 @@ class History:
         self.sessions = Sessions(access)
         self.tasks = Tasks(access)
         self.traces = Traces(access, self.tasks)
+        self.earlier_turns = EarlierTurns(access, self.tasks, self.traces)
         self.notes = Notes(access)
         self.search = Search(access)
         self.triage = Triage(self.search, self.notes)

@@ -1,5 +1,6 @@
 """One turn of a conversation, as listings give it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,7 @@ KNOWN_STATES = ENDED | RUNNING | WAITING
 _UNDATED = 0  # sorts first, so that it is never taken for the latest turn
 _SYNONYMS = {"cancelled": "canceled", "running": "working", "success": "completed", "unspecified": "unknown"}
 _STAND_IN = "?"
+TURNS_BACK = 10  # that a report is taken to draw on
 
 # What is wrong with a task's entry. `task`, `input` and `events` name a field that has the wrong type.
 Problem = Literal["", "no_id", "not_an_object", "task", "input", "events", "unreadable"]
@@ -71,3 +73,9 @@ class Task:
     @property
     def turn_order(self) -> tuple[int, int]:
         return self.created_ms or _UNDATED, rank(self.id)
+
+
+def turns_before(task: Task, turns: Iterable[Task]) -> list[Task]:
+    """The last few of its session's turns before it, oldest first."""
+    before = (turn for turn in turns if turn.turn_order < task.turn_order and turn.ref != task.ref)
+    return sorted(before, key=lambda turn: turn.turn_order)[-TURNS_BACK:]

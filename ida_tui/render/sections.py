@@ -9,6 +9,8 @@ Tone = Literal["normal", "muted", "accent", "success", "warning", "error"]
 @dataclass(frozen=True, slots=True)
 class Markdown:
     text: str
+    flagged: tuple[tuple[int, int], ...] = ()
+    """The start and end in `text` of each figure to mark, in order."""
 
 
 @dataclass(frozen=True, slots=True)

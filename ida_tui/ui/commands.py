@@ -12,9 +12,10 @@ from ida_tui.ui.dialogs.help import MOVING, PANES, help_page, palette
 from ida_tui.ui.dialogs.page import Page
 from ida_tui.ui.dialogs.picker import Picker
 from ida_tui.ui.dialogs.welcome import WelcomePage
+from ida_tui.ui.grid.pane import GridPane
 from ida_tui.ui.keyboard import Command, CommandGroup
 from ida_tui.ui.main_screen import MainScreen
-from ida_tui.ui.reader import evidence
+from ida_tui.ui.reader import evidence, figures
 from ida_tui.ui.reader.pane import Reader
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.stats.screen import StatsScreen
@@ -71,6 +72,21 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("earlier_day", "left", "Earlier day", lambda it: it.chart.move(-1), hint="earlier"),
         Command("later_day", "right", "Later day", lambda it: it.chart.move(1), hint="later"),
     ]),
+    CommandGroup(GridPane, later("The grid"), [
+        Command("previous_column", "left,h", "Previous column", lambda it: it.move_across(-1)),
+        Command("next_column", "right,l", "Next column", lambda it: it.move_across(1)),
+        Command("sort_down", ">", "Sort, greatest first", lambda it: it.grid.sort(descending=True),
+                GridPane.has_result, hint="sort"),
+        Command("sort_up", "<", "Sort, least first", lambda it: it.grid.sort(descending=False), GridPane.has_result),
+        Command("values", "F", "The column's distinct values…", GridPane.pick_value, GridPane.has_result,
+                hint="values"),
+        Command("chart", "b", "Chart the column: bars, a line, none", lambda it: it.grid.next_chart(),
+                GridPane.has_result, hint="chart"),
+        Command("next_result", "]", "Next result table", lambda it: it.next_result(1), GridPane.has_several,
+                hint="next"),
+        Command("previous_result", "[", "Previous result table", lambda it: it.next_result(-1), GridPane.has_several),
+        Command("results", "O", "Choose a result…", GridPane.pick_result, GridPane.has_several),
+    ]),
     CommandGroup(Reader, _READING, where=lambda it: len(it.tabs) > 1, commands=[
         Command("next_tab", "]", "Next tab", lambda it: it.next_tab(1), Reader.is_open,
                 hint="tab", hint_when=lambda it: it.is_current),
@@ -83,8 +99,10 @@ COMMANDS: list[CommandGroup[Any]] = [
     CommandGroup(Viewer, _READING, before=Viewer.take_focus, commands=[
         Command("evidence", "E", "Evidence: sources, queries and inputs", evidence.show_evidence, Viewer.has_trace,
                 hint="evidence", hint_when=lambda it: it.is_current),
-        Command("figures", "#", "Find the steps that a figure appears in", evidence.show_figures, Viewer.shows_report,
-                hint="figures", hint_when=lambda it: it.is_current),
+        Command("figures", "#", "Check the report's figures", figures.show_figures, Viewer.has_report,
+                hint="figures", hint_when=lambda it: it.is_current and it.shows_report()),
+        Command("grid", "D", "Results as a grid", figures.show_grid, Viewer.has_trace,
+                hint="data", hint_when=lambda it: it.is_current),
         Command("time", "W", "Where the time went", evidence.show_time, Viewer.has_trace),
         Command("fold", "space", "Fold or unfold the step", lambda it: it.steps.toggle_fold(), Viewer.shows_steps,
                 hint="fold", hint_when=lambda it: it.is_current),

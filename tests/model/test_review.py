@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ida_tui.demo import asset, message, status, step
-from ida_tui.model.results.figures import appearances, figures_in
 from ida_tui.model.traces.comparison import compare, diff
 from ida_tui.model.traces.time_spent import time_spent
 from ida_tui.model.triage.diagnosis import diagnose
@@ -17,24 +16,6 @@ def sql(id, query="SELECT 1", result="", name="查询", **fields):
     return step(
         id, 0, "sql_sandbox", name, assets=[asset("execute_sql", content=query, result=result)], **fields
     )
-
-
-@pytest.mark.parametrize(
-    ("written", "result", "appears"),
-    [
-        ("283.3万元", "2832629.8676", True),
-        ("1.2亿", "123,456,789", True),
-        ("下降12.3%", "-0.1234", True),
-        ("0.25", "25%", True),
-        ("１，２３４", "1234", False),
-        ("$1.5M", "1.52e6", True),
-        ("283.4万", "2832629.8676", False),
-        ("42", "1420 order42 2042-01-02", False),
-    ],
-)
-def test_a_figure_is_found_in_results_allowing_for_rounding(written, result, appears):
-    found = appearances(trace(step(1, text=written), sql(2, written, result)), list(figures_in(written)))
-    assert [each.step.id for each in found[0]] == ["2"] * appears
 
 
 def test_evidence_leads_to_its_step():

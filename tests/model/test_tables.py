@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -102,3 +104,13 @@ def test_any_text_gives_even_rows_and_tables_in_order(parts):
         assert reached <= table.start < table.end <= len(text)
         assert all(len(row) == len(table.columns) for row in table.rows)
         reached = table.end
+
+
+@pytest.mark.parametrize("layout", [{}, {"indent": 2}, {"separators": (",", ":")}])
+def test_a_long_list_of_records_reads_as_its_parts_do(layout):
+    odd = [None, True, "", 'a"b', "x, y}", [1, "2"], {"k": 1.5}, -1e-7, "华东", "\x1b"]
+    records = [{"名": f"店{n}", "v": odd[n % 10]} | ({"late": n} if n == 250 else {}) for n in range(300)]
+    (table,) = tables_in(json.dumps(records, ensure_ascii=False, **layout))
+    parts = [tables_in(json.dumps([each], ensure_ascii=False))[0].rows[0] for each in records]
+    assert table.columns == ["名", "v", "late"]
+    assert table.rows == [[*row, ""][:3] for row in parts]

@@ -104,13 +104,9 @@ async def test_the_place_is_kept_across_tabs_tasks_and_resizes(reading):
         await ui.sees("1/2", "附录")
 
 
-async def test_a_figure_and_a_source_lead_to_their_steps(reading):
+async def test_a_source_leads_to_its_step(reading):
     async with reading(research()) as ui:
         await ui.sees("结论")
-        await ui.press("#")
-        await ui.sees("1,234.6 万", "appears in 1 step")
-        await ui.press("enter")
-        await ui.sees(SQL, "match 1 of 1")
         await ui.press("E")
         await ui.sees("口径手册", "Web search")
         await ui.press("enter")

@@ -1,7 +1,7 @@
 """Check each figure of a report against what the task's steps returned."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,20 +9,25 @@ from ida_tui.model.results.claims import NOWHERE, Claim, claims_in, folded, numb
 from ida_tui.model.results.judge import Judge
 from ida_tui.model.results.outputs import dead_ends, outputs_of
 from ida_tui.model.results.verdicts import Finding, Numbers
+from ida_tui.model.task import TURNS_BACK
 from ida_tui.model.traces.trace import Trace
 
-_TURNS_BACK = 10
 _NEIGHBOURS = 4
 
 
-def check(trace: Trace, earlier: Sequence[Trace] = ()) -> list[Finding]:
-    """In the order of `trace.answer.markdown`. `earlier` holds the session's turns before it, oldest first."""
+def check(
+    trace: Trace, earlier: Sequence[Trace] = (), pause: Callable[[], object] = lambda: None
+) -> list[Finding]:
+    """In the order of `trace.answer.markdown`. `earlier` holds the session's turns before it, oldest first.
+
+    `pause` is called often, so that a caller can hold a long check up, or end it by raising.
+    """
     report = trace.answer.markdown or ""
     low = folded(report)
-    if not (claims := claims_in(report, low)):
+    if not (claims := claims_in(report, low, pause)):
         return []
-    judge = Judge(outputs_of(trace), low, folded(trace.question), claims)
-    given = _Given(trace, earlier[-_TURNS_BACK:], low, judge.claims)
+    judge = Judge(outputs_of(trace), low, folded(trace.question), claims, pause)
+    given = _Given(trace, earlier[-TURNS_BACK:], low, judge.claims, pause)
     findings = {claim.start: judge.quoted(claim) for claim in judge.claims}
     for column in _columns(judge.claims):
         findings |= {finding.start: finding for finding in judge.down_a_column(column)}
@@ -66,7 +71,15 @@ def unfounded(trace: Trace, findings: list[Finding]) -> list[Finding]:
 class _Given:
     """What the user, the queries and the earlier turns supplied. It is read only for a figure in doubt."""
 
-    def __init__(self, trace: Trace, earlier: Sequence[Trace], low: str, claims: list[Claim]) -> None:
+    def __init__(
+        self,
+        trace: Trace,
+        earlier: Sequence[Trace],
+        low: str,
+        claims: list[Claim],
+        pause: Callable[[], object],
+    ) -> None:
+        self._pause = pause
         self._trace, self._earlier, self._low, self._claims = trace, earlier[::-1], low, claims
 
     @cached_property
@@ -84,7 +97,9 @@ class _Given:
     @cached_property
     def _judges(self) -> list[Judge]:
         question = folded(self._trace.question)
-        return [Judge(outputs_of(turn), self._low, question, self._claims) for turn in self._earlier]
+        return [
+            Judge(outputs_of(turn), self._low, question, self._claims, self._pause) for turn in self._earlier
+        ]
 
     def explain(self, claim: Claim, doubted: Finding) -> Finding:
         given = Finding(claim.text, claim.start, claim.end, "given")

@@ -1,7 +1,7 @@
 """The figures that a report states, each with the stretches of text that say what it is about."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -145,13 +145,14 @@ def numbers_in(text: str, low: str, start: int = 0, end: int | None = None) -> I
         yield Claim(text[at:to], at, to, number, len(fraction), scale, bool(found["percent"]), tolerance)
 
 
-def claims_in(report: str, low: str) -> list[Claim]:
+def claims_in(report: str, low: str, pause: Callable[[], object] = lambda: None) -> list[Claim]:
     """In order. Code, links, list numbers, years, ordinals and ids hold no claim."""
     marked, low = low, _NOT_PROSE.sub(lambda found: " " * len(found[0]), low)
     claims: list[Claim] = []
     heading = lead_in = above = NOWHERE
     headers: list[Stretch] = []
     for found in re.finditer(r"[^\n]+", low):
+        pause()
         line, text = Stretch(*found.span()), found[0]
         if "|" in text and _RULE.match(text):
             headers = _cells(low, above)

@@ -21,6 +21,7 @@ _ID_NAME = re.compile(
     r"(?:^|[\W_])(?i:id|uid|code|no|sku|zip|phone)$|[a-z]I[dD]$|[一-鿿](?i:id)$|编号|编码|代码|[单账机工学]号$"
 )
 _COMPARISON = re.compile(r"(>=|<=|!=|>|<|=)\s*(.+)")
+_TOTAL = re.compile(r"合计|总计|总体|整体|汇总|全部|全国|小计|(?:grand )?totals?|all|overall")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -52,6 +53,20 @@ def _decimal(plain: str) -> Decimal:
 
 def names_an_id(column: str) -> bool:
     return _ID_NAME.search(column) is not None
+
+
+def is_total(label: str) -> bool:
+    return _TOTAL.fullmatch(label) is not None
+
+
+def total_rows(table: Table) -> dict[int, str]:
+    """The rows that sum up others, with their labels. A label that most rows have is a mere value, such as "all"."""
+    totals: dict[int, str] = {}
+    for column in range(min(2, len(table.columns))):
+        labels = {cell for cell in {row[column] for row in table.rows} if is_total(cell.lower())}
+        found = {at: row[column] for at, row in enumerate(table.rows) if row[column] in labels}
+        totals |= found if 2 * len(found) < len(table.rows) else {}
+    return totals
 
 
 def numbers(table: Table, column: int) -> list[Decimal | None] | None:

@@ -5,7 +5,7 @@ where its words point, and the fewer digits it has, the fewer other places are t
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -43,20 +43,21 @@ _PRECISE = 1000  # steps; four digits
 
 
 class Judge:
-    def __init__(self, outputs: list[Output], low: str, question: str, claims: list[Claim]) -> None:
-        self._outputs, self._low, self._question = outputs, low, question
-        self._sheets = [
-            Sheet(output, index, table)
-            for output in outputs
-            for index, table in enumerate(output.tables)
-            if table.rows
-        ]
-        self._sheets = [sheet for sheet in self._sheets if sheet.amounts]
+    def __init__(
+        self, outputs: list[Output], low: str, question: str, claims: list[Claim], pause: Callable[[], object]
+    ) -> None:
+        self._outputs, self._low, self._question, self._pause = outputs, low, question, pause
+        self._sheets: list[Sheet] = []
+        for output in outputs:
+            pause()
+            sheets = (Sheet(output, index, table) for index, table in enumerate(output.tables) if table.rows)
+            self._sheets += (sheet for sheet in sheets if sheet.amounts)
         self._names, self._calculator = Names(self._sheets, low, question), Calculator(self._sheets)
         self.claims = [claim for claim in claims if not self._names.covers(claim)]
-        self._subjects = dict(
-            zip((c.start for c in self.claims), self._names.subjects(self.claims), strict=True)
-        )
+        self._subjects: dict[int, Subject] = {}
+        for claim, subject in zip(self.claims, self._names.subjects(self.claims), strict=True):
+            pause()
+            self._subjects[claim.start] = subject
         self._matched: dict[int, Derivation] = {}  # by the figure's start
         self._used: set[Sheet | None] = set()
 
@@ -65,6 +66,7 @@ class Judge:
 
     def quoted(self, claim: Claim) -> Finding | None:
         """The verdict on a figure that is a cell of the row that its words name."""
+        self._pause()
         subject = self._subjects[claim.start]
         rows = self._own_rows(subject) if subject.labels else self._names.rows(subject.setting)
         cells = [cell for sheet, named in rows.items() for cell in cells_matching(claim, sheet, named)]
@@ -118,6 +120,7 @@ class Judge:
 
     def weigh(self, claim: Claim, neighbours: list[Claim]) -> Finding:
         """The verdict on any other figure."""
+        self._pause()
         subject = self._subjects[claim.start]
         own = self._own_rows(subject)
         cells = list(islice(self._anywhere(claim, subject, own), _MOST_MATCHES))

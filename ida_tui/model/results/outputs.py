@@ -1,8 +1,10 @@
 """What each step returned, with its tables."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ida_tui.model.results.tables import Table, tables_in
@@ -53,6 +55,18 @@ class Output:
         return first.empty or (len(first.rows) == 1 and _NULLS.issuperset(map(str.lower, first.rows[0])))
 
 
+class Result(NamedTuple):
+    """A table that a step returned."""
+
+    output: Output
+    table: Table
+    name: str  # the step's id, and from its second table on `:2`, `:3`
+
+    @property
+    def step(self) -> Step:
+        return self.output.step
+
+
 _READ: WeakKeyDictionary[Trace, list[Output]] = WeakKeyDictionary()
 
 
@@ -61,6 +75,18 @@ def outputs_of(trace: Trace) -> list[Output]:
     if trace not in _READ:
         _READ[trace] = [output for step in trace.steps for output in step_outputs(step)]
     return _READ[trace]
+
+
+def results_of(trace: Trace) -> list[Result]:
+    """In tree order. A table in a source that the agent looked up is no result."""
+    results, counts = [], Counter[str]()
+    for output in outputs_of(trace):
+        step = output.step
+        if output.asset is None or not step.contents.assets[output.asset].is_source:
+            for table in (table for table in output.tables if table.columns):
+                counts[step.id] += 1
+                results.append(Result(output, table, step.id + f":{counts[step.id]}" * (counts[step.id] > 1)))
+    return results
 
 
 def step_outputs(step: Step) -> list[Output]:

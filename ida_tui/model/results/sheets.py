@@ -8,7 +8,7 @@ from itertools import chain
 from math import isfinite, nan
 
 from ida_tui.model.results.claims import SCALES, Claim, folded
-from ida_tui.model.results.columns import BLANKS, names_an_id
+from ida_tui.model.results.columns import BLANKS, is_total, names_an_id
 from ida_tui.model.results.outputs import Output
 from ida_tui.model.results.tables import Table
 
@@ -22,7 +22,6 @@ _AMOUNT = re.compile(
 _PERIOD_NAME = re.compile(
     r"(?:^|_)(?:year|month|date|dt|day|week|ym|ds)$|^年[份度月]?$|^月份?$|日期$", re.IGNORECASE
 )
-_TOTAL = re.compile(r"合计|总计|总体|整体|汇总|全部|全国|小计|(?:grand )?totals?|all|overall")
 _UNIT = re.compile(r"亿|千万|百万|万|千(?=[元人件)])|[mb]illion|thousand|(?<=_)(?:wan|yi|k|w)\b")
 _DIVISOR = re.compile(r"/\s*(1e\+?\d\d?|10{3,12})(?:\.0*)?\b", re.IGNORECASE)
 _WORD = re.compile(r"[a-z]{2,}|(?:19|20)\d\d|[一-鿿]+")
@@ -41,10 +40,6 @@ def words(low: str) -> frozenset[str]:
         else:
             found.update(word[at : at + 2] for at in range(max(1, len(word) - 1)))
     return frozenset(found - _COMMON)
-
-
-def is_total(label: str) -> bool:
-    return _TOTAL.fullmatch(label) is not None
 
 
 def _amount(cell: str) -> float:

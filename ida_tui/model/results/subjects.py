@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ida_tui.model.results.claims import NOWHERE, Claim, Stretch
-from ida_tui.model.results.sheets import SMALL, Sheet, is_total, words
+from ida_tui.model.results.columns import is_total
+from ida_tui.model.results.sheets import SMALL, Sheet, words
 
 _LONGEST_LABEL = 120
 _DATE = re.compile(r"((?:19|20)\d\d)[-/]?([01]\d)(?:[-/]?([0-3]\d)(?:[ t]00:00:00)?)?")

@@ -6,8 +6,8 @@ A cell is the text that the tool wrote. It is never read as Markdown, and a numb
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from ida_tui.model.text.cleaning import clean
 
@@ -16,6 +16,8 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _RECORDS = re.compile(r'\[\s*+(?=\{\s*+")|^(?=\{"[^\n]*\}\n\{")', re.MULTILINE)
 _BETWEEN_RECORDS = re.compile(r"\s*+,?\s*+(?=\{)")
 _LIST_END = re.compile(r"\s*\]")
+_PLAIN_VALUE = r'"?+((?<=")[^"\\]*+|[-+.0-9a-zA-Z]++)"?+'  # a string with no escape, a number or a word
+_WORTH_A_PATTERN, _WIDEST_PATTERN = 100, 200  # rows, columns
 _FRAME_HEADER = re.compile(r"^ {2,}+\S[^\n]*+(?=\n\S)", re.MULTILINE)
 _FRAME_SIZE = re.compile(r"\s*\[(\d{1,12}) rows x \d+ columns\]")
 _EMPTY_FRAME = re.compile(r"Empty DataFrame\nColumns: \[([^\n]*)\]\nIndex: \[\]")
@@ -182,26 +184,50 @@ def _json_tables(text: str) -> Iterator[Table]:
     """A list of objects, also one that breaks off, or an object on each line."""
     end = 0
     while '"' in text and (opening := _RECORDS.search(text, end)):
-        records: list[dict[str, Any]] = []
-        end = opening.end()
-        try:
-            while following := _BETWEEN_RECORDS.match(text, end):
-                record, end = _DECODER.raw_decode(text, following.end())
-                records.append(record)
-        except (ValueError, RecursionError):
-            if not records:
-                return
+        columns, rows, end = _records(text, opening.end())
+        if not rows:
+            return
         closing = _LIST_END.match(text, end) if opening[0] else None
         end = closing.end() if closing else end
-        names = list({name: None for record in records for name in record})
-        try:
-            rows = [[_json_cell(record.get(name, "")) for name in names] for record in records]
-        except RecursionError:
-            return
-        if text.find("\\", opening.start(), end) >= 0:  # an escape can hide a control character
-            names, *rows = ([clean(_whole(cell)) for cell in row] for row in (names, *rows))
-        if len(names) * len(records) <= end - opening.start():  # or else they have few fields in common
-            yield Table(names, rows, opening.start(), end, truncated=bool(opening[0]) and not closing)
+        if len(columns) * len(rows) <= end - opening.start():  # or else they have few fields in common
+            whole = [
+                row if type(row) is list and len(row) == len(columns) else _spread(row, columns)
+                for row in rows
+            ]
+            names = [clean(_whole(name)) for name in columns]
+            yield Table(names, whole, opening.start(), end, truncated=bool(opening[0]) and not closing)
+
+
+def _spread(row: list[str] | dict[str, str], columns: list[str]) -> list[str]:
+    if isinstance(row, list):
+        return row + [""] * (len(columns) - len(row))
+    return [row.get(name, "") for name in columns]
+
+
+def _records(text: str, end: int) -> tuple[list[str], list[list[str] | dict[str, str]], int]:
+    """In a long list, a pattern of the columns so far reads each plain record, several times as fast as the decoder."""
+    columns: dict[str, None] = {}
+    rows: list[list[str] | dict[str, str]] = []
+    plain = None
+    with suppress(ValueError, RecursionError):
+        while True:
+            while plain and (found := plain.match(text, end)):
+                rows.append(list(found.groups()))
+                end = found.end()
+            if not (following := _BETWEEN_RECORDS.match(text, end)):
+                break
+            record, after = _DECODER.raw_decode(text, following.end())
+            cells = {name: _json_cell(value) for name, value in record.items()}
+            if text.find("\\", end, after) >= 0:  # an escape can hide a control character
+                cells = {name: clean(_whole(cell)) for name, cell in cells.items()}
+            rows.append(cells)
+            columns |= dict.fromkeys(cells)
+            if len(rows) == _WORTH_A_PATTERN and 0 < len(columns) <= _WIDEST_PATTERN:
+                keys = (re.escape(json.dumps(name, ensure_ascii=False)) for name in columns)
+                fields = r",\s*+".join(f"{key}: ?+{_PLAIN_VALUE}" for key in keys)
+                plain = re.compile(rf"\s*+,?\s*+\{{\s*+{fields}\s*+\}}")
+            end = after
+    return list(columns), rows, end
 
 
 def _whole(text: str) -> str:

@@ -10,6 +10,7 @@ from ida_tui.model.traces.assets import File
 from ida_tui.model.traces.record import Record
 from ida_tui.model.traces.steps import Step
 
+REPORT_SEAM = "\n\n"
 _LONG_TEXT = 200_000
 
 AnswerSource = Literal["", "report", "artifact", "message", "sessionInfo"]
@@ -28,7 +29,7 @@ class Answer:
 
     @property
     def markdown(self) -> str | None:
-        return "\n\n".join(self.reports) or None
+        return REPORT_SEAM.join(self.reports) or None
 
 
 class StatedReason(NamedTuple):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from ida_tui.model.text.cleaning import one_line
+from ida_tui.render.layout.flags import TAG, tagged_stretches, tagged_twin
 from ida_tui.render.markdown.blocks import Block, Prose
 from ida_tui.render.markdown.parts import Part
 from ida_tui.render.markdown.splitting import Piece
@@ -96,6 +97,8 @@ class Document:
                 for piece in self._contents.keys() & old[index].known_pieces:
                     del self._contents[piece]
         self.sections = tuple(sections)
+        self._twins: dict[int, Part | None] = {}  # by section
+        self._flags: LRUCache[Ref, list[tuple[int, int]]] = LRUCache(_PIECES_KEPT)
         self._sizes = [0, *accumulate(len(section.text) + 1 for section in sections)]
 
     def piece(self, ref: Ref) -> Piece:
@@ -106,6 +109,31 @@ class Document:
         if piece not in self._contents:
             self._contents[piece] = _content(self.parts[ref.section].blocks(piece))
         return self._contents[piece]
+
+    def flagged(self, ref: Ref) -> list[tuple[int, int]]:
+        """The flagged figures, in the text that the piece shows."""
+        section = self.sections[ref.section]
+        if not (isinstance(section, Markdown) and section.flagged):
+            return []
+        if ref.section not in self._twins:
+            self._twins[ref.section] = tagged_twin(self.parts[ref.section], section.flagged)
+        if ref not in self._flags:
+            self._flags[ref] = self._tagged(self._twins[ref.section], ref)
+        return self._flags[ref]
+
+    def _tagged(self, twin: Part | None, ref: Ref) -> list[tuple[int, int]]:
+        piece = self.piece(ref)
+        if twin is None or not TAG.search(twin.text, piece.start, piece.end):
+            return []
+        return tagged_stretches(_content(twin.blocks(piece)).text, self.content(ref).text)
+
+    def place_of_figure(self, section: int, start: int, end: int) -> Place | None:
+        """From where it is in the section's source."""
+        twin = tagged_twin(self.parts[section], [(start, end)])
+        if twin is None or not (tag := TAG.search(twin.text)):
+            return None
+        ref = self.locate(Place(section, tag.start()))
+        return self.place(ref, next((at for at, _end in self._tagged(twin, ref)), 0))
 
     def place(self, ref: Ref, offset: int, below: int = 0) -> Place:
         return Place(ref.section, self.piece(ref).start, offset, below)

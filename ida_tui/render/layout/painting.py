@@ -35,6 +35,7 @@ ANSI_STYLES = {
     "number": "cyan",
     "comment": "dim italic",
     "name": "blue",
+    "flagged": "bold underline red",
     "match": "reverse",
     "current": "reverse bold underline",
     "selected": "reverse",

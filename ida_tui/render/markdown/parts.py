@@ -21,6 +21,8 @@ def continues(new: Section, old: Section) -> bool:
     """Whether the new section is the old one, perhaps with text added at its end."""
     if isinstance(new, DataTable):
         return new == old
+    if isinstance(new, Markdown):  # whatever is flagged in it
+        return isinstance(old, Markdown) and new.text.startswith(old.text)
     return replace(new, text="") == replace(old, text="") and new.text.startswith(old.text)
 
 

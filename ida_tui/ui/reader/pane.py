@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 
 from textual.app import ComposeResult
 from textual.widget import Widget
 
 from ida_tui.i18n import _, plural
-from ida_tui.render.sections import Code
+from ida_tui.model.text.cleaning import one_line
+from ida_tui.render.sections import Code, Label
 from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.reader.tabs import Desk, ListTab, Tab
 from ida_tui.ui.spans import Row, Span, dotted, fit, width_of
@@ -62,6 +64,10 @@ class Reader(Pane):
 
     def heading(self, width: int) -> Sequence[Row]:
         return ()
+
+    def badge(self) -> list[Span]:
+        """At the end of the line of tabs, where it can come late and move nothing."""
+        return []
 
     def labels(self) -> tuple[str, str]:
         """The title, and a word on freshness."""
@@ -162,8 +168,9 @@ class Reader(Pane):
             Span(f" {tab.title} ", "tab" if tab is self.tab else "muted", partial(self.choose_tab, tab))
             for tab in self.tabs
         ]
-        rule = Span(" " + "─" * (width - width_of(tabs) - 1), "border")
-        return [*self.heading(width), Row([*tabs, rule]), *self.tab.header(width)]
+        badge = self.badge()
+        rule = Span(" " + "─" * (width - width_of([*tabs, *badge]) - 1), "border")
+        return [*self.heading(width), Row([*tabs, rule, *badge]), *self.tab.header(width)]
 
     def _draw_caption(self, width: int) -> list[Row]:
         item = self.rows.current
@@ -193,13 +200,26 @@ class Reader(Pane):
         on_screen = [Clip(f"{kinds[p.kind]}: {p.label}", partial(getattr, p, "text")) for p in parts]
         if not self.tab.has_list:
             return [*self.main_clips(), *on_screen]
-        first = [self._whole_clip()]
-        if code := next((part for part in self.document.sections if isinstance(part, Code)), None):
-            first.insert(0, Clip(code.language.upper() or _("code"), lambda: code.text))
+        code = self._code_clips()
+        first = [*code, self._whole_clip()]
+        known = {clip.text() for clip in code}
         if self.screen.focused is self.document:  # reading a result
             tables = [clip for clip, part in zip(on_screen, parts, strict=True) if part.kind == "table"]
             first[:0] = tables[:1]
-        return list(dict.fromkeys([*first, *on_screen]))
+        rest = (c for c, p in zip(on_screen, parts, strict=True) if p.kind != "code" or p.text not in known)
+        return list(dict.fromkeys([*first, *rest]))
+
+    def _code_clips(self) -> list[Clip]:
+        """All of an item's code, in view or not, each named by its caption."""
+        sections, clips = self.document.sections, list[Clip]()
+        for before, code in pairwise([None, *sections]):
+            if isinstance(code, Code):
+                caption = before.text if isinstance(before, Label) else ""
+                label = dotted(code.language.upper() or _("code"), caption)
+                if any(clip.label == label for clip in clips):
+                    label = f"{label}: {one_line(code.text, 48)}"
+                clips.append(Clip(label, partial(getattr, code, "text")))
+        return clips
 
     def show_outline(self) -> None:
         headings = self.document.outline()

@@ -1,41 +1,18 @@
 """Screens laid over another, each with a reader alone: a trace, a conversation, a comparison."""
 
-from textual import on
-from textual.events import ScreenResume
-
 from ida_tui.model.task import Task
-from ida_tui.ui.main_screen import MainScreen
+from ida_tui.ui.overlay import Overlay
 from ida_tui.ui.reader.conversation import Conversation
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.state.app_state import AppState
-from ida_tui.ui.state.changes import Change, TaskHidden
-from ida_tui.ui.state.loader import Loader
 from ida_tui.ui.state.reading import ComparisonState, ConversationState, TraceState
 from ida_tui.ui.state.subject import Landing, Subject
 
-READING_HINTS = ("next_tab", "cancel", "fold", "next_error", "outline", "figures", "evidence", "hide")
+READING_HINTS = ("next_tab", "cancel", "fold", "next_error", "figures", "grid", "outline", "evidence", "hide")
 
 
-class _Overlay(MainScreen):
-    """It closes when one of the tasks that it is about is hidden."""
-
+class _Overlay(Overlay):
     FIRST_HINTS = ("enter", "back", "find", *READING_HINTS)
-    HAS_TASK_LIST = False
-
-    def __init__(self, loader: Loader, *about: Task) -> None:
-        super().__init__(loader)
-        self._about, self._obsolete = {task.ref for task in about}, False
-
-    def hear(self, change: Change) -> None:
-        super().hear(change)
-        if isinstance(change, TaskHidden) and change.ref in self._about:
-            self._obsolete = True
-            self._close_if_obsolete()
-
-    @on(ScreenResume)
-    def _close_if_obsolete(self) -> None:
-        if self._obsolete and self.is_active:
-            self.app.pop_screen()
 
 
 class TraceScreen(_Overlay):
@@ -50,6 +27,13 @@ class TraceScreen(_Overlay):
     @property
     def subject(self) -> Subject:
         return Subject.of(self.loader.task)
+
+
+class SourceScreen(TraceScreen):
+    """The step that holds a figure. One Esc leads back to the report."""
+
+    def back(self) -> None:
+        self.app.pop_screen()
 
 
 class ConversationScreen(_Overlay):

@@ -1,6 +1,7 @@
 """One task: its question and facts, over its report, steps, events and raw JSON."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 from rich.cells import cell_len
@@ -10,9 +11,10 @@ from ida_tui.model.task import WAITING, TaskRef
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.text.folding import fold
 from ida_tui.model.text.jsontext import pretty
-from ida_tui.model.traces.trace import Trace
+from ida_tui.model.traces.trace import REPORT_SEAM, Trace
+from ida_tui.render.figures import tally
 from ida_tui.render.labels import agent_label, moment, state_look, task_title
-from ida_tui.render.sections import Code, Label, Plain, Section
+from ida_tui.render.sections import Code, Label, Markdown, Plain, Section
 from ida_tui.render.task_detail import answer_sections, diagnosis_sections, is_stalled, task_facts
 from ida_tui.ui.keyboard import keyboard_of
 from ida_tui.ui.reader.events_tab import EventsTab
@@ -22,6 +24,9 @@ from ida_tui.ui.reader.tabs import MOST_REMEMBERED, DocumentTab, SlowDocumentTab
 from ida_tui.ui.spans import Row, Span, dotted, wrapped
 from ida_tui.ui.state.reading import TraceState
 from ida_tui.ui.state.subject import Clip, Landing
+
+if TYPE_CHECKING:
+    from ida_tui.model.results.verdicts import Finding
 
 _QUESTION_ROWS, _QUESTION_CELLS = 2, 100
 
@@ -42,9 +47,14 @@ class Viewer(Reader):
         self._landing = landing
         self._diagnosis: list[Section] = []
         self._question_first = False
+        self._marked: list[Finding] = []
+        self.chosen_figure: Finding | None = None  # the last that the user went to
 
     def has_trace(self) -> bool:
         return self.trace is not None
+
+    def has_report(self) -> bool:
+        return bool(self.trace and self.trace.answer.reports)
 
     def shows_report(self) -> bool:
         return self.has_trace() and self.tab is self.report
@@ -57,8 +67,12 @@ class Viewer(Reader):
         if self.loader.ref != self.desk.reading:
             self.desk.jobs.cancel()
             self.desk.reading, self.trace, self._question_first = self.loader.ref, None, False
+            self.chosen_figure = None
         before, trace = self.trace, self.loader.trace
+        marked, self._marked = self._marked, self.loader.check.flagged
         if trace and trace is before:
+            if marked is not self._marked and self.tab is self.report:
+                self.report.show()
             self.relabel()
             return
         self.trace, self._diagnosis = trace, diagnosis_sections(trace) if trace else []
@@ -121,6 +135,33 @@ class Viewer(Reader):
                 rows += wrapped(text, width, section.tone, most)
         return rows
 
+    def badge(self) -> list[Span]:
+        check = self.loader.check
+        if not check.findings:
+            return []
+        words, style = (
+            tally(len(check.findings), len(check.flagged)),
+            "bold error" if check.flagged else "muted",
+        )
+        return [Span(f" {words}", style, self._show_figures)]
+
+    def _show_figures(self) -> None:
+        keyboard_of(self).run_named("figures")
+
+    def _reports_in(self, sections: Sequence[Section]) -> Iterator[tuple[int, range]]:
+        """Each report's index among the sections, and its stretch of the text that the check read."""
+        start = 0
+        for index, section in enumerate(sections):
+            if isinstance(section, Markdown):
+                yield index, range(start, start + len(section.text))
+                start += len(section.text) + len(REPORT_SEAM)
+
+    def reveal_figure(self, finding: "Finding") -> None:
+        self.choose_tab(self.report)
+        for index, extent in self._reports_in(self.document.sections):
+            if finding.start in extent:
+                self.document.reveal_figure(index, finding.start - extent.start, finding.end - extent.start)
+
     def _annotations(self, ref: TaskRef) -> list[Row]:
         notes = [note.text for note in reversed(self.state.notebook.about(ref)) if note.kind == "note"]
         spans = [Span(f"✓ {_('resolved')}  ", "success")] if self.state.notebook.is_resolved(ref) else []
@@ -135,6 +176,10 @@ class Viewer(Reader):
         beyond_heading = cell_len(trace.question[:200]) > _QUESTION_CELLS or "\n" in trace.question.strip()
         if self._question_first or beyond_heading:
             sections[:0] = [Label(_("Question"), "muted"), Plain(trace.question), Label(_("Answer"), "muted")]
+        for index, extent in self._reports_in(sections):
+            inside = (it for it in self._marked if it.start in extent)
+            flagged = tuple((it.start - extent.start, it.end - extent.start) for it in inside)
+            sections[index] = Markdown(sections[index].text, flagged)
         return sections
 
     def _raw_sections(self) -> list[Section]:

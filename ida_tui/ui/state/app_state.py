@@ -1,6 +1,7 @@
 """The state that outlives any screen."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from ida_tui.config.folders import Folders
@@ -25,6 +26,7 @@ class AppState(Context):
         self.notebook, self.syncing, self.hides = Notebook(self), Syncing(self), Hides(self)
         self.agents: dict[str, str] = {}  # names, by id
         self.to_compare: Task | None = None  # the first of two
+        self.last_key = 0.0  # when, by the monotonic clock
         self.prepared = asyncio.Event()  # the screens wait for it before they load
         self._settings_folders = settings_folders
         self._loaded_user: str | None = None
@@ -78,6 +80,7 @@ class AppState(Context):
         return Span(_("archive not on disk") if self.history.storage.trouble else "", "warning")
 
     def key_pressed(self) -> None:
+        self.last_key = time.monotonic()
         self.history.access.make_way()
 
     def remember_theme(self, name: str) -> None:

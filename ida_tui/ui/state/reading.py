@@ -12,6 +12,7 @@ from ida_tui.model.traces.trace import Trace
 from ida_tui.model.version import Version
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.changes import Change, StoredChanged, TaskCancelled, TaskHidden, TaskRead
+from ida_tui.ui.state.checking import FigureCheck
 from ida_tui.ui.state.loader import Loader
 
 
@@ -20,6 +21,7 @@ class TraceState(Loader):
         super().__init__(state)
         self.listed = task  # as the list that it was opened from describes it
         self.trace: Trace | None = None
+        self.check = FigureCheck(state, self.jobs, self.updated)
         self.expecting_task = False  # none is open, but the task list is still loading
         self._fresh = self._reading = False
 
@@ -50,6 +52,7 @@ class TraceState(Loader):
         """With `wait`, the server is asked only once the cursor has rested."""
         self.jobs.cancel()
         self.listed, self.trace, self.error = task, None, None
+        self.check.follow(None)
         in_memory = self.history.traces.at_hand(task.ref) if task else None
         self._apply(Version(in_memory, fresh=False, partial=self.state.online))
         self._start(wait=wait)
@@ -99,6 +102,8 @@ class TraceState(Loader):
         if version.fresh and version.partial:  # a fresh version with none to follow is from memory
             self.state.service_answered()
         self.trace = version.value or before
+        if self.trace is not before:
+            self.check.follow(self.trace)
         self.updated()
         if self.trace and self.trace is not before:
             self.changed.send(TaskRead(self.trace.task, finished=False))

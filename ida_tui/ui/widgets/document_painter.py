@@ -90,13 +90,17 @@ class Painter:
         return [Mark(first.offset, last.offset, "selected")] if first < last else []
 
     def strip(self, row: ScreenRow, width: int) -> Strip:
-        runs = overlay(coloured(row.line), self._match_marks(row.ref), row.base)
+        flags = [Mark(start, end, "flagged") for start, end in self._document.flagged(row.ref)]
+        runs = overlay(overlay(coloured(row.line), flags, row.base), self._match_marks(row.ref), row.base)
         runs = overlay(runs, self._selection_marks(row.ref), row.base)
         spare = width - sum(text_width(run.text) for run in runs)
         section, start, *_ = self._document.place(row.ref, 0)
         at = next((run.at for run in runs if run.at is not None), row.line.at)
         segments = []
-        for run in [*runs, TextRun(" " * (spare + 1))]:
+        margin = [TextRun(" " * (spare + 1))]
+        if flags and any("flagged" in run.roles for run in runs):  # a sign that needs no colour
+            margin = [TextRun(" " * spare), TextRun("!", ("error", "strong"))]
+        for run in [*runs, *margin]:
             at = at if run.at is None else run.at
             offset = segment_offset(Place(section, start, row.base + at), is_text=run.at is not None)
             meta = Style.from_meta({"offset": offset, "link": run.link})

@@ -93,6 +93,12 @@ class DocumentView(SpanWidget, can_focus=True):
         self._fitted().go_to(place)
         self._changed()
 
+    def reveal_figure(self, section: int, start: int, end: int) -> None:
+        """From where it is in the section's source."""
+        if place := self._reading.document.place_of_figure(section, start, end):
+            self._fitted().viewport.reveal(place, end - start)
+            self._changed()
+
     @property
     def position(self) -> str:
         frame = self._frame

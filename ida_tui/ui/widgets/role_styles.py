@@ -48,6 +48,8 @@ def _themed(variables: Mapping[str, str], background: Color) -> dict[str, str]:
         "string": success,
         "number": warning,
         "comment": f"italic {muted}",
+        "flagged": f"bold underline {ink('text-error')} on {wash('error', 0.18)}",
+        "column": f"on {wash('primary', 0.1)}",
         "match": f"{ink('foreground')} on {wash('warning', 0.35)}",
         "current": f"bold {highlight.get_contrast_text(1).hex6} on {highlight.hex6}",
         "cursor": f"on {wash('primary', 0.28)}",
