@@ -48,7 +48,7 @@ SCENES = {
     "failed": Scene(("enter", "k", "k", "enter")),
     "figures": Scene((*VIEWER, "#")),
     "cell": Scene((*VIEWER, "#", "enter")),
-    "flagged": Scene((*VIEWER, "/", *"官方商城近", "enter", "escape")),
+    "flagged": Scene((*VIEWER, "/", *"4,077.1 万元，", "enter", "escape")),
     "bars": Scene((*VIEWER, "D", ">", "b")),
     "line": Scene((*VIEWER, "D", "b", "b")),
     "evidence": Scene((*VIEWER, "E")),
