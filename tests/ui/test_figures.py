@@ -146,7 +146,7 @@ async def test_every_key_of_a_grid_with_no_rows(reading, events):
 
 
 async def test_each_form_of_a_query_can_be_copied_without_scrolling_to_it(reading):
-    forms = {"execute_sql": "SELECT * FROM t LIMIT 1000", "rewrite_sql": "SELECT * FROM db.t"}
+    forms = {"executeSql": "SELECT * FROM t LIMIT 1000", "rewriteSql": "SELECT * FROM db.t"}
     async with reading(asked(events=[sql(1, RESULT, **forms)])) as ui:
         await ui.sees("结论")
         await ui.press("]", "Y")
