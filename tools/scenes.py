@@ -51,6 +51,7 @@ SCENES = {
     "flagged": Scene((*VIEWER, "/", *"4,077.1 万元，", "enter", "escape")),
     "bars": Scene((*VIEWER, "D", ">", "b")),
     "line": Scene((*VIEWER, "D", "b", "b")),
+    "save": Scene((*VIEWER, "s")),
     "evidence": Scene((*VIEWER, "E")),
     "conversation": Scene(("C",)),
     "hide": Scene(("enter", "x")),

@@ -21,6 +21,10 @@ class IdaError(Exception):
         return "\n".join(line for line in (self.message, self.advice, request) if line)
 
 
+class NothingToExport(IdaError):
+    """The tasks hold nothing of what the format is for."""
+
+
 class UsageError(IdaError):
     """A query or an argument that cannot be understood."""
 

@@ -43,3 +43,15 @@ def test_earlier_turns_count_however_the_task_is_named(cli, tasks):
         cli("export", "4", "-o", "saved.json")
     rows = [row for row in cli("check", *tasks, "--json").rows if row["task_id"] == "41"]
     assert [(row["text"], row["verdict"]) for row in rows] == [("43.21%", "unsupported"), ("98.8万", "given")]
+
+
+def test_sessions_with_no_data_get_no_workbook(cli, tmp_path):
+    result = cli("export", "2", "4", "--format", "xlsx", "-o", "out/")
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["ida-4-核对.xlsx"]
+    assert (result.code, "1 session had nothing" in result.err) == (0, True)
+    assert cli("export", "2", "-o", "none.xlsx").code == 1 and not (tmp_path / "none.xlsx").exists()
+
+
+@pytest.mark.parametrize("options", ["--report-only -o a.json", "--step 7 -o a.md", "--step 8 -o a.csv"])
+def test_options_that_do_not_fit_are_refused(cli, options):
+    assert cli("export", "4/40", *options.split()).code == 2

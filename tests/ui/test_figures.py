@@ -153,3 +153,21 @@ async def test_each_form_of_a_query_can_be_copied_without_scrolling_to_it(readin
         await ui.sees("SQL · As executed", "SQL · As rewritten")
         await ui.press("j", "j", "enter")
         assert ui.app.clipboard == "SELECT * FROM db.t"
+
+
+async def test_the_save_dialog_asks_which_result_unless_one_is_in_view(reading, tmp_path):
+    async with reading(asked(events=[sql(1, RESULT), sql(2, "|a|\n|--|\n|乙|", "另一个")])) as ui:
+        await ui.sees("结论")
+        await ui.press("s", *str(tmp_path / "a.csv"), "enter")
+        await ui.sees("Which result?")
+        await ui.press("j", "enter")
+        await ui.sees("Saved")
+        await ui.press("D")
+        await ui.sees("301 rows")
+        await ui.press("]", "s", *str(tmp_path / "b"), "enter")
+        await ui.until((tmp_path / "b").exists)
+        await ui.loses("Save as a file")
+        await ui.press("escape", "s", *str(tmp_path / "c"), "down", "down", "left", "enter")
+        await ui.until((tmp_path / "c").exists)
+    assert {(tmp_path / name).read_text("utf-8-sig") for name in ("a.csv", "b")} == {"a\n乙\n"}
+    assert "<title>结论</title>" in (tmp_path / "c").read_text("utf-8")

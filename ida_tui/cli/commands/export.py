@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -15,7 +16,7 @@ from ida_tui.cli.run import Run
 from ida_tui.config.folders import make_private_folder
 from ida_tui.history.bundle import Bundle
 from ida_tui.i18n import _, plural
-from ida_tui.model.errors import NotInHistory, StorageError, UsageError
+from ida_tui.model.errors import NothingToExport, NotInHistory, StorageError, UsageError
 from ida_tui.render.export import contents
 from ida_tui.render.export.formats import FORMATS, Format, Wishes, format_for
 from ida_tui.render.export.saving import Destination, export_file, refuse_empty_over
@@ -30,6 +31,8 @@ _STANDARD_OUTPUT = "-"
     epilog=examples(
         ("export 14541/15582 --format md", _("print it as Markdown")),
         ("export 14541 -o review.html", _("the whole session as a page")),
+        ("export 14541/15582 --report-only -o report.html", _("a page to send on or print")),
+        ("export 14541/15582 -o data.xlsx", _("a sheet for each result")),
         ("export --all --format json --notes -o backup", _("a backup, with a file a session")),
         ("export --query since:7d -o week.jsonl", _("a task a line")),
     ),
@@ -51,6 +54,10 @@ _STANDARD_OUTPUT = "-"
     help=_("A file or a folder; by default standard output."),
 )
 @click.option("--steps/--no-steps", default=True, help=_("Include the steps in Markdown and HTML, or not."))
+@click.option(
+    "--report-only", is_flag=True, help=_("Only the report, by default as a page that prints well.")
+)
+@click.option("--step", default="", metavar="ID", help=_("The step whose result to save as csv or xlsx."))
 @click.option("--notes", is_flag=True, help=_("Include your own marks and notes."))
 @click.option("--gone", is_flag=True, help=_("Include the tasks that the server no longer has."))
 @click.option("--force", is_flag=True, help=_("Overwrite files that exist."))
@@ -64,19 +71,32 @@ def command(
     format_name: str | None,
     target: str,
     steps: bool,
+    report_only: bool,
+    step: str,
     notes: bool,
     gone: bool,
     force: bool,
 ) -> int:
     chosen = ChosenTasks(run, subjects, query, everything, sync_first)
     destination = None if target == _STANDARD_OUTPUT else Destination.of(target)
-    format = FORMATS[format_name] if format_name else format_for(destination.file_name if destination else "")
+    wishes, usual = (
+        Wishes(steps, report_only, step),
+        FORMATS["html" if report_only else "csv" if step else "md"],
+    )
+    format = (
+        FORMATS[format_name]
+        if format_name
+        else format_for(destination.file_name if destination else "", usual)
+    )
+    format.require_fitting(wishes)
+    if not (format.is_text or destination) and output.on_terminal():
+        raise UsageError(_("A workbook cannot be shown in a terminal."), _("Give a file with -o."))
     is_backup = everything and format.name == "json"
     bundles: Iterable[Bundle] = chosen.bundles(notes=notes, gone=gone or is_backup)
     several = len(bundles := list(bundles)) > 1 if chosen.are_files else chosen.several
     if several and not format.holds_several:
         destination = _as_folder(destination)
-    writer = _Writer(format, Wishes(steps), force, several)
+    writer = _Writer(format, wishes, force, several)
     writer.write(bundles, destination)
     writer.report(destination)
     return int(chosen.failed)
@@ -93,50 +113,65 @@ def _as_folder(destination: Destination | None) -> Destination:
     )
 
 
+class _Written(NamedTuple):
+    bundle: Bundle
+    content: bytes
+
+
 class _Writer:
     def __init__(self, format: Format, wishes: Wishes, overwrite: bool, several: bool) -> None:
         self._format, self._wishes, self._overwrite, self._several = format, wishes, overwrite, several
-        self._tasks = self._gone = self._left_out = 0
+        self._tasks = self._gone = self._left_out = self._passed_over = 0
         self._paths: list[Path] = []
 
     def write(self, given: Iterable[Bundle], destination: Destination | None) -> None:
         bundles = self._counted(given)
         if destination is None:
-            for bundle in bundles:
-                sys.stdout.buffer.write(self._format.write(bundle, self._wishes))
+            for each in bundles:
+                sys.stdout.buffer.write(each.content)
                 sys.stdout.flush()
         elif destination.is_folder:
-            for bundle in bundles:
+            for each in bundles:
                 make_private_folder(destination.path)
-                self._save(destination.path_for(bundle, self._format), bundle, ())
+                self._save(destination.path_for(each.bundle, self._format), each, ())
         elif first := next(bundles, None):
             self._save(destination.path, first, bundles)
         else:
             refuse_empty_over(destination.path)
 
-    def _counted(self, bundles: Iterable[Bundle]) -> Iterator[Bundle]:
+    def _counted(self, bundles: Iterable[Bundle]) -> Iterator[_Written]:
         for bundle in bundles:
             if bundle.gone_left_out and not (bundle.traces or self._several):
                 raise NotInHistory(
                     _("The server no longer has what you named; perhaps it was hidden."),
                     _("To export the archive's copy, add --gone."),
                 )
-            self._tasks += len(bundle.traces)
-            self._gone += sum(trace.task.gone for trace in bundle.traces)
             self._left_out += bundle.gone_left_out
             if bundle.caveat and not self._several:
                 output.warn(contents.caveat(bundle))
-            if bundle.traces or not self._several:
-                yield bundle
+            if self._several and not bundle.traces:
+                continue
+            try:
+                content = self._format.write(bundle, self._wishes)
+            except NothingToExport:
+                if not self._several:
+                    raise
+                self._passed_over += 1
+                continue
+            if words := self._format.caveat(bundle, self._wishes):
+                output.warn(f"{bundle.session.id}: {words}" if self._several else words)
+            self._tasks += len(bundle.traces)
+            self._gone += sum(trace.task.gone for trace in bundle.traces)
+            yield _Written(bundle, content)
 
-    def _save(self, path: Path, first: Bundle, rest: Iterable[Bundle]) -> None:
-        if not first.traces:
+    def _save(self, path: Path, first: _Written, rest: Iterable[_Written]) -> None:
+        if not first.bundle.traces:
             refuse_empty_over(path)
         if os.path.isfile(path) and not self._overwrite:
             self._ask_to_overwrite(path)
         with export_file(path, overwrite=self._overwrite) as file:
-            for bundle in chain([first], rest):
-                file.write(self._format.write(bundle, self._wishes))
+            for each in chain([first], rest):
+                file.write(each.content)
         self._paths.append(path)
 
     def _ask_to_overwrite(self, path: Path) -> None:
@@ -156,8 +191,16 @@ class _Writer:
                 plural("Saved {n} task to {path}", "Saved {n} tasks to {path}", self._tasks, path=place),
                 "success",
             )
-        elif not self._tasks:
+        elif not (self._tasks or self._passed_over):
             output.note(_("No tasks were found."))
+        if self._passed_over:
+            output.note(
+                plural(
+                    "{n} session had nothing for this format.",
+                    "{n} sessions had nothing for this format.",
+                    self._passed_over,
+                )
+            )
         if words := contents.gone_included(self._gone):
             output.warn(words)
         if words := contents.gone_left_out(self._left_out):

@@ -55,6 +55,12 @@ def names_an_id(column: str) -> bool:
     return _ID_NAME.search(column) is not None
 
 
+def holds_ids(table: Table, column: int) -> bool:
+    """By its name, or by a cell of digits that is no `number`."""
+    cells = (row[column] for row in table.rows)
+    return names_an_id(table.columns[column]) or any(c.isdecimal() and number(c) is None for c in cells)
+
+
 def is_total(label: str) -> bool:
     return _TOTAL.fullmatch(label) is not None
 

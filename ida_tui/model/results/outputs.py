@@ -33,6 +33,12 @@ class Output:
         return tables_in(self.text, truncated=self.cut)
 
     @property
+    def results(self) -> list[Table]:
+        """A table in a source that the agent looked up is no result."""
+        is_source = self.asset is not None and self.step.contents.assets[self.asset].is_source
+        return [] if is_source else self.tables
+
+    @property
     def truncated(self) -> bool:
         return self.cut or any(table.truncated for table in self.tables)
 
@@ -78,14 +84,13 @@ def outputs_of(trace: Trace) -> list[Output]:
 
 
 def results_of(trace: Trace) -> list[Result]:
-    """In tree order. A table in a source that the agent looked up is no result."""
+    """In tree order."""
     results, counts = [], Counter[str]()
     for output in outputs_of(trace):
-        step = output.step
-        if output.asset is None or not step.contents.assets[output.asset].is_source:
-            for table in (table for table in output.tables if table.columns):
-                counts[step.id] += 1
-                results.append(Result(output, table, step.id + f":{counts[step.id]}" * (counts[step.id] > 1)))
+        for table in (table for table in output.results if table.columns):
+            id = output.step.id
+            counts[id] += 1
+            results.append(Result(output, table, id if counts[id] == 1 else f"{id}:{counts[id]}"))
     return results
 
 

@@ -28,10 +28,14 @@ def link(url: str, inner: str) -> str:
 
 
 def sections_html(sections: Iterable[Section]) -> str:
-    return "".join(html for section in sections for html in _nested(all_blocks(Part(section, UNCUT))))
+    return "".join(blocks_html(all_blocks(Part(section, UNCUT)), _HEADINGS_ABOVE) for section in sections)
 
 
-def _nested(blocks: list[Block]) -> Iterator[str]:
+def blocks_html(blocks: list[Block], headings_above: int) -> str:
+    return "".join(_nested(blocks, headings_above))
+
+
+def _nested(blocks: list[Block], headings_above: int) -> Iterator[str]:
     opened: list[tuple[Box, str]] = []
     for block in blocks:
         while opened and opened[-1][0] not in block.nest:
@@ -40,7 +44,7 @@ def _nested(blocks: list[Block]) -> Iterator[str]:
             start, end = _box(box)
             opened.append((box, end))
             yield start
-        yield _block(block) + "\n"
+        yield _block(block, headings_above) + "\n"
     yield from (end for _box, end in reversed(opened))
 
 
@@ -58,10 +62,10 @@ def _box(box: Box) -> tuple[str, str]:
     return f"<li{number}{tick}>", "</li>"
 
 
-def _block(block: Block) -> str:
+def _block(block: Block, headings_above: int) -> str:
     if isinstance(block, Prose):
         return element(
-            f"h{min(6, block.level + _HEADINGS_ABOVE)}" if block.level else "p", _spans(block.spans)
+            f"h{min(6, block.level + headings_above)}" if block.level else "p", _spans(block.spans)
         )
     if isinstance(block, Listing):
         return element("pre", element("code", "".join(_highlighted(block))))
@@ -81,7 +85,8 @@ def _table(table: TableBlock) -> str:
     for number, row in enumerate(table.rows):
         tag = "th" if table.opens and not number else "td"
         cells = (element(tag, _spans(cell), table.source.align(column)) for column, cell in enumerate(row))
-        rows.append(element("tr", "".join(cells)))
+        line = element("tr", "".join(cells))
+        rows.append(element("thead", line) if tag == "th" else line)  # which print repeats on each page
     return element("div", element("table", "\n".join(rows)), "wide")
 
 

@@ -2,6 +2,7 @@
 
 from ida_tui.history.bundle import Bundle
 from ida_tui.model.clock import local
+from ida_tui.model.results.outputs import step_outputs
 from ida_tui.model.task import Task
 from ida_tui.model.text.jsontext import Json, dump
 from ida_tui.model.traces.steps import Step
@@ -52,11 +53,18 @@ def _step_json(step: Step, trace: Trace) -> Json:
         "type": step.type,
         "name": step.name,
         "text": step.text,
+        "started": instant(step.timing.start),
         "duration_ms": step.timing.duration,
         "sql": step.queries,
+        "result": _result_json(step),
         "error": step.error._asdict() if step.error else None,
         "broken_link": {"kind": step.broken_link, "parent_id": step.parent_id} if step.broken_link else None,
     }
+
+
+def _result_json(step: Step) -> Json | None:
+    table = next((table for output in step_outputs(step) for table in output.results), None)
+    return {"columns": table.columns, "rows": table.rows, "truncated": table.truncated} if table else None
 
 
 def as_json_lines(bundle: Bundle) -> bytes:

@@ -24,8 +24,8 @@ def as_markdown(bundle: Bundle, *, steps: bool) -> str:
 
 
 def _paragraphs(bundle: Bundle, steps: bool) -> Iterator[str]:
-    yield f"# {_escaped(contents.title(bundle))}"
-    yield _escaped(contents.session_facts(bundle))
+    yield f"# {escaped(contents.title(bundle))}"
+    yield escaped(contents.session_facts(bundle))
     if link := contents.session_link(bundle):
         yield _section(Plain(_("Open on the web"), link=link))
     if bundle.caveat:
@@ -33,8 +33,8 @@ def _paragraphs(bundle: Bundle, steps: bool) -> Iterator[str]:
     for trace in bundle.traces:
         yield "---"
         yield f"## {_('Question')}"
-        yield "> " + _escaped(contents.question(trace)).replace("\n", "\n> ")
-        yield _escaped(contents.turn_facts(trace))
+        yield "> " + escaped(contents.question(trace)).replace("\n", "\n> ")
+        yield escaped(contents.turn_facts(trace))
         yield f"## {_('Report')}"
         yield from map(_section, contents.outcome(bundle, trace))
         if steps and trace.steps:
@@ -47,8 +47,8 @@ def _steps(trace: Trace) -> Iterator[str]:
     for step in trace.steps:
         path[step.depth :] = [path[step.depth] + 1 if step.depth < len(path) else 1]
         number = "…" * (len(path) > _DEEPEST_NUMBER) + ".".join(map(str, path[-_DEEPEST_NUMBER:]))
-        yield f"### {number} {_escaped(step_title(step))}"
-        yield _escaped(step_facts(step))
+        yield f"### {number} {escaped(step_title(step))}"
+        yield escaped(step_facts(step))
         yield from map(_section, step_sections(step))
 
 
@@ -62,19 +62,19 @@ def _section(section: Section) -> str:
         return _fenced(section.text, section.language)
     if isinstance(section, Plain) and not section.link and _ALIGNED.search(section.text):
         return _fenced(section.text, "")  # a paragraph would lose the spaces
-    text = _escaped(section.text)
+    text = escaped(section.text)
     if isinstance(section, Label):
         return f"**{text}**"
     link = web_link(section.link).replace("<", "%3C").replace(">", "%3E").replace("\\", "%5C")
     return f"[{text}](<{link}>)" if link else text
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _MARKUP.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text.strip()).replace("\n", "  \n")
 
 
 def _cell(text: str) -> str:
-    return _escaped("." + text)[1:].replace("  \n", "<br>")  # a cell starts no line, so `-3` needs no escape
+    return escaped("." + text)[1:].replace("  \n", "<br>")  # a cell starts no line, so `-3` needs no escape
 
 
 def _fenced(code: str, language: str) -> str:

@@ -78,6 +78,12 @@ def repaired(text: str, *, formulas_as_code: bool = True) -> str:
     return "".join(stretches)
 
 
+def without_thought(text: str) -> str:
+    """Less the model's thinking that some reports start with."""
+    thought = _LEADING_THOUGHT.match(text)
+    return text[thought.end() :] if thought else text
+
+
 def _quoted_thought(found: re.Match[str]) -> str:
     if not (thought := (found[1] or "").strip()):
         return "\n\n"

@@ -57,10 +57,14 @@ def copy_bug_report(screen: MainScreen) -> None:
 
 def save(screen: MainScreen) -> None:
     from ida_tui.ui.dialogs.export import ExportDialog
+    from ida_tui.ui.grid.screen import GridScreen
 
     subject = screen.subject
     task_id = subject.task.id if subject.task else ""
-    screen.app.push_screen(ExportDialog(screen.state, subject.session_id, task_id))
+    result = screen.loader.result if isinstance(screen, GridScreen) else None
+    screen.app.push_screen(
+        ExportDialog(screen.state, subject.session_id, task_id, result.name if result else "")
+    )
 
 
 def _open_in_browser(url: str) -> bool:

@@ -12,8 +12,12 @@ from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
 from ida_tui.model.task import TaskRef
 from ida_tui.render.export.formats import FORMATS, Wishes
+from ida_tui.render.export.results import SeveralResults, TaskResult
+from ida_tui.render.results import size_words
+from ida_tui.render.step_detail import step_title
 from ida_tui.ui.dialogs.base import Choose, Form, labelled
 from ida_tui.ui.dialogs.confirm import Confirm
+from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.spans import Span
 from ida_tui.ui.state.context import Context
 from ida_tui.ui.state.saving import Export, make_export
@@ -22,12 +26,17 @@ from ida_tui.ui.widgets.search_box import TextField
 
 
 class ExportDialog(Form):
-    def __init__(self, state: Context, session_id: str, task_id: str) -> None:
+    def __init__(self, state: Context, session_id: str, task_id: str, result: str = "") -> None:
+        """`result` names the one that the user is looking at, as `--step` does."""
         super().__init__(_("Save as a file"))
         self._session_id, self._task_id = session_id, task_id
+        self._result = result
         scopes = [_("Task {id}", id=task_id)] if task_id else []
         self._scope = Options([*scopes, _("Whole session {id}", id=session_id)])
-        self._format = Options([format.label for format in FORMATS.values()])
+        self._format = Options(
+            [*(format.label for format in FORMATS.values()), _("Report only, as a page")],
+            [list(FORMATS).index("csv") if result else 0],
+        )
         self._extras = Options([_("Steps"), _("My notes")], several=True)
         self._path = TextField(placeholder=_("a file or a folder; empty for this folder"))
         self._state, self._jobs, self._busy = state, state.jobs.branch(), False
@@ -45,26 +54,50 @@ class ExportDialog(Form):
         return self._path
 
     def accept(self) -> None:
+        self._start_saving()
+
+    def _start_saving(self, step: str = "") -> None:
         if not self._busy:
             self._busy = True
             self.frame.border_subtitle = Content(_("saving…"))
-            self._jobs.start(self._save(), "save")
+            self._jobs.start(self._save(step), "save")
 
     def on_unmount(self) -> None:
         self._jobs.cancel()
 
-    async def _save(self) -> None:
+    def _choose_among(self, results: list[TaskResult]) -> None:
+        if self._result and 0 in self._scope.ticked:
+            self._start_saving(self._result)
+            return
+        choices = [
+            Choice(
+                step_title(it.result.step),
+                partial(self._start_saving, it.name),
+                detail=it.name,
+                note=size_words(it.result.table),
+            )
+            for it in results
+        ]
+        self.app.push_screen(Picker(_("Which result?"), choices))
+
+    async def _save(self, step: str) -> None:
+        report_only, several = len(FORMATS) in self._format.ticked, None
+        chosen = FORMATS["html"] if report_only else list(FORMATS.values())[min(self._format.ticked)]
         what = TaskRef(self._session_id, self._task_id if 0 in self._scope.ticked else "")
-        typed, chosen = self._path.value.strip(), list(FORMATS.values())[min(self._format.ticked)]
-        wishes, notes = Wishes(steps=0 in self._extras.ticked), 1 in self._extras.ticked
+        wishes = Wishes(0 in self._extras.ticked, report_only, step)
+        typed, notes = self._path.value.strip(), 1 in self._extras.ticked
         try:
             export = await make_export(self._state, what, typed, chosen, wishes, notes=notes)
+        except SeveralResults as error:
+            several = error.results
         except IdaError as error:
             self.complain(error)
             self._state.service_failed(error)
         else:
             await self._write(export, overwrite=False)
         self._busy, self.frame.border_subtitle = False, None
+        if several:
+            self._choose_among(several)
 
     async def _write(self, export: Export, *, overwrite: bool) -> None:
         try:

@@ -30,6 +30,7 @@ async def make_export(
     """With no task id, the whole session. `typed` is a file or a folder; its suffix outranks `chosen`."""
     destination = await asyncio.to_thread(Destination.of, typed)
     format = format_for(destination.file_name, chosen)
+    format.require_fitting(wishes)
     # A task that is saved by itself is one that the user is looking at, gone or not.
     tasks = [what.task_id] if what.task_id else []
     bundle = await context.history.exports.of_session(what.session_id, tasks, notes=notes, gone=bool(tasks))
@@ -37,5 +38,7 @@ async def make_export(
     if not bundle.traces:
         await asyncio.to_thread(refuse_empty_over, path)
     gone = contents.gone_included(sum(trace.task.gone for trace in bundle.traces))
-    caveats = filter(None, (contents.caveat(bundle), gone, contents.gone_left_out(bundle.gone_left_out)))
-    return Export(path, await asyncio.to_thread(format.write, bundle, wishes), " ".join(caveats))
+    content = await asyncio.to_thread(format.write, bundle, wishes)
+    left_out = contents.gone_left_out(bundle.gone_left_out)
+    caveats = contents.caveat(bundle), gone, left_out, format.caveat(bundle, wishes)
+    return Export(path, content, " ".join(filter(None, caveats)))

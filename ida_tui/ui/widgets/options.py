@@ -1,9 +1,9 @@
-"""A few options on one line. Unlike the stock ones, their state shows without colour."""
+"""A few options side by side. Unlike the stock ones, their state shows without colour."""
 
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from ida_tui.ui.spans import Row, Span
+from ida_tui.ui.spans import Row, Span, width_of
 from ida_tui.ui.widgets.lines import Lines
 
 
@@ -13,15 +13,18 @@ class Options(Lines, can_focus=True):
     ) -> None:
         super().__init__(self._draw_options)
         self.ticked = set(ticked)
-        self._labels, self._several, self._at = labels, several, 0
+        self._labels, self._several, self._at = labels, several, 0 if several else min(ticked, default=0)
 
-    def _draw_options(self, _width: int) -> list[Row]:
-        spans = []
+    def _draw_options(self, width: int) -> list[Row]:
+        rows: list[list[Span]] = [[]]
         for n, label in enumerate(self._labels):
             mark = (("( )", "(●)"), ("[ ]", "[✓]"))[self._several][n in self.ticked]
             style = "tab" if self.has_focus and n == self._at else "" if n in self.ticked else "muted"
-            spans += [Span(f"{mark} {label}", style, partial(self._tick, n)), Span("  ")]
-        return [Row(spans)]
+            option = Span(f"{mark} {label}", style, partial(self._tick, n))
+            if rows[-1] and width_of([*rows[-1], Span("  "), option]) > width:
+                rows.append([])
+            rows[-1] += [Span("  " if rows[-1] else ""), option]
+        return [Row(spans) for spans in rows]
 
     def _tick(self, index: int) -> None:
         self._at, self.ticked = index, self.ticked ^ {index} if self._several else {index}
