@@ -120,7 +120,7 @@ class ChosenTasks:
                     if self._with_earlier
                     else bundle
                 )
-            runner.run(syncing.say_coverage(history, prepared))
+            runner.run(syncing.say_coverage(history, prepared, self._query))
 
     async def _completed(self, history: History, bundle: Bundle, *, fetch: bool) -> Bundle:
         tasks = [trace.task for trace in bundle.traces] if self._with_earlier else []

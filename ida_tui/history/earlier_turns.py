@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
-from ida_tui.history.access import Access
 from ida_tui.history.tasks import Tasks
+from ida_tui.history.team import Team
 from ida_tui.history.traces import Traces
 from ida_tui.model.errors import NotInHistory
 from ida_tui.model.task import Task, turns_before
@@ -14,16 +14,18 @@ from ida_tui.model.traces.trace import Trace
 class EarlierTurns:
     """Gone turns count, since the agent saw them. Hidden ones are no longer there to be read."""
 
-    def __init__(self, access: Access, tasks: Tasks, traces: Traces) -> None:
-        self._access, self._tasks, self._traces = access, tasks, traces
+    def __init__(self, team: Team, tasks: Tasks, traces: Traces) -> None:
+        self._team, self._tasks, self._traces = team, tasks, traces
         self._listed: set[str] = set()  # sessions whose tasks the server was asked for, in this run
 
     async def of(self, tasks: Sequence[Task], *, fetch: bool) -> list[Trace]:
         """Those before any of these tasks of one session. With `fetch`, also those that the archive lacks."""
         if not tasks:
             return []
-        session_id, archived = tasks[0].session_id, await self._access.local()
-        fetch = fetch and self._access.online and not any(task.gone for task in tasks)
+        session_id = tasks[0].session_id
+        access = await self._team.owner(session_id)
+        archived = await access.local()
+        fetch = fetch and access.online and not any(task.gone for task in tasks)
         if fetch and session_id not in self._listed:
             await self._tasks.get(session_id)
             self._listed.add(session_id)
