@@ -91,3 +91,11 @@ def explanation(finding: Finding) -> str:
     if finding.formula:
         return _("It matches the data: {formula}", formula=finding.formula)
     return _("It matches the data.")
+
+
+def challenge(report: str, finding: Finding) -> str:
+    """The opening of a follow-up about a flagged figure."""
+    before, after = surroundings(report, finding)
+    said = _("Your report says: “{quote}”", quote=f"{before}{shown(finding)}{after}".strip())
+    source = _("Source: {place}", place=source_words(finding.source)) if finding.source else ""
+    return "\n".join(filter(None, (said, explanation(finding), source, _("Please check this figure."))))

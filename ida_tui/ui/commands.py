@@ -216,6 +216,7 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("enter", "enter", "Choose", lambda it: it.accept()),
         Command("narrow", "/", "Narrow the list", lambda it: it.set_focus(it.box)),
     ]),
+    CommandGroup(figures.FigureList, "", [Command("follow_up", "i", "Ask a follow-up…", asking.ask_about_figure)]),
     CommandGroup(TagPicker, "", [Command("tick", "space", "Tick or untick the tag", TagPicker.tick)]),
     CommandGroup(Page, "", [Command("leave", "enter,q,?", "Close", Page.close)]),
     CommandGroup(Dialog, "", [Command("close", "escape", "Close", Dialog.close)]),

@@ -3,7 +3,7 @@
 import pytest
 from textual import events
 
-from ida_tui.demo import Fault, session, settings, step, task
+from ida_tui.demo import Fault, asset, session, settings, step, task
 from ida_tui.ui.dialogs.composer import Composer
 from tests.history.doing import arrival
 from tests.ui.driver import browsing
@@ -175,3 +175,21 @@ async def test_a_group_is_retried_stopped_and_counted(server, connect):
         await ui.press("R")
         await ui.sees("Ask 3 questions again?")
     assert len(sent(server)) == 3
+
+
+@pytest.mark.parametrize("keys", [["i"], ["enter", "i"]], ids=["in the list", "at the cell"])
+async def test_a_flagged_figure_starts_a_draft(serve, connect, keys):
+    result = asset(
+        "execute_sql", content="SELECT 1", result="|品类|销售额|\n|--|--|\n|家电|988000|\n|母婴|120000|"
+    )
+    events = [step(-1, 0, "sql_sandbox", "各品类", assets=[result])]
+    server = serve(
+        [session(1, "销售", [task(10, report="家电销售额为 89.8万。", events=events)])], answer_pace=None
+    )
+    async with browsing(connect(server), "1/10", SMALL) as ui:
+        await ui.sees("1 flagged")
+        await ui.press("#", *keys, "enter")
+        (made,) = await started(ui, server)
+    assert (
+        "“家电销售额为 89.8万。”" in made.question and "98.8万" in made.question and "各品类" in made.question
+    )

@@ -1,5 +1,7 @@
 """Follow up, start a conversation, and retry."""
 
+from functools import partial
+
 from ida_tui.i18n import _, plural
 from ida_tui.model.task import Task
 from ida_tui.model.text.cleaning import one_line
@@ -9,15 +11,24 @@ from ida_tui.ui.dialogs.composer import Composer
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.dialogs.retry import ConfirmRetry
 from ida_tui.ui.main_screen import MainScreen
+from ida_tui.ui.reader.figures import FigureList
 from ida_tui.ui.reader.screens import TraceScreen
 from ida_tui.ui.spans import Span
 
 
 def follow_up(screen: MainScreen, opening: str = "") -> None:
-    session_id = screen.subject.session_id
+    session_id, task = screen.subject.session_id, screen.subject.task
+    gone_to = screen.state.asking.challenges.pop(task.ref, "") if task else ""
     session = screen.sessions.rows.current if isinstance(screen, BrowseScreen) else None
     name = one_line(session.name, 24) if session and session.id == session_id else ""
-    _compose(screen, session_id, _("Follow up in {session}", session=name or session_id), opening)
+    _compose(screen, session_id, _("Follow up in {session}", session=name or session_id), opening or gone_to)
+
+
+def ask_about_figure(figures: FigureList) -> None:
+    below = figures.app.screen_stack[-2]
+    assert isinstance(below, MainScreen)
+    below.state.asking.challenges.clear()
+    figures.close_and(partial(follow_up, below, figures.challenge))
 
 
 def new_conversation(screen: MainScreen) -> None:

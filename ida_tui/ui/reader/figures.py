@@ -50,10 +50,20 @@ class FigureList(Picker):
         """The figure under the cursor."""
         return self._findings.get(id(self.rows.current))
 
+    @property
+    def challenge(self) -> str:
+        return (
+            figures.challenge(self._report, finding) if (finding := self.finding) and finding.flagged else ""
+        )
+
     def on_unmount(self) -> None:
         self.reading.changed.off(self._fill)
 
     def content(self) -> ComposeResult:
+        if self.reading.state.online:
+            self.frame.border_subtitle = Content(
+                _("{key} asks about it", key=self.keyboard.keys["follow_up"])
+            )
         yield from (*super().content(), self._detail)
 
     def _fill(self, _change: Change | None = None) -> None:
@@ -123,6 +133,9 @@ def _go(viewer: Viewer, finding: "Finding") -> None:
     from ida_tui.ui.state.grid import GridState
 
     viewer.chosen_figure, source, trace = finding, finding.source, viewer.trace
+    if trace:
+        challenge = figures.challenge(trace.answer.markdown or "", finding) if finding.flagged else ""
+        viewer.state.asking.challenges = {trace.task.ref: challenge}
     if source is None or trace is None:
         viewer.reveal_figure(finding)
     elif source.table is not None:

@@ -23,6 +23,7 @@ class Asking:
     def __init__(self, context: Context) -> None:
         self.live: dict[TaskRef, Trace] = {}
         self.retrying: dict[TaskRef | None, Turn | None] = {}  # by original; None until its turn comes
+        self.challenges: dict[TaskRef, str] = {}  # of the flagged figure that the user has gone to
         self._context, self._ask = context, context.history.ask
         self._writings: dict[str, Writing] = {}
         self._stop = asyncio.Event()
