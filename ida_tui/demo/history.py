@@ -13,6 +13,7 @@ from ida_tui.demo.tasks import RECENTLY_MS, Task, changes, now_ms
 AGENTS = {430: "经营分析师", 431: "增长顾问", 432: "供应链助手", 433: "财务助手", 434: "Insights Copilot"}
 OLD_AGENTS = (433,)
 GONE_AGENT = 279
+AGENTS_MADE_MS = 1_750_000_000_000
 
 
 @dataclass(eq=False)
@@ -81,6 +82,7 @@ class History:
         self._ids: list[int] = []
         self._sessions: dict[int, Session] = {}
         self._session_of_task: dict[int, int] = {}
+        self.agent_changed_ms = dict.fromkeys(AGENTS, AGENTS_MADE_MS)
         for each in sessions:
             self.add_session(each)
 

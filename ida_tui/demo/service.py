@@ -95,7 +95,11 @@ class Service:
 
     def agent_list(self) -> Reply:
         word = self.params.get("kw", "").casefold()
-        agents = [agent_info(id) for id, name in AGENTS.items() if word in name.casefold()]
+        agents = [
+            agent_info(id) | {"status": 1, "mtime": self.wire.date(self.history.agent_changed_ms[id])}
+            for id, name in AGENTS.items()
+            if word in name.casefold()
+        ]
         size = number(self.params, "pageSize", default=20, least=1)
         end = number(self.params, "page", default=1, least=1) * size
         return _enveloped({"list": agents[end - size : end], "total": len(agents)})

@@ -21,8 +21,12 @@ def example_history(
     read; with `live=False` it stays where it is. Sixty sessions hold every outcome and cause.
 
     A task's `outcome` is `report`, `several_reports`, `fallback`, `session_info` (the answer is only there),
-    `html`, `file`, `answerless`, `failed`, `rejected`, `canceled`, `stalled`, `input_required` or `live`.
+    `html`, `file`, `answerless`, `failed`, `rejected`, `canceled`, `stalled`, `input_required` or `live`;
+    or one that only looks like a report: `recovered` (a query failed on the way), `apology`, or `disputed`
+    (the next question says that it was wrong).
     Failed and rejected tasks also have a `cause`; `unexplained` is the one that gives no reason.
+    Agent 431 was changed four days ago. Since then it fails with `undefined_metric`, and with an
+    `unknown_column` that is new.
     """
     seconds = now.timestamp() if isinstance(now, datetime) else now
     return ExampleHistory(sessions, tasks, seed, now_ms() if seconds is None else int(seconds * 1000), live)

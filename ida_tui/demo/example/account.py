@@ -6,7 +6,7 @@ from itertools import accumulate
 from random import Random
 
 from ida_tui.demo.example import showcase
-from ida_tui.demo.example.failures import CAUSES
+from ida_tui.demo.example.failures import CAUSES, REGRESSIONS
 from ida_tui.demo.example.outcomes import OUTCOMES, example_task
 from ida_tui.demo.example.research import ANGLES
 from ida_tui.demo.example.study import DAY_MS, Study
@@ -22,14 +22,20 @@ SHOWCASE, LIVE = 0, 1
 # Turns a session, newest first and repeating. The mean is two.
 TURNS = [int(digit) for digit in "43213212312120215121213112141231102132122313524223"]
 TURNS_BEFORE = [0, *accumulate(TURNS)]
-CAUSE_WEIGHTS = (9, 6, 4, 4, 3, 3, 2, 1)
+CAUSE_WEIGHTS = (9, 6, 4, 4, 3, 3, 2, 1, 3, 2, 2)
 OUTCOME_WEIGHTS = list(accumulate(weight for _, weight in OUTCOMES.values()))
 
 # Recent sessions end in each way in turn, so that every seed has them all.
-_ENDINGS = [*CAUSES, *(each for each in OUTCOMES if each not in ("report", "failed"))]
+_OPENINGS = ["dataset_syncing", "too_many_connections", "not_a_number", "recovered", "apology", "disputed"]
+_ENDINGS = [each for each in (*CAUSES, *OUTCOMES) if each not in ("report", "failed", *_OPENINGS)]
 _FEATURED_RANKS = [rank for rank in range(3, 60, 3) if TURNS[rank % len(TURNS)]]
 FEATURED = {rank: _ENDINGS[place * 7 % len(_ENDINGS)] for place, rank in enumerate(_FEATURED_RANKS)}
+_OPENING_RANKS = [rank for rank in range(10, 60) if rank % 3 and TURNS[rank % len(TURNS)] > 1]
+FEATURED_OPENINGS = dict(zip(_OPENING_RANKS[::2], _OPENINGS, strict=False))
 RETRIED = 4
+
+# This agent was changed a few days ago, and many of its tasks have failed since.
+CHANGED_AGENT, CHANGED_AGO_MS, REGRESSION_RATE = 431, 4 * DAY_MS, 0.45
 
 
 class ExampleHistory(History):
@@ -37,6 +43,7 @@ class ExampleHistory(History):
         super().__init__()
         self._ids = list(range(FIRST_SESSION, FIRST_SESSION + sessions))
         self._count, self._seed, self._now_ms, self._live = sessions, seed, now_ms, live
+        self.agent_changed_ms[CHANGED_AGENT] = now_ms - CHANGED_AGO_MS
         self._task_count = _turns_before(sessions) if tasks is None else tasks
 
     def session(self, id: int | str) -> Session:
@@ -103,6 +110,10 @@ class ExampleHistory(History):
     def _ordinary(self, topic: Topic, occasion: str, seed: int, rank: int, created_ms: int) -> list[Task]:
         random, ids = Random(seed), self._task_ids(rank)
         endings = [_ending(random, last=id == ids[-1]) for id in ids]
+        if topic.agent_id == CHANGED_AGENT and created_ms > self.agent_changed_ms[CHANGED_AGENT]:
+            endings = _regressed(endings, Random(seed + 1))
+        if len(ids) > 1 and rank in FEATURED_OPENINGS:
+            endings[0] = FEATURED_OPENINGS[rank]
         if ids and rank in FEATURED:
             endings[-1] = FEATURED[rank]
         if rank == RETRIED:
@@ -144,7 +155,18 @@ def _ending(random: Random, last: bool) -> str:
     [outcome] = random.choices(list(OUTCOMES), cum_weights=OUTCOME_WEIGHTS)
     if outcome == "failed":
         return random.choices(list(CAUSES), CAUSE_WEIGHTS)[0]
+    if outcome == "disputed" and last:
+        return "report"
     return "report" if outcome in ("stalled", "input_required") and not last else outcome
+
+
+def _regressed(endings: list[str], random: Random) -> list[str]:
+    return [
+        random.choice(list(REGRESSIONS))
+        if ending == "report" and random.random() < REGRESSION_RATE
+        else ending
+        for ending in endings
+    ]
 
 
 def _conversation(study: Study, ids: range, endings: list[str], span_ms: int, random: Random) -> list[Task]:
@@ -155,7 +177,8 @@ def _conversation(study: Study, ids: range, endings: list[str], span_ms: int, ra
         created_ms = study.asked_ms + turn * slot_ms + (random.randrange(slot_ms // 4 + 1) if turn else 0)
         usual_ms = 400 if ending == "rejected" else 30_000 + study.topic.agent_id % 5 * 7000
         duration_ms = min(int(usual_ms * random.lognormvariate(0, 0.65)), slot_ms * 3 // 4)
-        outcome, cause = ("failed", ending) if ending in CAUSES else (ending, None)
-        tasks.append(example_task(study, id, answered % len(ANGLES), created_ms, duration_ms, outcome, cause))
-        answered += tasks[-1].state == "completed" and outcome != "answerless"
+        outcome, cause = ("failed", ending) if ending not in OUTCOMES else (ending, None)
+        angle, complains = answered % len(ANGLES), turn > 0 and endings[turn - 1] == "disputed"
+        tasks.append(example_task(study, id, angle, created_ms, duration_ms, outcome, cause, complains))
+        answered += tasks[-1].state == "completed" and outcome not in ("answerless", "apology", "disputed")
     return tasks

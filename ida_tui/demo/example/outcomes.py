@@ -10,7 +10,10 @@ from ida_tui.demo.tasks import Content, Task, settings
 
 # Each outcome's state, and how common it is.
 OUTCOMES = {
-    "report": ("completed", 160),
+    "report": ("completed", 141),
+    "recovered": ("completed", 11),
+    "apology": ("completed", 4),
+    "disputed": ("completed", 4),
     "failed": ("failed", 17),
     "canceled": ("canceled", 5),
     "answerless": ("completed", 3),
@@ -33,18 +36,27 @@ def example_task(
     duration_ms: int,
     outcome: str,
     cause: str | None = None,
+    complains: bool = False,
 ) -> Task:
     """A task whose content is written when it is first read."""
     return Task(
         id,
-        research.question(study, angle),
+        (_complaint(study) if complains else "") + research.question(study, angle),
         OUTCOMES[outcome][0],
         created_ms,
         None if outcome in ("stalled", "input_required") else duration_ms,
         lambda: _write(study, id, angle, created_ms, duration_ms, outcome, cause),
-        cause="daily_limit" if outcome == "rejected" else cause,
+        cause="daily_limit" if outcome == "rejected" else failures.SAME_CAUSE_AS.get(cause or "", cause),
         outcome=outcome,
     )
+
+
+def _complaint(study: Study) -> str:
+    wordings = study.say(
+        "不对，测试数据没有剔除。|刚才的数字和看板对不上。|你把时间范围搞错了。",
+        "That's wrong: it includes test accounts. ",
+    ).split("|")
+    return wordings[study.seed % len(wordings)]
 
 
 def input_settings(study: Study) -> Json:
@@ -61,8 +73,8 @@ def _write(
         content.reason = failures.fill(book, failures.REJECTION)
         return content
     if cause:
-        content.reason = failures.fail(book, failures.CAUSES[cause])
-        content.reason_in = failures.CAUSES[cause].place
+        fault = (failures.CAUSES | failures.REGRESSIONS)[cause]
+        content.reason, content.reason_in = failures.fail(book, fault), fault.place
         if content.reason and content.reason_in == "message":
             content.events.append(message(content.reason, kind=None))
     elif outcome == "input_required":
@@ -71,7 +83,11 @@ def _write(
             "有两个同名的数据集，请问用正式版还是试算版？", "Two datasets have this name. Which one?"
         )
         content.events.append(message(asking, kind=None))
+    elif outcome == "apology":
+        content.conclude(failures.give_up(book))
     else:
+        if outcome == "recovered":
+            failures.recover(book)
         report = research.write_report(book, research.investigate(book, angle))
         if outcome in ("canceled", "stalled"):
             del book.notes[6:]
@@ -82,7 +98,7 @@ def _write(
 
 def _answer(book: Notebook, content: Content, outcome: str, report: str) -> None:
     study = book.study
-    if outcome in ("report", "several_reports"):
+    if outcome in ("report", "recovered", "disputed", "several_reports"):
         content.conclude(report)
     if outcome == "several_reports":
         query = analyses.comparison_query(study, study.topic.dimensions[0].column)
