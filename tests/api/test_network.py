@@ -12,7 +12,6 @@ from ida_tui.config.account import Account
 from ida_tui.config.address import Address
 from ida_tui.config.pace import Pace
 from ida_tui.demo import Fault
-from ida_tui.history.upkeep import use_token
 from ida_tui.model import errors
 from tests.history.doing import session_ids, several, task_ids, turns, with_secret, with_token
 
@@ -56,17 +55,17 @@ async def test_every_shape_of_error_is_explained(serve, connect):
         (Fault.rpc_error(7, "坏\x1b[2J"), errors.Refused, "坏␛"),
         (Fault.raw({"error": ["odd"], "code": {}}), errors.Refused, "odd"),
         (Fault.http(429, retry_after=3600), errors.RateLimited, "quota"),
-        (Fault.html(), errors.Unsupported, "address looks wrong"),
-        (Fault.redirect(elsewhere.url), errors.Unsupported, "address looks wrong"),
-        (Fault.raw({"result": {"tasks": "x"}}), errors.BadData, "result.tasks"),
-        (Fault.raw({"result": {"items": [1]}}), errors.BadData, "result.tasks"),
-        (Fault.raw({"result": "x"}), errors.BadData, "result.tasks"),
+        (Fault.html(), errors.NotData, "address looks wrong"),
+        (Fault.redirect(elsewhere.url), errors.NotData, "address looks wrong"),
+        (Fault.raw({"data": {"sessionList": "x"}}), errors.BadData, "data.sessionList"),
+        (Fault.raw({"data": {"items": [1]}}), errors.BadData, "data.sessionList"),
+        (Fault.raw({"data": "x"}), errors.BadData, "data.sessionList"),
         (Fault.raw(b'{"a":' * 300), errors.BadData, "200 levels"),
         (Fault.raw(bomb, headers={"Content-Encoding": "gzip"}), errors.BadData, "128 MiB"),
     ]:
-        server.fail("ListTasks", fault)
+        server.fail("sessionList", fault)
         with pytest.raises(kind, match=words):
-            await task_ids(history, 1)
+            await session_ids(history)
     assert elsewhere.requests == []
 
 
@@ -105,8 +104,8 @@ async def test_an_expired_token_can_be_replaced_only_by_the_same_users(serve, co
         await task_ids(history, 1)
     for opaque in (False, True):
         with pytest.raises(errors.SignInError, match="other"):
-            await use_token(history, server.issue_token("other", opaque))
-    await use_token(history, f"Bearer {server.issue_token()}\n")
+            await history.access.use_token(server.issue_token("other", opaque))
+    await history.access.use_token(f"Bearer {server.issue_token()}\n")
     assert await task_ids(history, 1) == [1000]
 
 

@@ -14,9 +14,6 @@ from ida_tui import i18n
 from ida_tui.cli import output
 from ida_tui.cli.click_words import WORDS
 from ida_tui.cli.group import SUMMARIES
-from ida_tui.history.searching import search
-from ida_tui.history.sessions import stream_sessions
-from ida_tui.history.tasks import list_tasks
 from ida_tui.model.queries.query import Query
 
 
@@ -81,10 +78,10 @@ def test_completion(process, words, offered):
 @pytest.mark.parametrize(
     ("arguments", "unneeded"),
     [
-        ("--version", "asyncio sqlite3 httpx pydantic_core"),
-        ("--help", "asyncio sqlite3 httpx pydantic_core"),
-        ("", "httpx pydantic_core"),
-        ("--offline sessions", "httpx"),
+        ("--version", "asyncio sqlite3 httpx pydantic pydantic_core"),
+        ("--help", "asyncio sqlite3 httpx pydantic pydantic_core"),
+        ("", "httpx pydantic pydantic_core"),
+        ("--offline sessions", "httpx pydantic"),
         ("show 1/10", ""),
     ],
 )
@@ -95,7 +92,7 @@ def test_only_what_is_needed_is_loaded(process, arguments, unneeded):
         )
     )
     assert "click" in loaded
-    assert not loaded & {"textual", "rich", "keyring", "pydantic", "ida_tui.demo", *unneeded.split()}
+    assert not loaded & {"textual", "rich", "keyring", "ida_tui.demo", *unneeded.split()}
 
 
 def test_the_browser_needs_a_terminal_and_an_account(process, cli):
@@ -115,9 +112,9 @@ def browser(monkeypatch):
         async with history:
             if prepare:
                 await prepare()
-                seen.tasks = await list_tasks(history, "1")
-                seen.hits = (await search(history, Query.parse("refunds"))).hits
-            seen.sessions = [s async for page in stream_sessions(history, Query()) for _, s in page.found]
+                seen.tasks = await history.tasks.get("1")
+                seen.hits = (await history.search.hits(Query.parse("refunds"))).hits
+            seen.sessions = [s async for page in history.sessions.matching(Query()) for _, s in page.found]
 
     def run_browser(history, settings, *, settings_folders, place=None, prepare=None):
         seen.history, seen.place = history, place

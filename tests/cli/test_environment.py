@@ -122,6 +122,6 @@ def test_a_crash_prints_no_secret_and_no_local_variable(cli, server, monkeypatch
         private = "a local " + "value"
         raise RuntimeError(server.token + private[:0])
 
-    monkeypatch.setattr("ida_tui.cli.commands.sessions.with_default_agent", crash)
+    monkeypatch.setattr("ida_tui.history.sessions.Sessions.with_default_agent", crash)
     result = cli("sessions")
     assert (result.code, "RuntimeError: ***" in result.err, "a local value" in result.err) == (1, True, False)

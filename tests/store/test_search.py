@@ -5,21 +5,22 @@ from unicodedata import normalize
 import pytest
 
 from ida_tui.demo import asset, message, session, step, task
-from ida_tui.history.searching import search
+from ida_tui.history.archived import Archived
 from ida_tui.model.queries.matching import Closeness, match_name, readings
 from ida_tui.model.queries.query import Query
-from ida_tui.model.session import Session
-from ida_tui.store import selection, sessions, traces
-from ida_tui.store.cache import Cache
+from ida_tui.model.wire.sessions import read_session
+from ida_tui.store import writing
+from ida_tui.store.index import selection, sessions
+from ida_tui.store.store import Store
 from tests.history.doing import found, synced
-from tests.model.building import trace
+from tests.model.building import record
 
 
 @pytest.fixture
-async def cache():
-    cache = Cache(None)
-    yield cache
-    await cache.close()
+async def store():
+    store = Store()
+    yield store
+    await store.close()
 
 
 async def test_awkward_words_find_exactly_the_tasks_that_hold_them(serve, connect):
@@ -47,13 +48,13 @@ async def test_a_hit_says_where_it_is(serve, connect):
     await synced(history)
     places = {"提问": ("question", ""), "结论": ("report", ""), "华东": ("step", "step-1")}
     for word, place in (places | {"refunds": ("sql", "step-2"), "手册": ("source", "step-2")}).items():
-        (hit,) = (await search(history, Query.parse(word))).hits
+        (hit,) = (await history.search.hits(Query.parse(word))).hits
         assert ((hit.where, hit.step_key), word in hit.snippet) == (place, True)
 
 
 @pytest.mark.parametrize("scanned_first", [20, 1000])
-async def test_search_finds_what_a_plain_scan_finds(cache, monkeypatch, scanned_first):
-    monkeypatch.setattr("ida_tui.store.selection._SCANNED_FIRST", scanned_first)
+async def test_search_finds_what_a_plain_scan_finds(store, monkeypatch, scanned_first):
+    monkeypatch.setattr("ida_tui.store.index.selection._SCANNED_FIRST", scanned_first)
     luck = random.Random(0)
 
     def text(most):
@@ -65,10 +66,8 @@ async def test_search_finds_what_a_plain_scan_finds(cache, monkeypatch, scanned_
     texts = {}
     for _rewrite in range(2):
         texts = {n: (text(40), "好" + text(5000 if n % 20 == 0 else 40)) for n in range(1, 61)}
-        packed = [
-            traces.Packed.of(trace(step(1, name="", text=a), message(b), id=n)) for n, (a, b) in texts.items()
-        ]
-        await cache.run(traces.save, packed)
+        records = [record(step(1, name="", text=a), message(b), id=n) for n, (a, b) in texts.items()]
+        await Archived(store).keep(records, with_text=True)
     for _ in range(400):
         source = luck.choice(luck.choice(list(texts.values())))
         start = luck.randrange(len(source))
@@ -78,9 +77,9 @@ async def test_search_finds_what_a_plain_scan_finds(cache, monkeypatch, scanned_
         )
         if any(not word.strip("\n") for word in words):
             continue
-        hits, after = await cache.run(selection.search, Query(words), 0, 25, None)
+        hits, after = await store.use_index(selection.search, Query(words), 0, 25, None)
         if after:
-            hits += (await cache.run(selection.search, Query(words), 0, 99, after))[0]
+            hits += (await store.use_index(selection.search, Query(words), 0, 99, after))[0]
         expected = [
             n for n, held in texts.items() if all(any(plain(w) in plain(t) for t in held) for w in words)
         ]
@@ -102,13 +101,13 @@ def test_pinyin_finds_the_characters(word, places):
     assert match_name("银行销售率", [word]) == (Closeness.PINYIN, places)
 
 
-async def test_the_sieve_never_loses_a_match(cache):
+async def test_the_sieve_never_loses_a_match(store):
     luck = random.Random(0)
     names = [
         "".join(luck.choices("销售行长绿重庆嗯啊 aZ1%_\\.", k=luck.randint(1, 18))).strip() for _ in range(80)
     ]
-    rows = [Session.from_wire({"id": n, "name": name}, None) for n, name in enumerate(names, 1) if name]
-    await cache.run(sessions.save, rows)
+    rows = [read_session({"id": n, "name": name}, None) for n, name in enumerate(names, 1) if name]
+    await store.use(writing.keep_sessions, rows)
 
     def typed(name):
         start = luck.randrange(len(name))
@@ -122,5 +121,5 @@ async def test_the_sieve_never_loses_a_match(cache):
         name = luck.choice(rows).name
         words = tuple(typed(name) for _ in range(luck.choice([1, 1, 2])))
         expected = [(match.closeness, -row.rank) for row in rows if (match := match_name(row.name, words))]
-        listed = await cache.run(sessions.find, Query(words), 999, Closeness.SCATTERED)
+        listed = await store.use_index(sessions.find, Query(words), 999, Closeness.SCATTERED)
         assert [(closeness, -row.rank) for closeness, row in listed] == sorted(expected), words

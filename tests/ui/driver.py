@@ -78,7 +78,7 @@ async def browsing(history, place="", size=(160, 45), **settings):
     app = Browser(
         history,
         Settings(**settings),
-        settings_folders=history.folders,
+        settings_folders=history.access.folders,
         place=Place.parse(place) if place else None,
     )
     async with app.run_test(size=size) as pilot:

@@ -103,7 +103,7 @@ async def test_stats_lead_to_the_slowest_trace_and_the_cache_can_be_cleared(serv
         await ui.press("tab", "enter")
         await ui.sees("好答")
         await ui.press("escape", "K")
-        await ui.sees("Clear the cache?", "KB")
+        await ui.sees("Clear the archive?", "B  ")
         await ui.press("y")
         await ui.sees("No tasks to count.")
 
