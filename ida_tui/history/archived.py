@@ -10,13 +10,14 @@ from typing import NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
+from ida_tui.history.reviewing import review
 from ida_tui.i18n import _
 from ida_tui.model.errors import NotInHistory
 from ida_tui.model.task import Task, TaskRef
 from ida_tui.model.traces.record import Record
 from ida_tui.model.traces.trace import Trace
 from ida_tui.store import deleting, reading
-from ida_tui.store.index import tasks, texts
+from ida_tui.store.index import signals, tasks, texts
 from ida_tui.store.reading import Stored
 from ida_tui.store.store import Store
 
@@ -169,6 +170,10 @@ class Archived:
                     batch = await self.store.use_index(texts.pending, pending[start : start + _BATCH])
                     stored = await self.store.use(reading.records, batch)
                     await self._index(stored, await asyncio.to_thread(_built, stored), with_text=True)
+            unreviewed = await self.store.use_index(signals.to_review)
+            for done, ref in enumerate(unreviewed):
+                yield IndexProgress(done, len(unreviewed))
+                await review(self, ref)
 
 
 class Kept(NamedTuple):

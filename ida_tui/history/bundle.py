@@ -1,12 +1,16 @@
 """Some tasks of one session, with all that an export says about them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from ida_tui.config.account import Account
 from ida_tui.model.session import Session
+from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.trace import Trace
-from ida_tui.model.triage.groups import Annotation
+from ida_tui.model.triage.annotations import Annotation
+from ida_tui.model.triage.diagnosis import RATED_BAD, Diagnosis
 
 # Why a bundle may not be the whole session.
 Caveat = Literal["", "files", "archive", "never_synced", "part"]
@@ -22,6 +26,23 @@ class Bundle:
     label: str = ""
     caveat: Caveat = ""
     gone_left_out: int = 0
+    ratings: Mapping[TaskRef, str] = field(default_factory=dict)
+    indexed_signals: Mapping[TaskRef, list[Diagnosis]] | None = None  # without them, they are worked out
+    neighbours: list[Trace] = field(default_factory=list)  # other turns, which bear on the signals
+
+    @cached_property
+    def _signals(self) -> Mapping[TaskRef, list[Diagnosis]]:
+        if self.indexed_signals is not None:
+            return self.indexed_signals
+        from ida_tui.model.triage.signals import signals_among  # slow to load
+
+        turns = {trace.task.ref: trace for trace in (*self.neighbours, *self.traces)}
+        in_order = sorted(turns.values(), key=lambda trace: trace.task.turn_order)
+        return signals_among(in_order, {trace.task.ref for trace in self.traces})
+
+    def signals(self, ref: TaskRef) -> list[Diagnosis]:
+        """Why its answer is doubtful."""
+        return [*self._signals.get(ref, ()), *[RATED_BAD] * (self.ratings.get(ref) == "bad")]
 
 
 def notes_on(traces: list[Trace], notes: list[Annotation]) -> list[Annotation]:

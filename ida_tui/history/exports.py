@@ -1,11 +1,13 @@
 """Take tasks out of a history as bundles, and put saved ones back in."""
 
 from collections.abc import AsyncGenerator, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ida_tui.history.access import Access
 from ida_tui.history.bundle import Bundle, Caveat, notes_on
 from ida_tui.history.notes import Notes
+from ida_tui.history.reviewing import turns_around
 from ida_tui.history.search import Search
 from ida_tui.history.traces import Traces
 from ida_tui.i18n import _, plural
@@ -14,8 +16,9 @@ from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.annotations import ratings
 from ida_tui.store import reading
-from ida_tui.store.index import selection, sessions
+from ida_tui.store.index import selection, sessions, signals
 
 
 class Restored(NamedTuple):
@@ -53,7 +56,9 @@ class Exports:
                 [task.ref for task in held if task.gone and task.ref not in served]
             )
             caveat = await self._offline_caveat(session_id)
-        return await self._bundle(session_id, archived.visible(traces), caveat, notes, gone, task_ids)
+        bundle = await self._bundle(session_id, archived.visible(traces), caveat, notes, gone, task_ids)
+        around = [await turns_around(archived, TaskRef(session_id, task_id)) for task_id in task_ids]
+        return replace(bundle, neighbours=[turn for turns in around for turn in turns])
 
     async def _one(self, ref: TaskRef) -> Trace:
         try:
@@ -98,6 +103,7 @@ class Exports:
                 refs += await self._search.ask(
                     selection.matching, query.with_values("status", [*query.values("status"), "gone"])
                 )
+        doubts = await self._search.ask(lambda db, *_asked: signals.doubts(db), Query())
         by_session: dict[str, list[TaskRef]] = {}
         for ref in refs:
             by_session.setdefault(ref.session_id, []).append(ref)
@@ -105,9 +111,10 @@ class Exports:
             if traces := await archived.traces(by_session[session_id]):
                 part = query is not None and len(traces) < len(await archived.tasks(session_id))
                 caveat = "part" if part else await self._archive_caveat(session_id)
-                yield await self._bundle(
+                bundle = await self._bundle(
                     session_id, traces, caveat, notes, gone or bool(query and query.wants_gone)
                 )
+                yield replace(bundle, indexed_signals=doubts)
 
     async def _bundle(
         self,
@@ -123,11 +130,22 @@ class Exports:
         if would_drop and any(not task.gone for task in await access.archived.tasks(session_id)):
             given = [trace for trace in traces if not trace.task.gone]
         session = await (await access.store()).use(reading.session, session_id) or Session(session_id)
-        own_notes = notes_on(given, await self._notes.all()) if notes else []
+        annotations = await self._notes.all()
+        own_notes = notes_on(given, annotations) if notes else []
         only = task_ids[0] if len(task_ids) == 1 else ""
         caveat = "part" if len(task_ids) > 1 else caveat
         left_out = len(traces) - len(given)
-        return Bundle(session, given, only, own_notes, access.account, access.options.label, caveat, left_out)
+        return Bundle(
+            session,
+            given,
+            only,
+            own_notes,
+            access.account,
+            access.options.label,
+            caveat,
+            left_out,
+            ratings(annotations),
+        )
 
     async def restore(self, bundles: Iterable[Bundle]) -> Restored:
         """Into the archive and the notes. What they already have is only added to."""

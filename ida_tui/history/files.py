@@ -15,6 +15,7 @@ from ida_tui.model.session import Session
 from ida_tui.model.text import jsontext
 from ida_tui.model.traces.building import build_trace
 from ida_tui.model.traces.trace import Trace
+from ida_tui.model.triage.annotations import ratings
 
 _SUFFIXES_IN_A_FOLDER = (".json", ".sse")
 STANDARD_INPUT = "-"
@@ -67,8 +68,15 @@ def read_files(files: Sequence[SavedFile]) -> Opened:
     traces = (build_trace(record, gone=record.ref in saved.gone) for record in saved.records())
     for trace in sorted(traces, key=lambda trace: trace.task.turn_order):
         by_session.setdefault(trace.task.session_id, []).append(trace)
+    rated = ratings(sorted(saved.notes, key=lambda note: note.made_ms))
     bundles = [
-        Bundle(_described(saved.session(key), held), held, notes=notes_on(held, saved.notes), caveat="files")
+        Bundle(
+            _described(saved.session(key), held),
+            held,
+            notes=notes_on(held, saved.notes),
+            ratings=rated,
+            caveat="files",
+        )
         for key, held in by_session.items()
     ]
     return Opened(bundles, warnings, skipped)

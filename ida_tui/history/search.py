@@ -1,6 +1,6 @@
 """Search the text of every archived task."""
 
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from sqlite3 import Connection
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
@@ -24,8 +24,8 @@ class HitPage(NamedTuple):
 
 
 class Search:
-    def __init__(self, access: Access) -> None:
-        self._access = access
+    def __init__(self, access: Access, with_notes: Callable[[Query], Awaitable[Query]]) -> None:
+        self._access, self._with_notes = access, with_notes
 
     async def indexing(self) -> AsyncGenerator[IndexProgress, None]:
         """Every answer waits for this. Running it first shows its progress, which matters after a rebuild."""
@@ -42,6 +42,7 @@ class Search:
     ) -> T:
         """Put a question of `selection` to the index, once that covers every archived task."""
         query.require_local()
+        query = await self._with_notes(query) if query else query
         store = await self._access.store()
         while True:
             async for _step in self.indexing():

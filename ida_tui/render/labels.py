@@ -10,6 +10,7 @@ from ida_tui.model.queries.coverage import Coverage
 from ida_tui.model.task import Problem, Task
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.traces.steps import SHORT_TYPES
+from ida_tui.model.triage.annotations import Annotation
 from ida_tui.model.triage.groups import Group
 from ida_tui.render.sections import Tone
 
@@ -31,6 +32,8 @@ _STATES: dict[str | None, tuple[str, str, Tone]] = {
     "auth_required": ("◆", later("waiting for sign-in"), "warning"),
     "stalled": ("◔", later("stalled"), "warning"),
     "no_answer": ("∅", later("no answer"), "warning"),
+    "doubtful": ("≈", later("doubtful"), "warning"),
+    "recovered": ("↻", later("recovered"), "warning"),
     "unknown": ("?", later("unknown state"), "warning"),
     None: ("·", later("no status"), "muted"),
 }
@@ -41,6 +44,25 @@ _PLACES = {
     "sql": later("SQL"),
     "source": later("source"),
     "step": later("step"),
+    "note": later("note"),
+}
+_GROUPS = {
+    "no_answer": later("Completed with no answer"),
+    "unchecked": later("No answer in history; sessionInfo could not be checked"),
+    "stalled": later("Still working, long after it began"),
+    "canceled": later("Cancelled"),
+    "conflict": later("A figure conflicts with the data"),
+    "unfounded": later("Figures rest on a failed or empty query"),
+    "apology": later("An apology in place of an answer"),
+    "disputed": later("The next turn says it was wrong"),
+    "rated_bad": later("Rated bad"),
+}
+_ANNOTATIONS = {
+    "resolved": later("Marked resolved."),
+    "reopened": later("Reopened."),
+    "good": later("Rated good."),
+    "bad": later("Rated bad."),
+    "unrated": later("Rating cleared."),
 }
 _MARKUP = re.compile(r"(?<!\S)#{2,6} |^# |```\w*", re.MULTILINE)
 _BARS = "▁▂▃▄▅▆▇█"
@@ -136,14 +158,14 @@ def task_title(task: Task) -> str:
 
 
 def group_title(group: Group) -> str:
-    kind, step_type, detail = group.cause
-    if kind == "failed":
-        reason = detail or _("The service gave no reason")
-        return f"{SHORT_TYPES.get(step_type, step_type)} · {reason}" if step_type else reason
-    if kind == "no_answer" and detail:
-        return _("No answer in history; sessionInfo could not be checked")
-    words = {"no_answer": _("Completed with no answer"), "stalled": _("Still working, long after it began")}
-    return words.get(kind) or _("Cancelled")
+    if group.id in _GROUPS:
+        return _(_GROUPS[group.id])
+    title, step_type = group.name.title or _("The service gave no reason"), group.name.step_type
+    return f"{SHORT_TYPES.get(step_type, step_type)} · {title}" if step_type else title
+
+
+def annotation_words(annotation: Annotation) -> str:
+    return _(_ANNOTATIONS[annotation.kind]) if annotation.kind in _ANNOTATIONS else annotation.text
 
 
 def without_markup(markdown: str) -> str:

@@ -18,6 +18,11 @@ _REASON_SOURCES = {
     "message": later("From the agent's last message."),
     "step": later("From the step's error field."),
     "step_text": later("From the step's text, so only suspected."),
+    "conflict": later("The report's figure, and what the data gives."),
+    "unfounded": later("No result has these figures, and the last query gave no data."),
+    "apology": later("From the answer."),
+    "disputed": later("From the next question."),
+    "rated_bad": later("From your rating."),
 }
 
 

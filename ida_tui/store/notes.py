@@ -1,4 +1,4 @@
-"""What the user made: marks, notes, and the ids of hidden tasks. It is never rebuilt or cleared."""
+"""What the user made: marks, notes, ratings, hidden tasks' ids and what alerts have told. It is never rebuilt or cleared."""
 
 import json
 import sqlite3
@@ -9,7 +9,7 @@ from typing import TypeVar
 from ida_tui.i18n import _
 from ida_tui.model.errors import StorageError
 from ida_tui.model.task import TaskRef
-from ida_tui.model.triage.groups import Annotation
+from ida_tui.model.triage.annotations import Annotation
 from ida_tui.store import database
 
 T = TypeVar("T")
@@ -22,12 +22,17 @@ MIGRATIONS = [
         text TEXT NOT NULL, through_ms INTEGER NOT NULL, made_ms INTEGER NOT NULL
     );
     CREATE TABLE hidden (session_id TEXT, task_id TEXT, PRIMARY KEY (session_id, task_id)) WITHOUT ROWID
+    """,
+    # From here on, an annotation may also be a rating.
     """
+    ALTER TABLE annotations ADD COLUMN cause TEXT NOT NULL DEFAULT '';
+    CREATE TABLE told (alert TEXT, news TEXT, PRIMARY KEY (alert, news)) WITHOUT ROWID
+    """,
 ]
 
 
 def _annotations(db: sqlite3.Connection) -> list[Annotation]:
-    sql = "SELECT id, kind, on_group, tasks, text, through_ms, made_ms FROM annotations ORDER BY made_ms, id"
+    sql = "SELECT id, kind, on_group, tasks, text, through_ms, made_ms, cause FROM annotations ORDER BY made_ms, id"
     return [
         Annotation(number, kind, bool(on_group), frozenset(TaskRef(*ref) for ref in json.loads(tasks)), *rest)
         for number, kind, on_group, tasks, *rest in db.execute(sql)
@@ -36,8 +41,8 @@ def _annotations(db: sqlite3.Connection) -> list[Annotation]:
 
 def _put(db: sqlite3.Connection, note: Annotation) -> Annotation:
     row = note.id or None, note.kind, note.on_group, json.dumps(sorted(note.tasks)), note.text
-    sql = "INSERT OR REPLACE INTO annotations VALUES (?, ?, ?, ?, ?, ?, ?)"
-    return note._replace(id=db.execute(sql, (*row, note.through_ms, note.made_ms)).lastrowid or 0)
+    sql = "INSERT OR REPLACE INTO annotations VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    return note._replace(id=db.execute(sql, (*row, note.through_ms, note.made_ms, note.cause)).lastrowid or 0)
 
 
 def _restore(db: sqlite3.Connection, notes: Iterable[Annotation]) -> int:
@@ -82,6 +87,14 @@ class NotesFile:
 
     async def remove(self, note: Annotation) -> None:
         await self._run(lambda db: db.execute("DELETE FROM annotations WHERE id = ?", (note.id,)).close())
+
+    async def told(self, alert: str) -> set[str]:
+        sql = "SELECT news FROM told WHERE alert = ?"
+        return await self._run(lambda db: {news for (news,) in db.execute(sql, (alert,))}, absent=set())
+
+    async def add_told(self, alert: str, news: Collection[str]) -> None:
+        sql = "INSERT OR IGNORE INTO told SELECT ?, value FROM json_each(?)"
+        await self._run(lambda db: db.execute(sql, (alert, json.dumps(list(news)))).close())
 
     async def hidden(self) -> set[TaskRef]:
         return await self._run(

@@ -12,6 +12,7 @@ from ida_tui.ui.dialogs.help import MOVING, PANES, help_page, palette
 from ida_tui.ui.dialogs.page import Page
 from ida_tui.ui.dialogs.picker import Picker
 from ida_tui.ui.dialogs.welcome import WelcomePage
+from ida_tui.ui.failures.screen import FailuresScreen
 from ida_tui.ui.keyboard import Command, CommandGroup
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.reader import evidence
@@ -66,6 +67,10 @@ COMMANDS: list[CommandGroup[Any]] = [
                 hint="tags", hint_when=lambda it: not it.reader.is_current),
         Command("filters", "f", "All filters…", BrowseScreen.edit_filters,
                 hint="filters", hint_when=lambda it: not it.reader.is_current),
+    ]),
+    CommandGroup(FailuresScreen, later("Failures"), [
+        Command("doubtful", "d", "Doubtful answers, recovered errors, or failures", FailuresScreen.next_view,
+                hint="doubtful/recovered"),
     ]),
     CommandGroup(StatsScreen, later("Stats"), [
         Command("earlier_day", "left", "Earlier day", lambda it: it.chart.move(-1), hint="earlier"),
@@ -127,6 +132,7 @@ COMMANDS: list[CommandGroup[Any]] = [
                 hint="resolve", hint_when=_in_failures),
         Command("note", "a", "Add a note…", tasks.add_note, lambda it: it.subject.is_current,
                 hint="note", hint_when=_in_failures),
+        Command("rate", "L", "Rate the answer…", tasks.rate, lambda it: it.subject.is_one_task),
         Command("undo", "u", "Undo a mark or a note", tasks.undo),
     ]),
     CommandGroup(MainScreen, PANES, [

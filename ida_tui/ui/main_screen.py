@@ -8,7 +8,7 @@ from textual.events import ScreenResume
 from textual.widget import Widget
 
 from ida_tui.i18n import _
-from ida_tui.render.labels import group_title
+from ida_tui.render.group_detail import group_summary
 from ida_tui.ui.keyboard import KeyScreen, Offer
 from ida_tui.ui.spans import Row, Span, fit, width_of
 from ida_tui.ui.state.changes import Change, StatusChanged, StoredChanged, Updated
@@ -93,7 +93,7 @@ class MainScreen(KeyScreen):
         """What can be copied, the likeliest first."""
         subject, clips = self.subject, self.pane.clips()
         if (group := subject.group) and subject.on_group:
-            clips.append(Clip(_("cause"), lambda: group_title(group)))
+            clips.append(Clip(_("cause and its tasks"), lambda: group_summary(group)))
         if subject.task:
             clips.append(Clip(_("task id"), lambda: "\n".join(str(task.ref) for task in subject.chosen)))
         if subject.session_id:

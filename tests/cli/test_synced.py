@@ -48,14 +48,14 @@ def test_a_term_that_needs_the_server_is_an_error(cli, server):
 
 def test_the_stall_time_can_be_set(cli):
     groups = cli("failures", "--sync", "--stalled-after", "1", "--json").rows
-    assert [group["kind"] for group in groups] == ["failed", "stalled"]
+    assert {group["kind"] for group in groups} == {"failed", "stalled"}
 
 
 async def test_resolved_groups_are_listed_as_such(process, server, connect):
     process("sync")
     history = connect(server)
     (group,) = await history.triage.failures(Query())
-    await history.notes.mark([failure.task for failure in group.failures], resolved=True, on_group=True)
+    await history.notes.mark([failure.task for failure in group.failures], resolved=True, cause=group.id)
     assert [row["resolved"] for row in process("failures", "--json").rows] == [True]
 
 

@@ -133,7 +133,7 @@ async def test_credentials_that_the_server_echoes_are_masked(bundle_of):
 async def test_notes_go_in_only_when_asked_for(serve, connect, folders, tmp_path):
     history = connect(serve([session(1, tasks=[task(10)]), session(2, tasks=[task(20)])]))
     await history.notes.add(
-        [*await history.tasks.get("1"), *await history.tasks.get("2")], "私人备注", on_group=True
+        [*await history.tasks.get("1"), *await history.tasks.get("2")], "私人备注", cause="timeout"
     )
     without, noted = await gather(history, "1"), await gather(history, "1", notes=True)
     for format in ("md", "html", "json"):

@@ -45,7 +45,7 @@ async def test_files_are_private_and_hold_no_credential(serve, connect, folders)
     server = serve(several(1))
     history = connect(server, with_secret(server))
     await synced(history)
-    await history.notes.add(await history.tasks.get("1"), "备注", on_group=False)
+    await history.notes.add(await history.tasks.get("1"), "备注")
     paths = [path for folder in (folders.cache, folders.data) for path in (folder, *folder.rglob("*"))]
     assert {path.stat().st_mode & 0o077 for path in paths} == {0}
     token = server.requests[-1].headers["authorization"].split()[1]

@@ -4,7 +4,9 @@ from contextlib import closing
 from datetime import date
 
 from ida_tui.demo import example_history, session, task
+from ida_tui.model.clock import now_ms
 from ida_tui.model.queries.query import Query
+from ida_tui.model.triage.causes.fault import Fault
 from ida_tui.render.labels import group_title
 from ida_tui.store import owners
 from tests.history.doing import ref, synced
@@ -75,7 +77,7 @@ async def test_a_newer_failure_reopens_a_resolved_group(serve, connect):
         return (await history.triage.failures(Query()))[0]
 
     resolution = await history.notes.mark(
-        [f.task for f in (await group()).failures], resolved=True, on_group=True
+        [f.task for f in (await group()).failures], resolved=True, cause=(await group()).id
     )
     assert (await group()).resolved
     server.history.add_task(1, *timeouts(3))
@@ -88,9 +90,12 @@ async def test_notes_outlive_the_cache_and_the_grouping_rule(serve, connect, mon
     history = connect(serve([session(1, tasks=timeouts(1, 2))]))
     await synced(history)
     (group,) = await history.triage.failures(Query())
-    await history.notes.add([f.task for f in group.failures], "已反馈", on_group=True)
+    await history.notes.add([f.task for f in group.failures], "已反馈", cause=group.id)
     await history.storage.clear()
-    monkeypatch.setattr("ida_tui.store.index.texts.signature", str)
+    monkeypatch.setattr(
+        "ida_tui.model.triage.causes.fault.read_fault",
+        lambda text, _: Fault(text, "", True, "", text, text, ()),
+    )
     await synced(history)
     assert [g.notes[0].text for g in await history.triage.failures(Query())] == ["已反馈"] * 2
 
@@ -108,3 +113,18 @@ async def test_the_first_version_of_the_notes_is_read(serve, connect, folders):
         {ref(1, 2)},
     )
     assert len(await history.notes.all()) == 2
+
+
+async def test_a_mark_of_the_first_version_stays_with_its_tasks(serve, connect, folders):
+    history = connect(serve([session(1, tasks=timeouts(1, 3, 4))]))
+    folders.data.mkdir(parents=True)
+    with closing(sqlite3.connect(owners.user_files(folders, history.account, "demo", ()).notes)) as notes:
+        now = now_ms()
+        notes.executescript(
+            NOTES_VERSION_1.replace("""[["1", "1"]]', '', 5, 6""", f"""[["1", "3"]]', '', {now}, {now}""")
+        )
+    await synced(history)
+    (group,) = await history.triage.failures(Query())
+    assert (group.resolved_tasks, group.resolved, group.reopened) == ({ref(1, 3)}, False, False)
+    await history.notes.rate([group.failures[0].task], "bad")
+    assert [each.kind for each in await history.notes.all()] == ["note", "resolved", "bad"]

@@ -16,10 +16,12 @@ from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.text.jsontext import Json
 from ida_tui.model.triage.groups import Group
 from ida_tui.render.export.json_lines import instant, ref_json
+from ida_tui.render.group_detail import flags, quiet_since, subject_words
 from ida_tui.render.labels import group_title, moment, short_moment, sparkline, state_look, task_title
 from ida_tui.render.task_detail import reason_origin
 
 _TREND_BARS = 12
+_FOUND_NEWS = 3
 
 
 @click.command(
@@ -29,23 +31,60 @@ _TREND_BARS = 12
     epilog=examples(
         ("failures --sync since:7d", _("this week's, up to date")),
         ("failures agent:430 --json", _("one agent's, with every task's id")),
+        ("failures status:doubtful", _("answers that only look fine")),
+        ("failures --new", _("an alert, for cron")),
     ),
 )
 @working.query_argument
+@click.option(
+    "--new",
+    "only_new",
+    is_flag=True,
+    help=_("Sync, print only what is new or reopened since the last such run, and exit 3 if there is any."),
+)
 @syncing.sync_option
 @syncing.stalled_option
 @working.json_option
 @click.pass_obj
 def command(
-    run: Run, query: tuple[str, ...], sync_first: bool, stalled_after: int | None, as_json: bool
+    run: Run,
+    query: tuple[str, ...],
+    only_new: bool,
+    sync_first: bool,
+    stalled_after: int | None,
+    as_json: bool,
 ) -> int:
     asked = working.parse_query(query)
     history = run.history(stalled_minutes=stalled_after)
+    if only_new:
+        asked.require_local()
+        return working.perform(history, _alert(run, history, asked, sync_first, as_json))
     return syncing.answer(run, history, asked, sync_first, lambda: _write(history, asked, as_json))
 
 
+async def _alert(run: Run, history: History, query: Query, sync_first: bool, as_json: bool) -> int:
+    """With no news it prints nothing at all, since cron mails any output."""
+    prepared = await syncing.prepare(run, history, sync_first or history.online)
+    alert = await history.triage.alert(query)
+    _print(alert.groups, as_json)
+    if prepared.sync_failed:
+        output.fail(_("The sync failed in part, so there may be more. The next run reports these again."))
+        return 1
+    await history.triage.told(alert)
+    if not prepared.synced:
+        await syncing.say_coverage(history, prepared)
+    elif not alert.groups and output.on_terminal():
+        output.note(_("Nothing is new or reopened."))
+    return _FOUND_NEWS if alert.groups else 0
+
+
 async def _write(history: History, query: Query, as_json: bool) -> None:
-    groups = await history.triage.failures(query)
+    _print(groups := await history.triage.failures(query), as_json)
+    if not groups:
+        output.note(_("No failures were found."))
+
+
+def _print(groups: list[Group], as_json: bool) -> None:
     if as_json:
         output.write_json(*map(_json, groups))
     elif output.on_terminal():
@@ -54,13 +93,12 @@ async def _write(history: History, query: Query, as_json: bool) -> None:
         output.write(*(line for group in groups for line in _lines(group, since, digits)))
     else:
         output.write_fields(map(_fields, groups))
-    if not groups:
-        output.note(_("No failures were found."))
 
 
 def _json(group: Group) -> Json:
     example = group.failures[0].diagnosis
     return {
+        "id": group.id,
         "kind": group.kind,
         "signature": group_title(group),
         "count": len(group.failures),
@@ -69,7 +107,12 @@ def _json(group: Group) -> Json:
         "reopened": group.reopened,
         "first_seen": instant(group.first_ms),
         "last_seen": instant(group.last_ms),
+        "new": group.standing.new,
+        "rising": group.standing.rising,
+        "tasks_since": group.standing.tasks_since if group.resolved else None,
         "agents": group.agents,
+        "users": group.users,
+        "subjects": [{"value": each.value, "count": each.tasks} for each in group.subjects],
         "reason": example.reason or None,
         "reason_source": example.source or None,
     }
@@ -92,18 +135,20 @@ def _lines(group: Group, since_ms: int, digits: int) -> Iterator[str]:
     paint, look, latest = output.paint, state_look(group.kind), group.failures[0]
     margin = " " * (digits + 4)
     room = output.width() - len(margin)
-    standing = f"  {_('resolved')}" if group.resolved else f"  {_('reopened')}" if group.reopened else ""
+    standing = "".join(f"  {word}" for word, _tone in flags(group))
     signature = shortened(one_line(group_title(group)), room - cell_width(standing))
     count = paint(f"{look.glyph} {len(group.failures):>{digits},}", look.tone)
     yield f"{count}  {paint(signature, 'strong')}{paint(standing, 'success' if group.resolved else 'warning')}"
 
     trend = sparkline(group.trend(since_ms, now_ms(), _TREND_BARS))
     seen = " → ".join(dict.fromkeys(map(short_moment, (group.first_ms, group.last_ms))))
-    facts = " · ".join(filter(None, (seen, ", ".join(group.agents))))
+    facts = " · ".join(filter(None, (seen, quiet_since(group), ", ".join(group.agents))))
     yield f"{margin}{paint(trend, look.tone)}  {paint(shortened(facts, room - _TREND_BARS - 2), 'muted')}"
+    if subjects := ", ".join(map(subject_words, group.subjects)):
+        yield margin + shortened(subjects, room)
     ref, reason = str(latest.task.ref), latest.diagnosis.reason
     example = shortened(one_line(reason or task_title(latest.task)), room - len(ref) - 2)
     yield f"{margin}{paint(ref, 'accent')}  {example}"
-    if group.kind == "failed" and (origin := reason_origin(latest.diagnosis)):
+    if group.kind in ("failed", "doubtful", "recovered") and (origin := reason_origin(latest.diagnosis)):
         yield margin + paint(shortened(one_line(origin), room), "muted")
     yield ""

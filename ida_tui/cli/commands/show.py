@@ -8,7 +8,7 @@ from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.i18n import _
 from ida_tui.render.export import contents
-from ida_tui.render.export.json_lines import trace_json
+from ida_tui.render.export.json_lines import judged_json
 
 
 @click.command(
@@ -29,7 +29,7 @@ def command(run: Run, subject: str, steps: bool, as_json: bool) -> int:
     chosen = ChosenTasks(run, [subject])
     bundles = list(chosen.bundles(gone=chosen.names_tasks))
     if as_json:
-        output.write_json(*(trace_json(trace) for bundle in bundles for trace in bundle.traces))
+        output.write_json(*(judged_json(trace, bundle) for bundle in bundles for trace in bundle.traces))
     else:
         from ida_tui.cli.trace_text import trace_lines
 

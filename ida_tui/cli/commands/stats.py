@@ -50,18 +50,37 @@ async def _write(history: History, query: Query, as_json: bool) -> None:
         output.write_json(_json(figures))
     elif not total.tasks:
         output.note(_("No tasks were found."))
+    elif not output.on_terminal():
+        output.write_fields(_fields(figures))
     else:
         summary = (
             plural("{n} task", "{n} tasks", total.tasks),
             plural("{n} failure", "{n} failures", total.failures),
             _("failure rate {rate}", rate=rate(total.failure_rate)),
             _("{n} cancelled", n=f"{total.canceled:,}"),
+            _("{n} doubtful", n=f"{figures.doubtful:,}"),
+            _("{n} recovered", n=f"{figures.recovered:,}"),
         )
         output.write(output.paint(" · ".join(summary), "strong"))
         _by_day(figures.days if query.since_ms else figures.days[-_DAYS:], len(figures.days))
         _by_agent(figures.agents)
         _slowest(figures.slowest[:_SLOWEST])
         output.write("")
+
+
+def _fields(figures: Stats) -> list[list[str]]:
+    """Every row has the same columns, with no unit in any."""
+
+    def row(scope: str, key: str, name: str, tally: Tally, *times: int | None) -> list[str]:
+        share = "" if tally.failure_rate is None else f"{tally.failure_rate:.4f}"
+        spans = ("" if ms is None else str(ms) for ms in times or (None, None))
+        return [scope, key, name, *map(str, tally), share, *spans]
+
+    return [
+        row("total", "", "", figures.total),
+        *(row("day", day.isoformat(), "", tally) for day, tally in figures.days),
+        *(row("agent", each.id, each.name, each.tally, each.p50_ms, each.p95_ms) for each in figures.agents),
+    ]
 
 
 def _heading(title: str) -> None:
@@ -132,6 +151,8 @@ def _json(figures: Stats) -> Json:
         return tally._asdict() | {"failure_rate": tally.failure_rate}
 
     return counted(figures.total) | {
+        "doubtful": figures.doubtful,
+        "recovered": figures.recovered,
         "days": [{"day": day.isoformat()} | counted(tally) for day, tally in figures.days],
         "agents": [
             {"id": each.id, "name": each.name, "p50_ms": each.p50_ms, "p95_ms": each.p95_ms}

@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ida_tui.i18n import _
 from ida_tui.model import clock
 from ida_tui.model.errors import UsageError
 from ida_tui.model.ids import is_number
+from ida_tui.model.queries.misspelling import term_meant
+from ida_tui.model.queries.noted import Noted
+from ida_tui.model.queries.times import duration_ms, time_span
 from ida_tui.model.session import Session
 from ida_tui.model.task import KNOWN_STATES, state_name
 from ida_tui.model.text.cleaning import strip_controls
 from ida_tui.model.text.folding import fold
 
 FLAGS = ("mixed", "qa", "new-agent")
-KEYS = ("tag", "status", "agent", "app", "since", "until", "type", "start-date", "source", *FLAGS)
-TASK_CONDITIONS = frozenset({"stalled", "no_answer"})
+TASK_KEYS = ("table", "slower", "rating", "resolved")
+KEYS = (*TASK_KEYS, "tag", "status", "agent", "app", "since", "until", "type", "start-date", "source", *FLAGS)
+TASK_CONDITIONS = frozenset({"stalled", "no_answer", "doubtful", "recovered"})
 STATUSES = KNOWN_STATES | TASK_CONDITIONS | {"gone", "unknown"}
 MAX_LENGTH = 2000
 MAX_WORDS = 100
@@ -27,9 +30,6 @@ _KEY = re.compile(r"([^\s:：]+)[:：]")
 _VALUE = re.compile(rf'{_QUOTED}|["“]([^"”]*)\Z|(\S*)')
 _WORD = re.compile(rf"{_QUOTED}|(\S+)")
 _SPACE = re.compile(r"\s*")
-_AGE = re.compile(r"(\d{1,6})([smhdw])")
-_DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[t ](\d\d?):(\d\d)(?::(\d\d))?)?")
-_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _YES_NO = {
     "yes": True,
     "true": True,
@@ -46,6 +46,7 @@ _YES_NO = {
 class Query:
     words: tuple[str, ...] = ()
     terms: tuple[tuple[str, str], ...] = ()
+    noted: Noted = field(default=Noted(), compare=False)
 
     @classmethod
     def parse(cls, text: str) -> "Query":
@@ -61,6 +62,15 @@ class Query:
             value = found[1].replace('""', '"') if found.lastindex == 1 else found[found.lastindex]
             if name in KEYS:
                 terms.append((name, value))
+            elif (
+                key
+                and text[at] not in '"“'
+                and (meant := term_meant(name, text[key.end() : found.end()], KEYS))
+            ):
+                raise UsageError(
+                    _("“{key}:” is not a term. Did you mean “{meant}”?", key=key[1], meant=meant),
+                    _("To search for it as text, put it in double quotes."),
+                )
             elif value:
                 words.append(value)
             space = _SPACE.match(text, found.end())
@@ -73,7 +83,7 @@ class Query:
             raise UsageError(_("A query can have at most {n} words.", n=MAX_WORDS))
         for key, value in self.terms:
             _check(key, value)
-            if key not in ("tag", "status", "since", "until") and len(self.values(key)) > 1:
+            if key not in ("tag", "table", "status", "since", "until") and len(self.values(key)) > 1:
                 raise UsageError(_("“{key}:” can be given only once.", key=key))
         return self
 
@@ -102,19 +112,29 @@ class Query:
         kept = [term for term in self.terms if term[0] != key]
         return replace(self, terms=(*kept, *((key, value) for value in values)))
 
+    def at_any_time(self) -> "Query":
+        return self.with_values("since", ()).with_values("until", ())
+
+    def names(self, status: str) -> bool:
+        return any(status in wanted for wanted in self.statuses)
+
+    @property
+    def slower_ms(self) -> int | None:
+        return duration_ms("slower", self.value("slower")) if self.value("slower") else None
+
     @cached_property
     def since_ms(self) -> int | None:
-        return max((_span("since", value)[0] for value in self.values("since")), default=None)
+        return max((time_span("since", value)[0] for value in self.values("since")), default=None)
 
     @cached_property
     def until_ms(self) -> int | None:
         """Exclusive: `until:` a day runs to that day's end."""
-        return min((_span("until", value)[1] for value in self.values("until")), default=None)
+        return min((time_span("until", value)[1] for value in self.values("until")), default=None)
 
     @property
     def start_date(self) -> str:
         value = self.value("start-date")
-        return value and clock.local(_span("start-date", value)[0]).date().isoformat()
+        return value and clock.local(time_span("start-date", value)[0]).date().isoformat()
 
     @cached_property
     def statuses(self) -> list[frozenset[str]]:
@@ -141,9 +161,10 @@ class Query:
             )
 
     def require_session_level(self) -> None:
-        for status in sorted(TASK_CONDITIONS & frozenset().union(*self.statuses)):
+        terms = [f"status:{status}" for status in sorted(filter(self.names, TASK_CONDITIONS))]
+        for term in terms + [f"{key}:{value}" for key, value in self.terms if key in TASK_KEYS]:
             raise UsageError(
-                _("“status:{status}” describes a task, not a session.", status=status),
+                _("“{term}” describes a task, not a session.", term=term),
                 _("Use it in Search or Failures."),
             )
 
@@ -158,7 +179,7 @@ class Query:
 
     @property
     def describes_sessions(self) -> bool:
-        return any(key not in ("status", "since", "until") for key, _value in self.terms)
+        return any(key not in ("status", "since", "until", *TASK_KEYS) for key, _value in self.terms)
 
     def accepts_traits(self, session: Session, *, served: bool = False) -> bool:
         """All but words, status and time. A `served` row is trusted on what it does not say."""
@@ -205,7 +226,7 @@ def _check(key: str, value: str) -> None:
     if not value.strip(" ,"):
         raise UsageError(_("“{key}:” needs a value.", key=key))
     if key in ("since", "until", "start-date"):
-        _span(key, value)
+        time_span(key, value)
     elif key == "status" and (
         not _statuses(value) <= STATUSES or ("gone" in _statuses(value) and len(_statuses(value)) > 1)
     ):
@@ -213,29 +234,11 @@ def _check(key: str, value: str) -> None:
             _("“{term}” is not a status.", term=term),
             _("Use one of: {names}.", names=", ".join(sorted(STATUSES))),
         )
-    elif key in FLAGS and fold(value) not in _YES_NO:
+    elif key == "slower":
+        duration_ms(key, value)
+    elif key == "rating" and fold(value) not in ("good", "bad"):
+        raise UsageError(_("“{term}” must be good or bad.", term=term))
+    elif key in (*FLAGS, "resolved") and fold(value) not in _YES_NO:
         raise UsageError(_("“{term}” must be yes or no.", term=term))
     elif key == "app" and not is_number(fold(value)):
         raise UsageError(_("“{term}” must be a number.", term=term))
-
-
-def _span(key: str, value: str) -> tuple[int, int]:
-    """Where the named time starts and ends, in the user's zone."""
-    text = fold(value)
-    if age := _AGE.fullmatch(text):
-        instant = max(clock.DAY_MS, clock.now_ms() - int(age[1]) * _UNIT_SECONDS[age[2]] * 1000)
-        return instant, instant
-    try:
-        if date := _DATE.fullmatch(text):
-            year, month, day, hour, minute, second = (int(part or 0) for part in date.groups())
-            start = datetime(year, month, day, hour, minute, second)
-            end = start + timedelta(seconds=1 if date[6] else 60 if date[4] else 86_400)
-        else:
-            start = datetime.fromisoformat(text.upper())
-            end = start + timedelta(seconds=1 if "t" in text else 86_400)
-        return max(0, int(start.timestamp() * 1000)), max(0, int(end.timestamp() * 1000))
-    except (ValueError, OverflowError, OSError):
-        raise UsageError(
-            _("“{term}” is not a time.", term=f"{key}:{value}"),
-            _("Use an age such as 2h or 7d, or a date such as 2026-08-31."),
-        ) from None

@@ -13,7 +13,7 @@ from ida_tui.model.text.jsontext import Json
 from ida_tui.model.traces.live import LiveTrace
 from ida_tui.model.traces.merging import joined, without_split_secrets
 from ida_tui.model.traces.record import Record
-from ida_tui.model.triage.groups import Annotation
+from ida_tui.model.triage.annotations import Annotation
 from ida_tui.model.wire import editing
 from ida_tui.model.wire.events import Event, TaskObject
 from ida_tui.model.wire.history import HistoryEntry, SessionInfo

@@ -14,7 +14,7 @@ from ida_tui.model.task import TaskRef
 from ida_tui.model.text import jsontext
 from ida_tui.model.text.jsontext import Json
 from ida_tui.model.traces.record import Record
-from ida_tui.model.triage.groups import Annotation
+from ida_tui.model.triage.annotations import Annotation, AnnotationKind
 
 FORMAT = "ida-tui"
 VERSION = 1
@@ -55,12 +55,13 @@ class _Task(_Part):
 
 
 class _Note(_Part):
-    kind: Literal["resolved", "reopened", "note"]
+    kind: AnnotationKind
     on_group: bool
     task_ids: list[str]
     text: str
     through_ms: int
     made_ms: int
+    cause: str = ""
 
 
 class _Envelope(_Part):
@@ -69,6 +70,7 @@ class _Envelope(_Part):
     session: _Session
     tasks: list[_Task]
     notes: list[_Note] = []
+    ratings: list[_Note] = []
 
 
 def dump_export(export: Export) -> bytes:
@@ -79,7 +81,8 @@ def dump_export(export: Export) -> bytes:
         "caveat": export.caveat,
         "session": session_to_json(export.session),
         "tasks": [record.to_json() | {"gone": record.ref in export.gone} for record in export.records],
-        "notes": [_note_json(note) for note in export.notes],
+        "notes": [_note_json(note) for note in export.notes if not note.is_rating],
+        "ratings": [_note_json(note) for note in export.notes if note.is_rating],
     }
     return jsontext.dump(envelope, indent=2) + b"\n"
 
@@ -107,7 +110,7 @@ def read_export(value: Json) -> Export:
     return Export(
         session,
         [task.record for task in envelope.tasks],
-        [_annotation(note, session.id) for note in envelope.notes],
+        [_annotation(note, session.id) for note in (*envelope.notes, *envelope.ratings)],
         envelope.caveat,
         frozenset(TaskRef(task.session_id, task.task_id) for task in envelope.tasks if task.gone),
     )
@@ -116,4 +119,4 @@ def read_export(value: Json) -> Export:
 def _annotation(note: _Note, session_id: str) -> Annotation:
     tasks = frozenset(TaskRef(session_id, task_id) for task_id in note.task_ids)
     through, made = clock.as_ms(note.through_ms) or 0, clock.as_ms(note.made_ms) or 0
-    return Annotation(0, note.kind, note.on_group, tasks, note.text, through, made)
+    return Annotation(0, note.kind, note.on_group, tasks, note.text, through, made, note.cause)

@@ -25,12 +25,30 @@ SHORT_TYPES = {
 _TRACEBACK = "Traceback (most recent call last):"
 _AFTER_FRAMES = re.compile(r"\n(\S[^\n]*)")
 _EXCEPTION = re.compile(
-    r"DB::Exception|SQLSTATE|\bSQL ?Exception|\bERROR \d{4} \("
-    r"|^[ \t]*+(?:[\w.]{0,80}(?:Error|Exception)|ERROR)[:：]"
+    r"DB::Exception|SQLSTATE|\bSQL ?Exception|\bERROR \d{4} \(|\berrCode ?= ?\d+, ?detailMessage|\[Error \d{5}\]"
+    r"|^[ \t]*+(?:(?:[\w.]{0,80}|[A-Z][A-Za-z/ ]{1,20} )(?:Error|Exception)|ERROR|FATAL|FAILED|(?:ORA|ODPS)-\d{5,7})[:：]"
+    r"|^[ \t]*+(?:\([\w.]{1,80}(?:Error|Exception|\.errors\.\w{1,60})\) |\([1-5]\d{3}, b?['\"]|[\w.]{1,40}\.errors\.\w{1,60}:)"
+    r"|^[ \t]*+(?:\[[A-Z]{2,30}_[A-Z_.]{2,90}\] [A-Z]|Trino\w{1,20}Error\(|Query \(?#?\w{1,40}\)? failed)"
     r"|(?:执行|查询|调用)(?:失败|出错|报错|异常|超时)[:：]|(?:[Ee]xecution|[Qq]uery) failed:",
     re.MULTILINE,
 )
-_ERROR_HINTS = ("rror", "xception", "ERROR", "SQLSTATE", "Traceback", "失败", "错", "异常", "超时", "failed")
+_ERROR_HINTS = (
+    "rror",
+    "xception",
+    "ERROR",
+    "SQLSTATE",
+    "Traceback",
+    "失败",
+    "错",
+    "异常",
+    "超时",
+    "failed",
+    "errCode",
+    "FATAL",
+    "FAILED",
+    "ORA-",
+    "ODPS-",
+)
 
 
 class StepError(NamedTuple):
@@ -111,15 +129,25 @@ class Step:
     def queries(self) -> list[str]:
         return [asset.code for asset in self.contents.assets if asset.language == "sql"]
 
-    @cached_property
+    @property
     def error(self) -> StepError | None:
+        return self._error_and_text[0]
+
+    @property
+    def whole_error(self) -> str:
+        """`error` has one line of what a tool printed. This goes on to the end."""
+        return self._error_and_text[1]
+
+    @cached_property
+    def _error_and_text(self) -> tuple[StepError | None, str]:
         assets = self.contents.assets
         if reported := next(filter(None, [self.metadata.error, *(asset.error for asset in assets)]), ""):
-            return StepError(reported, suspected=False)
+            return StepError(reported, suspected=False), reported
         for text in (*(asset.result for asset in assets if not asset.is_source), self.prose):
             if line := _error_line(text, tracebacks_only=self.type == THINKING):
-                return StepError(line, suspected=True)
-        return None
+                is_wrapped = _TRACEBACK in text or text.lstrip().startswith("{")
+                return StepError(line, suspected=True), text if is_wrapped else text[text.find(line) :]
+        return None, ""
 
 
 def _without_lines(text: str, repeated: str) -> str:
@@ -132,7 +160,7 @@ def _without_lines(text: str, repeated: str) -> str:
 
 
 def _error_line(text: str, *, tracebacks_only: bool) -> str:
-    if not any(hint in text for hint in _ERROR_HINTS):
+    if not (text.startswith(("(", "[")) or any(hint in text for hint in _ERROR_HINTS)):
         return ""
     if (start := text.rfind(_TRACEBACK)) >= 0 and (raised := _AFTER_FRAMES.search(text, start)):
         return raised[1].strip()

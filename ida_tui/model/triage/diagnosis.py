@@ -8,20 +8,23 @@ from ida_tui.model.traces.steps import THINKING, Step
 from ida_tui.model.traces.trace import Trace
 
 _FAILURE_WORDS = re.compile(
-    r"(?i)失败|错误|出错|报错|超时|不存在|无权|没有权限|无法|抱歉"
-    r"|\b(?:error|exception|failed|timed out|timeout|denied|unable to|not found|does(?: not|n't) exist)\b"
+    r"(?i)失败|错误|出错|报错|超时|不存在|无权|没有权限|无法|抱歉|权限|限流|超过|超出|繁忙"
+    r"|\b(?:error|exception|failed|timed out|timeout|denied|unable to|not found|exceeded|cannot|refused|invalid|does(?: not|n't) exist)\b"
 )
 _LONGEST_GUESS = 300
 
 
 class Diagnosis(NamedTuple):
     reason: str = ""  # empty where the service gave none
-    source: str = ""  # status, event, metadata, message, step or step_text
+    source: str = ""  # status, event, metadata, message, step or step_text; or the name of a signal
     step_key: str = ""
     step_type: str = ""
     step_name: str = ""
     step_failed: bool = False  # otherwise it is only the last step
     answer_checked: bool = True
+
+
+RATED_BAD = Diagnosis(source="rated_bad")
 
 
 def diagnose(trace: Trace) -> Diagnosis | None:

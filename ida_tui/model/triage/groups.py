@@ -1,14 +1,21 @@
-"""Group failed tasks by cause, and apply the user's marks and notes to them."""
+"""A task that went wrong, and a group of them with one cause."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from ida_tui.model.clock import MINUTE_MS
 from ida_tui.model.task import RUNNING, Task, TaskRef
+from ida_tui.model.triage.annotations import Annotation
 from ida_tui.model.triage.diagnosis import Diagnosis
 
+if TYPE_CHECKING:
+    from ida_tui.model.triage.causes.fault import Fault
+
 DEFAULT_STALL_MS = 30 * MINUTE_MS
+# Kinds of tasks that completed. They are shown when asked for, and stay out of the failure rate.
+ANSWERED_KINDS = frozenset({"doubtful", "recovered"})
 
 
 def failure_kind(state: str, *, lacks_answer: bool) -> str:
@@ -23,63 +30,97 @@ def failure_kind(state: str, *, lacks_answer: bool) -> str:
 
 
 class Failure(NamedTuple):
+    """A row of an index. A task that completed has one for each signal and for each error that it got past."""
+
     task: Task
     kind: str
     diagnosis: Diagnosis
-    masked_reason: str
+    fault: "Fault | None"  # of the kinds `failed` and `recovered`
     agent: str
     session_name: str
+    user: str = ""
+
+
+class GroupName(NamedTuple):
+    id: str
+    kind: str
+    title: str = ""  # in the service's words, where it gave any
+    step_type: str = ""
+    former_ids: tuple[str, ...] = ()  # any that it may have had before older failures were synced
+
+
+class Named(NamedTuple):
+    """A column, table, dataset or function that a group's errors name."""
+
+    value: str
+    tasks: int
+    first_ms: int | None  # in the whole history
+    new: bool  # within a cause that is older
+
+
+class Standing(NamedTuple):
+    """What the whole history says of a group, whatever the filter."""
+
+    first_ms: int | None
+    new: bool
+    rising: bool
+    reopened_after: Annotation | None  # the mark that a later failure has overturned
+    tasks_since: int | None  # that have run since it was last resolved
+    annotations: list[Annotation]
+
+
+@dataclass(frozen=True)
+class Group:
+    name: GroupName
+    failures: list[Failure]  # that the filter keeps, newest first
+    resolved_tasks: frozenset[TaskRef]
+    standing: Standing
+    named: Mapping[Named, frozenset[TaskRef]]  # the whole history's subjects, with their tasks
 
     @property
-    def cause(self) -> tuple[str, str, str]:
-        if self.kind == "failed":
-            return self.kind, self.diagnosis.step_type, self.masked_reason
-        return self.kind, "", "" if self.diagnosis.answer_checked else "unchecked"
-
-
-class Annotation(NamedTuple):
-    """A mark or a note. It is tied to tasks, never to a signature, so it outlives a grouping rule."""
-
-    id: int
-    kind: Literal["resolved", "reopened", "note"]
-    on_group: bool
-    tasks: frozenset[TaskRef]
-    text: str
-    through_ms: int  # when the newest of its tasks began
-    made_ms: int
-
-
-@dataclass(frozen=True, slots=True)
-class Group:
-    cause: tuple[str, str, str]
-    failures: list[Failure]  # newest first
-    resolved_tasks: frozenset[TaskRef]
-    reopened: bool
-    annotations: list[Annotation]
+    def id(self) -> str:
+        return self.name.id
 
     @property
     def kind(self) -> str:
-        return self.cause[0]
+        return self.name.kind
 
     @property
     def resolved(self) -> bool:
-        return len(self.resolved_tasks) == len(self.failures)
+        return len(self.resolved_tasks) == len(self.failures) and not self.reopened
+
+    @property
+    def reopened(self) -> bool:
+        return self.standing.reopened_after is not None
 
     @property
     def notes(self) -> list[Annotation]:
-        return [annotation for annotation in self.annotations if annotation.kind == "note"]
+        return [annotation for annotation in self.standing.annotations if annotation.kind == "note"]
 
     @property
     def first_ms(self) -> int | None:
-        return min(filter(None, (failure.task.created_ms for failure in self.failures)), default=None)
+        return self.standing.first_ms
 
     @property
     def last_ms(self) -> int | None:
         return self.failures[0].task.created_ms
 
-    @property
+    @cached_property
     def agents(self) -> list[str]:
         return sorted({failure.agent for failure in self.failures if failure.agent})
+
+    @property
+    def users(self) -> list[str]:
+        return sorted({failure.user for failure in self.failures if failure.user})
+
+    @cached_property
+    def subjects(self) -> list[Named]:
+        """New ones first, and then the commonest."""
+        refs = {failure.task.ref for failure in self.failures}
+        counted = (named._replace(tasks=len(tasks & refs)) for named, tasks in self.named.items())
+        return sorted(
+            (each for each in counted if each.tasks), key=lambda it: (not it.new, -it.tasks, it.value)
+        )
 
     def trend(self, start_ms: int, end_ms: int, buckets: int) -> list[int]:
         counts = [0] * buckets
@@ -87,53 +128,3 @@ class Group:
             if (at := failure.task.created_ms) and at >= start_ms:
                 counts[min(buckets - 1, (at - start_ms) * buckets // max(1, end_ms - start_ms))] += 1
         return counts
-
-
-def _by_cause(failures: Iterable[Failure]) -> dict[tuple[str, str, str], list[Failure]]:
-    by_cause: dict[tuple[str, str, str], list[Failure]] = {}
-    for failure in sorted(failures, key=lambda failure: failure.task.turn_order, reverse=True):
-        by_cause.setdefault(failure.cause, []).append(failure)
-    return by_cause
-
-
-def resolved_tasks(annotations: Sequence[Annotation], every_failure: Iterable[Failure]) -> frozenset[TaskRef]:
-    """The one rule. A mark on a group also covers its older failures that were synced after the mark."""
-    groups = [
-        {f.task.ref: f.task.created_ms or 0 for f in members} for members in _by_cause(every_failure).values()
-    ]
-    resolved: set[TaskRef] = set()
-    for mark in annotations:
-        covered = set(mark.tasks)
-        for began in groups if mark.on_group and mark.kind != "note" else ():
-            if not began.keys().isdisjoint(mark.tasks):
-                covered.update(ref for ref, at in began.items() if 0 < at < mark.through_ms)
-        if mark.kind == "resolved":
-            resolved |= covered
-        elif mark.kind == "reopened":
-            resolved -= covered
-    return frozenset(resolved)
-
-
-def group_failures(
-    failures: Iterable[Failure], annotations: Sequence[Annotation], resolved: frozenset[TaskRef]
-) -> list[Group]:
-    """Open groups first, the largest on top; cancelled tasks last."""
-    groups = [_group(cause, members, annotations, resolved) for cause, members in _by_cause(failures).items()]
-    return sorted(groups, key=lambda group: (group.kind == "canceled", group.resolved, -len(group.failures)))
-
-
-def _group(
-    cause: tuple[str, str, str],
-    failures: list[Failure],
-    every: Sequence[Annotation],
-    resolved: frozenset[TaskRef],
-) -> Group:
-    refs = {failure.task.ref for failure in failures} if every else set()
-    annotations = [annotation for annotation in every if not refs.isdisjoint(annotation.tasks)]
-    marks = [
-        mark.kind
-        for mark in annotations
-        if mark.kind == "reopened" or (mark.kind == "resolved" and mark.on_group)
-    ]
-    reopened = marks[-1:] == ["resolved"] and not refs <= resolved
-    return Group(cause, failures, resolved & refs, reopened, annotations)

@@ -55,6 +55,8 @@ class Stats:
     days: list[tuple[date, Tally]]  # oldest first, with no day left out
     agents: list[AgentStats]
     slowest: list[Task]
+    doubtful: int = 0  # of the tasks that did not fail
+    recovered: int = 0
 
 
 def percentile(ordered: Sequence[int], percent: int) -> int | None:
@@ -62,7 +64,13 @@ def percentile(ordered: Sequence[int], percent: int) -> int | None:
     return ordered[math.ceil(len(ordered) * percent / 100) - 1] if ordered else None
 
 
-def summarise(buckets: Sequence[Bucket], agent_names: Mapping[str, str], slowest: list[Task]) -> Stats:
+def summarise(
+    buckets: Sequence[Bucket],
+    agent_names: Mapping[str, str],
+    slowest: list[Task],
+    doubtful: int = 0,
+    recovered: int = 0,
+) -> Stats:
     agents = []
     for agent_id in {bucket.agent_id for bucket in buckets}:
         own = [bucket for bucket in buckets if bucket.agent_id == agent_id]
@@ -70,7 +78,7 @@ def summarise(buckets: Sequence[Bucket], agent_names: Mapping[str, str], slowest
         p50, p95 = percentile(durations, 50), percentile(durations, 95)
         agents.append(AgentStats(agent_id, agent_names.get(agent_id, ""), _tally(own), p50, p95))
     agents.sort(key=lambda agent: (-agent.tally.tasks, agent.id))
-    return Stats(_tally(buckets), _by_day(buckets), agents, slowest)
+    return Stats(_tally(buckets), _by_day(buckets), agents, slowest, doubtful, recovered)
 
 
 def _tally(buckets: Sequence[Bucket]) -> Tally:

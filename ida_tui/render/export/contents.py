@@ -4,7 +4,7 @@ from ida_tui.history.bundle import Bundle
 from ida_tui.i18n import _, later, plural
 from ida_tui.model.traces.steps import Step
 from ida_tui.model.traces.trace import Trace
-from ida_tui.render.labels import duration, moment
+from ida_tui.render.labels import annotation_words, duration, moment
 from ida_tui.render.sections import Label, Plain, Section
 from ida_tui.render.step_detail import StepMark, step_marks
 from ida_tui.render.task_detail import answer_sections, diagnosis_sections, task_facts
@@ -70,9 +70,8 @@ def outcome(bundle: Bundle, trace: Trace) -> list[Section]:
         sections.insert(
             0, Plain(_("Gone: the server no longer has this task. This is the archive's copy."), "warning")
         )
-    marks = {"resolved": _("Marked resolved."), "reopened": _("Reopened.")}
     notes = [
-        Plain(f"{moment(note.made_ms)}  {marks.get(note.kind, note.text)}")
+        Plain(f"{moment(note.made_ms)}  {annotation_words(note)}")
         for note in bundle.notes
         if trace.task.ref in note.tasks
     ]

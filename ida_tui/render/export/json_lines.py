@@ -44,6 +44,13 @@ def trace_json(trace: Trace) -> Json:
     }
 
 
+def judged_json(trace: Trace, bundle: Bundle) -> Json:
+    """With the user's rating, and why its answer is doubtful."""
+    ref = trace.task.ref
+    signals = [{"signal": each.source, "evidence": each.reason or None} for each in bundle.signals(ref)]
+    return trace_json(trace) | {"rating": bundle.ratings.get(ref), "signals": signals}
+
+
 def _step_json(step: Step, trace: Trace) -> Json:
     return {
         "id": step.id,
@@ -65,7 +72,7 @@ def as_json_lines(bundle: Bundle) -> bytes:
         notes = [
             {"kind": note.kind, "text": note.text, "made": instant(note.made_ms)}
             for note in bundle.notes
-            if trace.task.ref in note.tasks
+            if trace.task.ref in note.tasks and not note.is_rating
         ]
-        lines.append(dump(trace_json(trace) | ({"notes": notes} if notes else {}), indent=0) + b"\n")
+        lines.append(dump(judged_json(trace, bundle) | ({"notes": notes} if notes else {}), indent=0) + b"\n")
     return b"".join(lines)

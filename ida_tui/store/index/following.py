@@ -10,7 +10,7 @@ from ida_tui.model.task import TaskRef
 from ida_tui.model.wire.events import TaskObject
 from ida_tui.store.archive.entries import Archive, Entry, Kind
 from ida_tui.store.database import transaction
-from ida_tui.store.index import sessions, tasks, texts
+from ida_tui.store.index import sessions, signals, tasks, texts
 from ida_tui.store.index.schema import fact, set_fact
 
 
@@ -68,4 +68,5 @@ def _put_mark(db: Connection, kind: str, ref: TaskRef, value: object) -> None:
 def _delete_task(db: Connection, ref: TaskRef) -> None:
     for (key,) in db.execute("SELECT key FROM tasks WHERE session_id = ? AND id = ?", ref).fetchall():
         texts.remove(db, key)
+        signals.remove(db, key)
         db.execute("DELETE FROM tasks WHERE key = ?", (key,))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 # Raise it when the tables change, or anything that is derived from a trace: its text, diagnosis or cause.
-VERSION = 1
+VERSION = 2
 
 SCHEMA = [
     """
@@ -26,15 +26,34 @@ SCHEMA = [
         created_ms INTEGER NOT NULL, started_ms INTEGER, duration_ms INTEGER, agent_id TEXT NOT NULL,
         question TEXT, problem TEXT NOT NULL, seal INTEGER NOT NULL, gone INTEGER NOT NULL DEFAULT 0,
         change INTEGER NOT NULL, traced INTEGER NOT NULL, kind TEXT NOT NULL, unconfirmed INTEGER NOT NULL,
-        hollow INTEGER NOT NULL, diagnosis TEXT, diagnosis_seal INTEGER, UNIQUE (session_id, id)
+        hollow INTEGER NOT NULL, diagnosis TEXT, diagnosis_seal INTEGER, tables_read TEXT,
+        UNIQUE (session_id, id)
     );
     CREATE INDEX tasks_by_time ON tasks (created_ms, key, gone, traced, kind, state, started_ms, session_id);
     CREATE INDEX tasks_by_kind ON tasks (traced, gone, kind, agent_id, created_ms, started_ms, duration_ms, state, session_id);
     CREATE INDEX tasks_by_duration ON tasks (duration_ms);
     CREATE INDEX tasks_to_confirm ON tasks (created_ms) WHERE unconfirmed;
+    CREATE TABLE signals (
+        key INTEGER NOT NULL, kind TEXT NOT NULL, detail TEXT NOT NULL, seal INTEGER NOT NULL,
+        to_review INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX signals_by_task ON signals (key, kind);
+    CREATE INDEX signals_to_review ON signals (key) WHERE to_review;
     CREATE TABLE marks (
         session_id TEXT, task_id TEXT, kind TEXT, value TEXT NOT NULL, PRIMARY KEY (session_id, task_id, kind)
     ) WITHOUT ROWID;
+    -- A dispute is stored with the task that voices it. It counts against the turn before, unless that is hidden.
+    CREATE VIEW doubts AS
+        SELECT key, detail, seal FROM signals WHERE kind NOT IN ('recovered', 'disputed')
+        UNION ALL SELECT p.key, s.detail, s.seal FROM signals s CROSS JOIN tasks n USING (key) CROSS JOIN tasks p
+        WHERE s.kind = 'disputed' AND p.key = (
+            SELECT key FROM tasks WHERE session_id = n.session_id
+            AND (+created_ms, CAST(id AS INTEGER)) < (n.created_ms, CAST(n.id AS INTEGER))
+            ORDER BY +created_ms DESC, CAST(id AS INTEGER) DESC
+        ) AND NOT EXISTS (
+            SELECT 1 FROM marks WHERE session_id = n.session_id AND kind = 'hidden'
+            AND CAST(task_id AS INTEGER) BETWEEN CAST(p.id AS INTEGER) AND CAST(n.id AS INTEGER)
+        );
     CREATE TABLE pending (change INTEGER PRIMARY KEY, session_id TEXT, task_id TEXT, UNIQUE (session_id, task_id));
     CREATE TABLE texts (key INTEGER PRIMARY KEY, folded TEXT NOT NULL, packed BLOB NOT NULL);
     CREATE VIRTUAL TABLE grams USING fts5 (tokens, content='', detail=none, columnsize=0, tokenize=ascii)

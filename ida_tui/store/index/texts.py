@@ -1,6 +1,5 @@
 """Each task's searchable text and its diagnosis. Making them is slow, so they may lag behind the archive."""
 
-import json
 from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -9,13 +8,10 @@ from ida_tui.model.queries.passages import passages
 from ida_tui.model.task import TaskRef
 from ida_tui.model.text.folding import fold
 from ida_tui.model.traces.trace import Trace
-from ida_tui.model.triage.diagnosis import diagnose
-from ida_tui.model.triage.signature import signature
 from ida_tui.store.archive.entries import pack
 from ida_tui.store.database import transaction
-from ida_tui.store.index import tasks
+from ida_tui.store.index import signals, tasks
 from ida_tui.store.index.grams import tokens
-from ida_tui.store.index.schema import seal
 from ida_tui.store.index.tasks import TaskRow
 
 # No cleaned text holds it, so nothing matches across two passages.
@@ -26,18 +22,18 @@ class Derived(NamedTuple):
     """A trace ready to be indexed. Making one takes a while, so it is done off the database's thread."""
 
     row: TaskRow
-    diagnosis: str | None  # JSON: the signature, then the diagnosis
+    signs: signals.Signs
     folded: str
     passages: bytes
     tokens: str
 
     @classmethod
     def of(cls, trace: Trace, change: int) -> "Derived":
-        pieces, diagnosis = passages(trace), diagnose(trace)
+        pieces = passages(trace)
         folded = PASSAGE_BREAK.join(fold(piece.text) for piece in pieces)
         return cls(
             TaskRow.of(trace, change),
-            diagnosis and json.dumps([signature(diagnosis.reason), *diagnosis], ensure_ascii=False),
+            signals.Signs.of(trace),
             folded,
             pack(pieces),
             tokens(folded),
@@ -50,8 +46,7 @@ def put(db: Connection, every: Sequence[Derived]) -> None:
             if not tasks.is_pending(db, derived.row):
                 continue
             key = tasks.put(db, derived.row)
-            diagnosis = derived.diagnosis, seal([derived.diagnosis])
-            db.execute("UPDATE tasks SET diagnosis = ?, diagnosis_seal = ? WHERE key = ?", (*diagnosis, key))
+            signals.put(db, key, derived.row.task.session_id, derived.signs)
             old = db.execute("SELECT folded FROM texts WHERE key = ?", (key,)).fetchone()
             if not old or old[0] != derived.folded:
                 remove(db, key)

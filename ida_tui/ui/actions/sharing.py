@@ -6,6 +6,7 @@ import sys
 from functools import partial
 
 from ida_tui.i18n import _, plural
+from ida_tui.render.group_detail import group_report
 from ida_tui.render.markdown.links import is_web_link
 from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.main_screen import MainScreen
@@ -47,6 +48,9 @@ def copy_menu(screen: MainScreen) -> None:
 
 def copy_bug_report(screen: MainScreen) -> None:
     tasks = screen.subject.chosen
+    if screen.subject.on_group and (group := screen.subject.group):
+        _send(screen, Clip(_("bug report"), lambda: group_report(group, screen.state.account)))
+        return
 
     async def report() -> None:
         text = await screen.state.bug_report(tasks)

@@ -2,11 +2,13 @@
 
 from ida_tui.i18n import _, plural
 from ida_tui.model.task import ENDED, Task
-from ida_tui.render.labels import group_title, state_look, task_title
+from ida_tui.model.triage.annotations import Rating
+from ida_tui.render.labels import annotation_words, group_title, state_look, task_title
 from ida_tui.render.sections import Plain, Tone
 from ida_tui.ui.dialogs.base import Act
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.dialogs.page import Page
+from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.dialogs.prompt import Prompt
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.reader.screens import CompareScreen, ConversationScreen
@@ -95,18 +97,25 @@ def compare(screen: MainScreen) -> None:
 def mark(screen: MainScreen) -> None:
     subject, notebook = screen.subject, screen.state.notebook
     resolved = all(notebook.is_resolved(task.ref) for task in subject.covered)
-    screen.state.jobs.start(notebook.mark(subject.covered, resolved=not resolved, on_group=subject.on_group))
+    screen.state.jobs.start(notebook.mark(subject.covered, resolved=not resolved, cause=subject.cause))
 
 
 def add_note(screen: MainScreen) -> None:
     state, subject, tasks = screen.state, screen.subject, screen.subject.covered
 
     async def save(text: str) -> None:
-        await state.notebook.add_note(tasks, text, on_group=subject.on_group)
+        await state.notebook.add_note(tasks, text, cause=subject.cause)
 
     about = task_title(tasks[0]) if len(tasks) == 1 else plural("{n} task", "{n} tasks", len(tasks))
     about = group_title(subject.group) if subject.group and subject.on_group else about
     screen.app.push_screen(Prompt(_("Add a note"), about, _("Save"), save, state.jobs))
+
+
+def rate(screen: MainScreen) -> None:
+    state, tasks = screen.state, screen.subject.chosen
+    words: dict[Rating, str] = {"good": _("Good"), "bad": _("Bad"), "unrated": _("No rating")}
+    choices = [Choice(word, state.jobs.later(state.notebook.rate, tasks, it)) for it, word in words.items()]
+    screen.app.push_screen(Picker(_("Rate the answer"), choices))
 
 
 def undo(screen: MainScreen) -> None:
@@ -120,7 +129,7 @@ def undo(screen: MainScreen) -> None:
             state.say(_("There is no mark or note to undo here."))
             return
         last, title = earlier[-1], _("Remove this earlier mark or note?")
-        lines = [Span(last.text or (_("resolved") if last.kind == "resolved" else _("reopened")))]
+        lines = [Span(annotation_words(last))]
         app.push_screen(Confirm(title, lines, _("Remove"), state.jobs.later(state.notebook.remove, last)))
 
     state.jobs.start(undo_last())

@@ -5,11 +5,14 @@ from textual.containers import Vertical
 
 from ida_tui.i18n import _, plural
 from ida_tui.model import clock
+from ida_tui.model.errors import UsageError
+from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task
-from ida_tui.model.triage.groups import Group
-from ida_tui.render.labels import ago, group_title, moment, short_moment, sparkline, task_title
+from ida_tui.model.triage.groups import ANSWERED_KINDS, Group
+from ida_tui.render.group_detail import dated_subject_words, evidence_words, flags, quiet_since, subject_words
+from ida_tui.render.labels import ago, group_title, moment, short_moment, sparkline, state_look, task_title
 from ida_tui.render.sections import Label, Plain, Section
-from ida_tui.render.task_detail import reason_origin, reason_text
+from ida_tui.render.task_detail import reason_origin
 from ida_tui.ui.query_screen import QueryScreen
 from ida_tui.ui.spans import Row, Span, dotted, glyph, padded, task_row
 from ida_tui.ui.state.app_state import AppState
@@ -19,9 +22,12 @@ from ida_tui.ui.widgets.document_view import DocumentView
 from ida_tui.ui.widgets.pane import ListPane, Pane
 from ida_tui.ui.widgets.virtual_list import VirtualList
 
+_SUBJECT_LINES = 6
+_SUBJECTS_IN_A_ROW = 8
+
 
 class FailuresScreen(QueryScreen):
-    FIRST_HINTS = ("enter", "back", "find", "mark", "note", "bug_report", "hide")
+    FIRST_HINTS = ("enter", "back", "find", "doubtful", "mark", "note", "bug_report", "hide")
 
     loader: FailuresState
 
@@ -39,7 +45,21 @@ class FailuresScreen(QueryScreen):
         yield from (*self.query_bar(), Vertical(*self.panes, classes="body"))
 
     def arranged(self) -> None:
-        self.loader.on_groups = self.pane is self.panes[0]
+        if self.loader.on_groups != (self.pane is self.panes[0]):
+            self.loader.on_groups = not self.loader.on_groups
+            self.show_answer()
+
+    def next_view(self) -> None:
+        """Failures, then doubtful answers, then recovered errors. The rest of the query stays."""
+        try:
+            query = Query.parse(self.box.value)
+        except UsageError:
+            query = Query()
+        statuses = (
+            [] if query.names("recovered") else ["recovered" if query.names("doubtful") else "doubtful"]
+        )
+        self.box.set_text(str(query.with_values("status", statuses + ["gone"] * query.wants_gone)))
+        self.go_to(self.panes[0])
 
     def crumbs(self) -> list[tuple[str, Pane]]:
         return [(_("Causes"), self.panes[0]), (_("Tasks"), self.panes[1])]
@@ -52,7 +72,9 @@ class FailuresScreen(QueryScreen):
         if self.loader.on_groups and self.groups.current:
             self.go_to(self.panes[1])
         elif task := self.tasks.current:
-            self.open_task(task, Landing(self.loader.members[task.ref].diagnosis.step_key))
+            diagnosis = self.loader.members[task.ref].diagnosis
+            figure = diagnosis.reason.partition(" ≠ ")[0] if diagnosis.source == "conflict" else ""
+            self.open_task(task, Landing(diagnosis.step_key, figure))
 
     def show_answer(self) -> None:
         loader, group, task = self.loader, self.groups.current, self.tasks.current
@@ -60,18 +82,30 @@ class FailuresScreen(QueryScreen):
         tasks = plural("{n} task", "{n} tasks", loader.open_tasks)
         days = -((loader.trend_from_ms - loader.trend_to_ms) // clock.DAY_MS)
         title = f"{causes} · {tasks}" if loader.trend_to_ms and not loader.error else _("Causes")
-        self.panes[0].label(title, _("trend: last {n} days", n=days) if group else "")
+        views = [state_look(kind).word for kind in sorted(ANSWERED_KINDS) if loader.query.names(kind)]
+        self.panes[0].label(dotted(*views, title), _("trend: last {n} days", n=days) if group else "")
         self.panes[1].label(_("Tasks {count}", count=f"{len(loader.members):,}") if group else _("Tasks"))
-        self.details.show(self._details(group, task) if group and task else [], task and task.ref)
+        self.details.show(
+            self._details(group, task) if group and task else [],
+            (task and task.ref, group and group.id, loader.on_groups),
+        )
 
     def _details(self, group: Group, task: Task) -> list[Section]:
         failure = self.loader.members[task.ref]
         diagnosis = failure.diagnosis
-        has_reason = failure.kind == "failed" or diagnosis.reason
-        reason = reason_text(diagnosis) if has_reason else group_title(group)
         facts = dotted(str(task.ref), moment(task.began_ms), failure.agent, failure.session_name)
-        sections: list[Section] = [Plain(task_title(task)), Plain(facts, "muted")]
-        sections += [Label(_("Reason"), "muted"), Plain(reason, "error")]
+        sections: list[Section] = []
+        if group.subjects and (self.loader.on_groups or self.one_at_a_time):
+            named = list(map(dated_subject_words, group.subjects))
+            lines = (
+                "\n".join(named)
+                if len(named) <= _SUBJECT_LINES and not self.one_at_a_time
+                else " · ".join(named)
+            )
+            sections += [Label(_("Subjects"), "muted"), Plain(lines)]
+        sections += [Plain(task_title(task)), Plain(facts, "muted")]
+        caption = _("Evidence") if failure.kind == "doubtful" else _("Reason")
+        sections += [Label(caption, "muted"), Plain(evidence_words(group, failure), "error")]
         sections += [Plain(origin, "muted")] if (origin := reason_origin(diagnosis)) else []
         for note in group.notes:
             if note.on_group or task.ref in note.tasks:
@@ -81,9 +115,8 @@ class FailuresScreen(QueryScreen):
 
     def _draw_group(self, group: Group, width: int) -> list[Row]:
         quiet = group.resolved or group.kind == "canceled"
-        flags = [Span(_("resolved") + " ", "success")] if group.resolved else []
-        flags += [Span(_("reopened") + " ", "warning")] if group.reopened else []
-        flags += [Span(f"✎{len(group.notes)} ", "tag")] if group.notes else []
+        badges = [Span(f"{word} ", tone) for word, tone in flags(group)]
+        badges += [Span(f"✎{len(group.notes)} ", "tag")] if group.notes else []
         counts = group.trend(self.loader.trend_from_ms, self.loader.trend_to_ms, min(30, width // 7))
         trend = Span(sparkline(counts), "muted" if quiet else "error")
         mark = Span("✓ ", "success") if group.resolved else glyph(group.kind)
@@ -91,10 +124,15 @@ class FailuresScreen(QueryScreen):
         if group.first_ms and group.last_ms:
             seen = _("first {first}, last {last}", first=ago(group.first_ms), last=ago(group.last_ms))
         agents = ", ".join(group.agents[:2]) + (f" +{len(group.agents) - 2}" if len(group.agents) > 2 else "")
-        facts = dotted(seen, agents, task_title(group.failures[0].task))
+        subjects = group.subjects[:_SUBJECTS_IN_A_ROW]
+        fresh = "".join(f"{subject_words(each)} · " for each in subjects if each.new and not quiet)
+        known = ", ".join(subject_words(each) for each in subjects if quiet or not each.new)
+        facts = dotted(
+            quiet_since(group), seen, known, agents, "" if subjects else task_title(group.failures[0].task)
+        )
         return [
-            Row([*head, Span(" " + group_title(group)[:400], "muted" if quiet else "")], [*flags, trend]),
-            Row([Span(" " * 8 + facts, "muted")], [Span(" " * len(trend.text))]),
+            Row([*head, Span(" " + group_title(group)[:400], "muted" if quiet else "")], [*badges, trend]),
+            Row([Span(" " * 8 + fresh, "warning"), Span(facts, "muted")]),
         ]
 
     def _draw_task(self, task: Task, width: int) -> list[Row]:

@@ -124,6 +124,12 @@ class Viewer(Reader):
     def _annotations(self, ref: TaskRef) -> list[Row]:
         notes = [note.text for note in reversed(self.state.notebook.about(ref)) if note.kind == "note"]
         spans = [Span(f"✓ {_('resolved')}  ", "success")] if self.state.notebook.is_resolved(ref) else []
+        if rating := self.state.notebook.ratings.get(ref):
+            spans.append(
+                Span(f"▲ {_('Rated good')}  ", "success")
+                if rating == "good"
+                else Span(f"▼ {_('Rated bad')}  ", "error")
+            )
         spans += [Span(f"✎ {one_line(text)}  ", "tag") for text in notes]
         return [Row(spans)] if spans else []
 

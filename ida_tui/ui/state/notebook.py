@@ -1,11 +1,12 @@
-"""Marks and notes, as the browser makes and undoes them."""
+"""Marks, notes and ratings, as the browser makes and undoes them."""
 
 import asyncio
 from collections.abc import Awaitable, Sequence
 
 from ida_tui.i18n import _, plural
 from ida_tui.model.task import Task, TaskRef
-from ida_tui.model.triage.groups import Annotation
+from ida_tui.model.triage.annotations import Annotation, Rating
+from ida_tui.render.labels import annotation_words
 from ida_tui.ui.state.changes import StoredChanged
 from ida_tui.ui.state.context import Context
 
@@ -15,6 +16,7 @@ class Notebook:
         self._context, self._history = context, context.history
         self._annotations: list[Annotation] = []
         self._resolved = frozenset[TaskRef]()
+        self.ratings: dict[TaskRef, str] = {}
         self._made: list[Annotation] = []  # in this run
         self._in_turn = asyncio.Lock()
 
@@ -22,6 +24,7 @@ class Notebook:
         now = await self._history.notes.all(), await self._history.triage.resolved()
         if now != (self._annotations, self._resolved):
             self._annotations, self._resolved = now
+            self.ratings = ratings(self._annotations)
             self._context.changed.send(StoredChanged())
 
     def about(self, *refs: TaskRef) -> list[Annotation]:
@@ -30,8 +33,8 @@ class Notebook:
     def is_resolved(self, ref: TaskRef) -> bool:
         return ref in self._resolved
 
-    async def mark(self, tasks: Sequence[Task], *, resolved: bool, on_group: bool) -> None:
-        await self._keep(self._history.notes.mark(tasks, resolved=resolved, on_group=on_group))
+    async def mark(self, tasks: Sequence[Task], *, resolved: bool, cause: str) -> None:
+        await self._keep(self._history.notes.mark(tasks, resolved=resolved, cause=cause))
         n, key = len(tasks), self._context.keys["undo"]
         marked = plural(
             "Marked {n} task resolved. {key} undoes it.",
@@ -44,9 +47,13 @@ class Notebook:
         )
         self._context.say(marked if resolved else reopened)
 
-    async def add_note(self, tasks: Sequence[Task], text: str, *, on_group: bool) -> None:
-        await self._keep(self._history.notes.add(tasks, text, on_group=on_group))
+    async def add_note(self, tasks: Sequence[Task], text: str, *, cause: str) -> None:
+        await self._keep(self._history.notes.add(tasks, text, cause=cause))
         self._context.say(_("Note saved on this machine. {key} undoes it.", key=self._context.keys["undo"]))
+
+    async def rate(self, tasks: Sequence[Task], rating: Rating) -> None:
+        await self._keep(self._history.notes.rate(tasks, rating))
+        self._context.say(annotation_words(self._made[-1]))
 
     async def _keep(self, writing: Awaitable[Annotation]) -> None:
         async with self._in_turn:

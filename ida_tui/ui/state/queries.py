@@ -120,7 +120,7 @@ class SearchState(QueryState):
 class FailuresState(QueryState):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.groups = ItemList[Group](lambda group: group.cause)
+        self.groups = ItemList[Group](lambda group: group.id)
         self.tasks = ItemList[Task](lambda task: task.ref)  # of the selected group
         self.members: dict[TaskRef, Failure] = {}
         self.on_groups = True  # the groups have the focus, not the tasks
@@ -150,10 +150,7 @@ class FailuresState(QueryState):
         pending = [group for group in groups if not group.resolved and group.kind != "canceled"]
         self.open_causes = len(pending)
         self.open_tasks = sum(len(group.failures) - len(group.resolved_tasks) for group in pending)
-        # A cause that was just resolved sinks. The cursor stays, on the next one to work on.
-        current = self.groups.current if self.on_groups and cursor is None else None
-        sank = current and not current.resolved and current.cause in {g.cause for g in groups if g.resolved}
-        self.groups.set_items(groups, cursor=self.groups.cursor if sank else cursor)
+        self.groups.set_items(groups, cursor=cursor)
         self._show_group(cursor)
 
     def clear(self) -> None:

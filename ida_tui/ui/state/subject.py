@@ -48,6 +48,11 @@ class Subject(NamedTuple):
         return [each.task for each in self.group.failures] if self.group and self.on_group else self.chosen
 
     @property
+    def cause(self) -> str:
+        """The id of the group that has the focus."""
+        return self.group.id if self.group and self.on_group else ""
+
+    @property
     def has_task(self) -> bool:
         return self.task is not None and self.task.ref.identified
 

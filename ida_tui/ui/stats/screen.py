@@ -8,7 +8,7 @@ from ida_tui.i18n import _
 from ida_tui.model.triage.stats import AgentStats
 from ida_tui.render.labels import agent_label, duration, rate
 from ida_tui.ui.query_screen import QueryScreen
-from ida_tui.ui.spans import Row, Span, padded, task_row
+from ida_tui.ui.spans import Row, Span, dotted, padded, task_row
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.queries import StatsState
 from ida_tui.ui.state.subject import Subject
@@ -46,7 +46,13 @@ class StatsScreen(QueryScreen):
 
     def show_answer(self) -> None:
         if stats := self.loader.stats:
-            self._frame.border_title = Content(tally_line(stats.total))
+            self._frame.border_title = Content(
+                dotted(
+                    tally_line(stats.total),
+                    _("{n} doubtful", n=f"{stats.doubtful:,}"),
+                    _("{n} recovered", n=f"{stats.recovered:,}"),
+                )
+            )
             self.chart.show(stats.days)
 
     def pointed_at(self) -> Subject:

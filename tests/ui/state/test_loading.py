@@ -73,7 +73,7 @@ async def test_a_mark_and_its_undoing_reach_the_failure_groups(state):
     failures = FailuresState(state)
     failures.come_into_sight()
     await rest(state)
-    await state.notebook.mark(failures.tasks.items, resolved=True, on_group=True)
+    await state.notebook.mark(failures.tasks.items, resolved=True, cause=failures.groups.current.id)
     await rest(state)
     assert failures.open_causes == 0
     assert await state.notebook.undo()

@@ -77,6 +77,10 @@ def without_prefixes(text: str) -> str:
     return text
 
 
+def says_only_that_it_failed(text: str) -> bool:
+    return without_prefixes(text.rstrip("。.!！ ") + ": …") == "…"
+
+
 def _open_envelope(text: str) -> Unwrapped | None:
     if text.startswith('"'):
         with suppress(ValueError):

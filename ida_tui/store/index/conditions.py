@@ -1,0 +1,83 @@
+"""A query as an SQL condition on `tasks t`."""
+
+import json
+from collections.abc import Iterable
+from functools import cache
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from ida_tui.model.clock import now_ms
+from ida_tui.model.queries.query import Query
+from ida_tui.model.task import TaskRef
+from ida_tui.model.text.folding import fold
+from ida_tui.store.index import sessions
+from ida_tui.store.index.grams import match_expression
+
+
+class Where(NamedTuple):
+    sql: str
+    values: dict[str, Any]
+
+
+def listed(refs: Iterable[TaskRef]) -> str:
+    return json.dumps(list(refs))
+
+
+def keys_of(name: str) -> str:
+    """A subquery for the tasks that are `listed` in the parameter of this name."""
+    return f"""SELECT k.key FROM json_each(:{name}) j CROSS JOIN tasks k
+        ON k.session_id = json_extract(j.value, '$[0]') AND k.id = json_extract(j.value, '$[1]')"""
+
+
+KIND = """CASE t.kind WHEN 'running'
+    THEN CASE WHEN coalesce(t.started_ms, t.created_ms) BETWEEN 1 AND :stalled_before THEN 'stalled' ELSE '' END
+    ELSE t.kind END"""
+SESSION_NAME = "coalesce((SELECT name FROM sessions WHERE id = t.session_id), '')"
+ANSWERED = "+t.state = 'completed' AND +t.kind = '' AND +t.traced"
+DOUBTFUL = f"t.key IN (SELECT key FROM doubts WHERE key UNION {keys_of('rated_bad')}) AND {ANSWERED}"
+RECOVERED = f"t.key IN (SELECT key FROM signals WHERE kind = 'recovered') AND {ANSWERED}"
+
+
+def where(db: Connection, query: Query, stall_ms: int, *, indexed: bool = True) -> Where:
+    noted = query.noted
+    values: dict[str, Any] = {"stalled_before": now_ms() - stall_ms - 1, "rated_bad": listed(noted.rated_bad)}
+    conditions = ["t.traced = 1", "t.gone > 0" if query.wants_gone else "t.gone = 0"]
+    if query.since_ms is not None or query.until_ms is not None:
+        conditions.append("t.created_ms >= :since AND t.created_ms < :until")
+        values |= {"since": query.since_ms or 1, "until": 2**62 if query.until_ms is None else query.until_ms}
+    if query.statuses:
+        db.create_function("has_status", -1, cache(lambda *names: query.accepts_status(*filter(None, names))))
+        signs = {"doubtful": DOUBTFUL, "recovered": RECOVERED}
+        asked = (f", CASE WHEN {sql} THEN '{name}' END" for name, sql in signs.items() if query.names(name))
+        conditions.append(f"has_status(t.state, {KIND}{''.join(asked)})")
+    if query.describes_sessions:
+        conditions.append(
+            f"+t.session_id IN (SELECT id FROM sessions WHERE {sessions.accept_traits(db, query)})"
+        )
+    if query.slower_ms is not None:
+        conditions.append("+t.duration_ms > :slower")
+        values["slower"] = query.slower_ms
+    for n, table in enumerate(query.values("table")):
+        conditions.append(f"instr(t.tables_read, :table{n})")
+        values[f"table{n}"] = f".{fold(table).replace('`', '')}\n"
+    for n, (refs, wanted) in enumerate(noted.filters):
+        conditions.append(f"+t.key {'IN' if wanted else 'NOT IN'} ({keys_of(f'filter{n}')})")
+        values[f"filter{n}"] = listed(refs)
+    words = _holding_words(query, indexed=indexed)
+    return Where(" AND ".join(filter(None, [*conditions, words.sql])), values | words.values)
+
+
+def _holding_words(query: Query, *, indexed: bool) -> Where:
+    """Each word is in the task's text, or in a note on it."""
+    words, in_notes = [fold(word) for word in query.words], query.noted.words
+    conditions, holds, values = [], [], {}
+    if indexed and (expression := match_expression([word for word in words if word not in in_notes])):
+        conditions.append("+t.key IN (SELECT rowid FROM grams WHERE grams MATCH :grams)")
+        values["grams"] = expression
+    for n, word in enumerate(words):
+        values |= {f"word{n}": word, f"noted{n}": listed(in_notes.get(word, ()))}
+        or_noted = f" OR +t.key IN ({keys_of(f'noted{n}')})" if word in in_notes else ""
+        holds.append(f"(instr(folded, :word{n}){or_noted})")
+    if holds:  # the index only narrows; this decides
+        conditions.append(f"EXISTS (SELECT 1 FROM texts WHERE texts.key = t.key AND {' AND '.join(holds)})")
+    return Where(" AND ".join(conditions), values)
