@@ -93,7 +93,7 @@ async def test_notes_outlive_the_cache_and_the_grouping_rule(serve, connect, mon
     await history.notes.add([f.task for f in group.failures], "已反馈", cause=group.id)
     await history.storage.clear()
     monkeypatch.setattr(
-        "ida_tui.model.triage.causes.fault.read_fault",
+        "ida_tui.model.triage.causes.of_task.read_fault",
         lambda text, _: Fault(text, "", True, "", text, text, ()),
     )
     await synced(history)

@@ -91,16 +91,15 @@ class Catalogue:
         return sorted(groups, key=lambda it: (it.kind == "canceled", it.resolved, -(it.last_ms or 0), it.id))
 
     def _about(self, entry: _Entry, annotations: Sequence[Annotation]) -> list[Annotation]:
-        """A task can be in two groups, and what was said of one is not said of the other."""
-        return [
-            each
-            for each in annotations
-            if (
-                self._by_any_id[each.cause] is entry
-                if each.cause in self._by_any_id
-                else not entry.failures.keys().isdisjoint(each.tasks)
-            )
-        ]
+        """A failure's note goes wherever it does. A task that completed can be in two groups at once."""
+
+        def is_about(each: Annotation) -> bool:
+            made_on = self._by_any_id.get(each.cause)
+            if made_on and (made_on is entry or each.is_mark or entry.name.kind in ANSWERED_KINDS):
+                return made_on is entry
+            return not entry.failures.keys().isdisjoint(each.tasks)
+
+        return list(filter(is_about, annotations))
 
     def _standing(
         self, entry: _Entry, annotations: list[Annotation], resolved: frozenset[TaskRef], now: int

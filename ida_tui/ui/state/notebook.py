@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Sequence
 
 from ida_tui.i18n import _, plural
 from ida_tui.model.task import Task, TaskRef
-from ida_tui.model.triage.annotations import Annotation, Rating
+from ida_tui.model.triage.annotations import Annotation, Rating, ratings
 from ida_tui.render.labels import annotation_words
 from ida_tui.ui.state.changes import StoredChanged
 from ida_tui.ui.state.context import Context
