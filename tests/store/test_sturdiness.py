@@ -40,7 +40,7 @@ from ida_tui.model.task import Task
 async def main():
     history = History(Account(os.environ["IDA_DOMAIN"], lambda: os.environ["JWT_TOKEN"]), Folders.of_user())
     await history.storage.open(identify=True)
-    await history.notes.add([Task("1", "1000")], "kept", on_group=False)
+    await history.notes.add([Task("1", "1000")], "kept")
     async for _ in history.sync.run():
         pass
 
