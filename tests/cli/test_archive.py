@@ -90,7 +90,7 @@ def test_usage_errors_come_before_any_request_or_file(cli, server, tmp_path, arg
 async def test_a_backup_restores_tasks_and_notes_once(process, server, connect, folders):
     process("sync")
     async with connect(server) as history:
-        await history.notes.add([Task("1", "10"), Task("2", "20")], "两个会话", on_group=True)
+        await history.notes.add([Task("1", "10"), Task("2", "20")], "两个会话", cause="timeout")
     server.history.remove_session(2)
     process("export", "--all", "--sync", "--notes", "--format", "json", "-o", "backup")
     before = process("--offline", "export", "--all", "--gone", "--notes", "--format", "jsonl").rows

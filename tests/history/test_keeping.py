@@ -237,7 +237,7 @@ async def test_an_older_failure_that_is_synced_later_is_resolved_everywhere(serv
     history = connect(server)
     await synced(history)
     (group,) = await history.triage.failures(Query())
-    await history.notes.mark([group.failures[0].task], resolved=True, on_group=True)
+    await history.notes.mark([group.failures[0].task], resolved=True, cause=group.id)
     server.history.add_session(session(2, "更早", [task(2, "独有", "failed", reason="查询超时")]))
     await synced(history)
     assert await history.triage.resolved() == {ref(1, 5), ref(2, 2)}

@@ -58,10 +58,12 @@ async def _write(history: History, query: Query, as_json: bool) -> None:
             plural("{n} failure", "{n} failures", total.failures),
             _("failure rate {rate}", rate=rate(total.failure_rate)),
             _("{n} cancelled", n=f"{total.canceled:,}"),
+        )
+        beside = (
             _("{n} doubtful", n=f"{figures.doubtful:,}"),
             _("{n} recovered", n=f"{figures.recovered:,}"),
         )
-        output.write(output.paint(" · ".join(summary), "strong"))
+        output.write(output.paint(" · ".join(summary), "strong"), " · ".join(beside))
         _by_day(figures.days if query.since_ms else figures.days[-_DAYS:], len(figures.days))
         _by_agent(figures.agents)
         _slowest(figures.slowest[:_SLOWEST])
