@@ -1,13 +1,13 @@
 """Failures and stats: what the archive can tell about all tasks at once."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from ida_tui.history.access import Access
 from ida_tui.history.notes import Notes
-from ida_tui.history.search import Search
+from ida_tui.history.search import Search, owned
 from ida_tui.model.clock import DAY_MS
 from ida_tui.model.queries.noted import Noted, notes_holding
 from ida_tui.model.queries.query import Query
@@ -16,7 +16,7 @@ from ida_tui.model.text.folding import fold
 from ida_tui.model.triage.alerts import is_news, news_in
 from ida_tui.model.triage.annotations import rated
 from ida_tui.model.triage.groups import ANSWERED_KINDS, Group
-from ida_tui.model.triage.stats import Stats
+from ida_tui.model.triage.stats import Stats, summarise
 from ida_tui.store.index import failures, selection
 
 if TYPE_CHECKING:
@@ -31,38 +31,37 @@ class Alert(NamedTuple):
     news: set[str]
 
 
-def _catalogue(rows: failures.FailureRows) -> "Catalogue":
+def _catalogue(each: Mapping[Access, failures.FailureRows]) -> "Catalogue":
     from ida_tui.model.triage.catalogue import Catalogue  # slow to load, so it is done on a thread
 
-    return Catalogue(*rows)
+    rows = [
+        row._replace(task=owned(row.task, member), user=member.listed_as or member.user)
+        for member, part in each.items()
+        for row in part.failures
+    ]
+    return Catalogue(rows, (ms for part in each.values() for ms in part.task_times))
 
 
 class Triage:
-    def __init__(self, access: Access, search: Search, notes: Notes) -> None:
-        self._access, self._search, self._notes = access, search, notes
-        self._held: tuple[Hashable, Catalogue] | None = None
+    def __init__(self, search: Search, notes: Notes) -> None:
+        self._search, self._notes = search, notes
+        self._held: tuple[object, Catalogue] | None = None
         self._cataloguing = asyncio.Lock()
-
-    async def failure_rows(self) -> failures.FailureRows:
-        rated_bad = rated(await self._notes.all(), "bad")
-        return await self._search.ask(failures.every, Query(), self._access.user, rated_bad)
-
-    async def version(self) -> Hashable:
-        """It changes whenever `failure_rows` would."""
-        of_index = await self._search.ask(failures.version, Query())
-        return (await self._access.store()).openings, of_index, rated(await self._notes.all(), "bad")
 
     async def catalogue(self) -> "Catalogue":
         """It is kept until the history changes."""
         async with self._cataloguing:
-            version = await self.version()
+            rated_bad = rated(await self._notes.all(), "bad")
+            indexes = await self._search.ask(failures.version, Query())
+            version = rated_bad, *((it, it.archived.store.openings, held) for it, held in indexes.items())
             if self._held is None or self._held[0] != version:
-                self._held = version, await asyncio.to_thread(_catalogue, await self.failure_rows())
+                rows = await self._search.ask(failures.every, Query(), rated_bad)
+                self._held = version, await asyncio.to_thread(_catalogue, rows)
             return self._held[1]
 
     async def failures(self, query: Query, also: frozenset[str] = frozenset()) -> list[Group]:
         """Doubtful and recovered tasks are left out, unless the query or `also` names them."""
-        among = set(await self._search.ask(selection.matching, query)) if query else None
+        among = set(await self._search.matching(query)) if query else None
         also |= set(filter(query.names, ANSWERED_KINDS)) | ({"doubtful"} if query.value("rating") else set())
         return await asyncio.to_thread((await self.catalogue()).groups, await self._notes.all(), among, also)
 
@@ -93,4 +92,7 @@ class Triage:
         await self._notes.add_told(alert.name, alert.news)
 
     async def stats(self, query: Query) -> Stats:
-        return await self._search.ask(selection.stats, await self.with_notes(query))
+        each = await self._search.ask(selection.stats, query)
+        return summarise(
+            [part._replace(slowest=[owned(t, member) for t in part.slowest]) for member, part in each.items()]
+        )

@@ -72,7 +72,7 @@ async def _alert(run: Run, history: History, query: Query, sync_first: bool, as_
         return 1
     await history.triage.told(alert)
     if not prepared.synced:
-        await syncing.say_coverage(history, prepared)
+        await syncing.say_coverage(history, prepared, query)
     elif not alert.groups and output.on_terminal():
         output.note(_("Nothing is new or reopened."))
     return _FOUND_NEWS if alert.groups else 0

@@ -19,7 +19,20 @@ from ida_tui.model.text.folding import fold
 
 FLAGS = ("mixed", "qa", "new-agent")
 TASK_KEYS = ("table", "slower", "rating", "resolved")
-KEYS = (*TASK_KEYS, "tag", "status", "agent", "app", "since", "until", "type", "start-date", "source", *FLAGS)
+KEYS = (
+    *TASK_KEYS,
+    "tag",
+    "status",
+    "agent",
+    "app",
+    "since",
+    "until",
+    "type",
+    "start-date",
+    "source",
+    "user",
+    *FLAGS,
+)
 TASK_CONDITIONS = frozenset({"stalled", "no_answer", "doubtful", "recovered"})
 STATUSES = KNOWN_STATES | TASK_CONDITIONS | {"gone", "unknown"}
 MAX_LENGTH = 2000
@@ -179,7 +192,7 @@ class Query:
 
     @property
     def describes_sessions(self) -> bool:
-        return any(key not in ("status", "since", "until", *TASK_KEYS) for key, _value in self.terms)
+        return any(key not in ("status", "since", "until", "user", *TASK_KEYS) for key, _value in self.terms)
 
     def accepts_traits(self, session: Session, *, served: bool = False) -> bool:
         """All but words, status and time. A `served` row is trusted on what it does not say."""

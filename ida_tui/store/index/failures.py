@@ -30,9 +30,7 @@ def version(db: Connection, _query: Query, stall_ms: int) -> Hashable:
     return fact(db, "through"), *counts.fetchone()
 
 
-def every(
-    db: Connection, _query: Query, stall_ms: int, user: str, rated_bad: frozenset[TaskRef]
-) -> FailureRows:
+def every(db: Connection, _query: Query, stall_ms: int, rated_bad: frozenset[TaskRef]) -> FailureRows:
     """Of the whole history, gone tasks included."""
     from ida_tui.model.triage.causes.fault import Fault
 
@@ -51,9 +49,7 @@ def every(
         task, (session_name, kind, detail, sealed) = task_of(row), row[TASK_WIDTH:]
         diagnosis, stored = signals.unpacked(detail, sealed) if sealed is not None else (RATED_BAD, None)
         fault = Fault.load(stored) if stored and kind in ("failed", "recovered") else None
-        return Failure(
-            task, kind, diagnosis, fault, agents.get(task.agent_id, task.agent_id), session_name, user
-        )
+        return Failure(task, kind, diagnosis, fault, agents.get(task.agent_id, task.agent_id), session_name)
 
     found = list(map(failure, rows))
     times = db.execute(

@@ -9,7 +9,7 @@ from ida_tui.model.queries.passages import Hit
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import TaskRef
 from ida_tui.model.text.folding import fold
-from ida_tui.model.triage.stats import SLOWEST, Bucket, Stats, summarise
+from ida_tui.model.triage.stats import SLOWEST, Bucket, Counted
 from ida_tui.store.archive.entries import unpack
 from ida_tui.store.index import sessions
 from ida_tui.store.index.conditions import DOUBTFUL, KIND, RECOVERED, SESSION_NAME, Where
@@ -23,21 +23,21 @@ _SCANNED_FIRST = 300
 
 
 class Cursor(NamedTuple):
-    """Where a page of hits ended."""
+    """A task's place in the order of hits."""
 
     created_ms: int
     key: int
 
 
 def search(
-    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None
-) -> tuple[list[Hit], Cursor | None]:
-    """Newest first. Returns where to go on, if there is more."""
+    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None, indexes: int = 1
+) -> list[Cursor]:
+    """Newest first, and one past the limit if there is more. The question goes to this many `indexes`."""
     created, key = after or (2**62, 0)
 
     def newest(where: Where, since: int) -> list[Any]:
         return db.execute(
-            f"""SELECT {TASK_COLUMNS}, t.key, {SESSION_NAME} FROM tasks t INDEXED BY tasks_by_time
+            f"""SELECT t.created_ms, t.key FROM tasks t INDEXED BY tasks_by_time
             WHERE (t.created_ms, t.key) < (:created, :key) AND t.created_ms > :after AND {where.sql}
             ORDER BY t.created_ms DESC, t.key DESC LIMIT :limit""",
             where.values | {"created": created, "key": key, "after": since, "limit": min(limit, 2**62) + 1},
@@ -45,20 +45,26 @@ def search(
 
     # A common word fills a page from the newest few tasks sooner than the index can list all that hold it.
     sql = "SELECT created_ms FROM tasks WHERE created_ms <= ? ORDER BY created_ms DESC LIMIT 1 OFFSET ?"
-    edge = db.execute(sql, (created, _SCANNED_FIRST)).fetchone() if query.words else None
+    scanned = _SCANNED_FIRST // indexes
+    edge = db.execute(sql, (created, scanned)).fetchone() if query.words and scanned > limit else None
     rows = newest(_where(db, query, stall_ms, indexed=False), edge[0]) if edge else []
     if len(rows) <= limit:
         rows = newest(_where(db, query, stall_ms), -1)
-    word = fold(query.words[0]) if query.words else ""
-    hits, last = [], None
-    for row in rows[:limit]:
-        task, (key, session_name) = task_of(row), row[TASK_WIDTH:]
-        if note := query.noted.words.get(word, {}).get(task.ref):
-            hits.append(Hit(task, session_name, "note", "", _around(note, fold(note).index(word), word)))
-        else:
-            hits.append(Hit(task, session_name, *_snippet(db, key, word)))
-        last = Cursor(task.created_ms or 0, key)
-    return hits, last if len(rows) > limit else None
+    return list(map(Cursor._make, rows))
+
+
+def hits(db: Connection, query: Query, found: list[Cursor]) -> dict[Cursor, Hit]:
+    """Without any that has been deleted since it was found."""
+    word, made = fold(query.words[0]) if query.words else "", {}
+    sql = f"SELECT {TASK_COLUMNS}, {SESSION_NAME} FROM tasks t WHERE t.created_ms = ? AND t.key = ?"
+    for place in found:
+        if row := db.execute(sql, place).fetchone():
+            task, session_name = task_of(row), row[TASK_WIDTH]
+            if note := query.noted.words.get(word, {}).get(task.ref):
+                made[place] = Hit(task, session_name, "note", "", _around(note, fold(note).index(word), word))
+            else:
+                made[place] = Hit(task, session_name, *_snippet(db, place.key, word))
+    return made
 
 
 def matching(db: Connection, query: Query, stall_ms: int) -> list[TaskRef]:
@@ -91,7 +97,7 @@ def _around(text: str, at: int, word: str) -> str:
     return ("…" if start else "") + " ".join(text[start:end].split()) + ("…" if end < len(text) else "")
 
 
-def stats(db: Connection, query: Query, stall_ms: int) -> Stats:
+def stats(db: Connection, query: Query, stall_ms: int) -> Counted:
     where = _where(db, query, stall_ms)
     figures = """count(*), json_group_array(t.created_ms) FILTER (WHERE t.created_ms),
         json_group_array(t.duration_ms) FILTER (WHERE t.duration_ms IS NOT NULL)
@@ -117,6 +123,4 @@ def stats(db: Connection, query: Query, stall_ms: int) -> Stats:
         ).fetchone()[0]
         for sign in (DOUBTFUL, RECOVERED)
     )
-    return summarise(
-        buckets, sessions.agent_names(db), [task_of(row) for row in slowest], doubtful, recovered
-    )
+    return Counted(buckets, sessions.agent_names(db), [task_of(row) for row in slowest], doubtful, recovered)
