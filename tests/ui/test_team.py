@@ -60,7 +60,7 @@ async def test_notes_are_the_operators_even_if_the_operator_has_no_sessions(team
     server.switches.opaque_tokens = opaque
     async with team() as history:
         await sync(history)
-        await history.notes.add(await history.tasks.stored("2"), "已通知", on_group=False)
+        await history.notes.add(await history.tasks.stored("2"), "已通知")
     assert [note.text for note in await team(offline=True).notes.all()] == ["已通知"]
     assert len(list(folders.data.glob("*.notes.sqlite"))) == 1
 
