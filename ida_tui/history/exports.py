@@ -143,7 +143,7 @@ class Exports:
             access.options.label,
             caveat,
             left_out,
-            ratings(annotations),
+            ratings=ratings(annotations),
         )
 
     async def restore(self, bundles: Iterable[Bundle]) -> Restored:
