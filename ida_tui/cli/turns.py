@@ -14,7 +14,7 @@ from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.trace import Trace
 from ida_tui.render.asking import left_running_words, switches_words, turn_advice, turn_words
-from ida_tui.render.export.json_lines import trace_json
+from ida_tui.render.export.json_lines import judged_json
 from ida_tui.render.step_detail import step_title
 
 _LAST_LOOK_SECONDS = 3
@@ -68,10 +68,10 @@ class TurnPrinter:
                 output.note(f"{'  ' * min(step.depth + 1, 6)}{step_title(step)}")
 
     def _write(self, trace: Trace) -> None:
-        if self._as_json:
-            output.write_json(trace_json(trace))
-            return
         bundle = Bundle(Session(trace.task.session_id), [trace], account=self._history.account)
+        if self._as_json:
+            output.write_json(judged_json(trace, bundle))
+            return
         heading = [output.paint(f"# {trace.task.ref}", "accent"), ""] if self._several else []
         lines = [*heading, *outcome_lines(bundle, trace), *[""] * self._several]
         if trace.answer:
