@@ -23,7 +23,7 @@ PATIENCE = 60
 # Longer than any pause after which the browser starts work of its own accord.
 _QUIET_SECONDS = 0.35
 _MOVE = re.compile(r"\x1b\[[\d;]*H")
-_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\r")
+_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b(?:\(B|[=>])|\r")
 
 Expected = str | Callable[[str], object]  # a regular expression, or a test of the text
 

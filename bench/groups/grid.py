@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from bench.accounts import Account
-from bench.environments import install_peer, private_variables
+from bench.environments import PROGRAMS, install_peer, private_variables
 from bench.rig import Bench, Site
 from bench.sampling import sample
 from bench.scenarios import Figures
@@ -60,7 +60,8 @@ def _ours(site: Site, id: int) -> Figures:
 
 def _visidata(bench: Bench, file: Path) -> Figures:
     command = [install_peer("visidata", _VISIDATA) / "vd", "--motd-url=", file]
-    with Terminal(command, private_variables(bench.scratch)) as app:
+    guard = {"PYTHONPATH": str(PROGRAMS / "guard"), "NETWORK_LOG": str(bench.scratch / "network.log")}
+    with Terminal(command, private_variables(bench.scratch) | guard) as app:
         yield "open", app.wait_for(FIRST)
         app.settle(0.5)
         app.prepare("l", "%")  # the second column, as numbers

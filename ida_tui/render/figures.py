@@ -1,13 +1,17 @@
 """The check of a report's figures, in words."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ida_tui.i18n import _, later, plural
-from ida_tui.model.results.verdicts import Finding, Source, Verdict
 from ida_tui.render.sections import Tone
 from ida_tui.render.step_detail import step_title
+
+if TYPE_CHECKING:  # the first frame does not need the check
+    from ida_tui.model.results.verdicts import Finding, Source, Verdict
 
 _REACH = 40
 _MARKUP = re.compile(r"\*\*|`|\[\^[^\]]*\]|^[\s>#|]*(?:[-*+] |\d+\. )?")

@@ -84,14 +84,15 @@ def step_contents(metadata: Metadata, parts: list[Any]) -> StepContents:
             files.append(file)
         else:
             unknown.append(raw)
-    merged: dict[str, Json] = {}
+    merged: dict[object, Json] = {}
     for asset in sent:
         if not isinstance(asset, dict):
             unknown.append(asset)
             continue
         given = {name: value for name, value in asset.items() if value is not None}
         identity = [given.get(name) or None for name in ("type", "title", "url", "content", "result")]
-        merged.setdefault(repr(identity if any(identity[1:]) else given), {}).update(given)
+        key = tuple(it if isinstance(it, str) else repr(it) for it in identity)  # a text can be megabytes
+        merged.setdefault(key if any(identity[1:]) else repr(given), {}).update(given)
     return StepContents([_asset(raw) for raw in merged.values()], files, unknown)
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from ida_tui.i18n import _, plural
 from ida_tui.render.markdown.links import is_web_link
 from ida_tui.ui.dialogs.picker import Choice, Picker
+from ida_tui.ui.grid.screen import GridScreen
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.state.subject import Clip
 
@@ -57,7 +58,6 @@ def copy_bug_report(screen: MainScreen) -> None:
 
 def save(screen: MainScreen) -> None:
     from ida_tui.ui.dialogs.export import ExportDialog
-    from ida_tui.ui.grid.screen import GridScreen
 
     subject = screen.subject
     task_id = subject.task.id if subject.task else ""

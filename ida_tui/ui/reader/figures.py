@@ -12,10 +12,12 @@ from textual.content import Content
 from ida_tui.i18n import _
 from ida_tui.render import figures
 from ida_tui.ui.dialogs.picker import Choice, Picker
+from ida_tui.ui.grid.screen import GridScreen
 from ida_tui.ui.reader.screens import SourceScreen
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.spans import Row, Span, padded, width_of, wrapped
 from ida_tui.ui.state.changes import Change, CursorMoved, Updated
+from ida_tui.ui.state.grid import GridState
 from ida_tui.ui.state.reading import TraceState
 from ida_tui.ui.state.subject import Landing
 from ida_tui.ui.widgets.lines import Lines
@@ -99,10 +101,11 @@ class FigureList(Picker):
             sizes = cell_len(around.before), cell_len(around.after)
             if sum(sizes) <= room or max(before, after) <= 0:
                 break
+            step = max(2, (sum(sizes) - room) // 4)
             if after <= 0 or (sizes[0] > 2 * sizes[1] and before > 0):
-                before -= 2
+                before -= step
             else:
-                after -= 2
+                after -= step
         return [Row([lead, Span(around.before, "muted"), figure, Span(around.after, "muted")], right)]
 
     def _draw_detail(self, width: int) -> list[Row]:
@@ -119,9 +122,6 @@ def show_figures(viewer: Viewer) -> None:
 
 def _go(viewer: Viewer, finding: "Finding") -> None:
     """The data opens over the report, which so keeps its place. A figure with no source shows in the report."""
-    from ida_tui.ui.grid.screen import GridScreen
-    from ida_tui.ui.state.grid import GridState
-
     viewer.chosen_figure, source, trace = finding, finding.source, viewer.trace
     if source is None or trace is None:
         viewer.reveal_figure(finding)
@@ -140,9 +140,6 @@ def _go(viewer: Viewer, finding: "Finding") -> None:
 
 def show_grid(viewer: Viewer) -> None:
     """At the selected step's result, or the next one."""
-    from ida_tui.ui.grid.screen import GridScreen
-    from ida_tui.ui.state.grid import GridState
-
     assert viewer.trace
     step = viewer.steps.current if viewer.shows_steps() else None
     viewer.app.push_screen(GridScreen(GridState(viewer.state, viewer.trace, step.key if step else "")))

@@ -3,16 +3,18 @@
 import asyncio
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ida_tui.model.results import columns
 from ida_tui.model.results.outputs import Result, results_of
 from ida_tui.model.results.tables import Table
-from ida_tui.model.results.verdicts import Source
 from ida_tui.model.traces.trace import Trace
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.state.loader import Loader
+
+if TYPE_CHECKING:
+    from ida_tui.model.results.verdicts import Source
 
 Chart = Literal["", "bar", "line"]
 _NEXT_CHART: dict[Chart, Chart] = {"": "bar", "bar": "line", "line": ""}
@@ -46,7 +48,9 @@ class ColumnFacts(NamedTuple):
 
 
 class GridState(Loader):
-    def __init__(self, state: AppState, trace: Trace, step_key: str = "", cell: Source | None = None) -> None:
+    def __init__(
+        self, state: AppState, trace: Trace, step_key: str = "", cell: "Source | None" = None
+    ) -> None:
         super().__init__(state)
         self.trace, self._step_key, self._cell = trace, step_key, cell
         self.results: list[Result] | None = None  # until they are read
