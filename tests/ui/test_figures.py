@@ -43,7 +43,7 @@ async def test_a_flagged_figure_leads_to_its_cell_and_back(reading):
         assert ui.screen.finding.expected == "988000"
         await ui.press("enter")
         await ui.sees("column 2/3 · 301/301", "store", "gmv")
-        assert "▌301 旗舰店" in ui.text
+        await ui.sees("▌301 旗舰店")
         await ui.press("y")
         assert ui.app.clipboard == "988000"
         ui.app.clear_notifications()
