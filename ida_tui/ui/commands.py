@@ -3,18 +3,21 @@
 from typing import Any
 
 from ida_tui.i18n import later
-from ida_tui.ui.actions import everywhere, sharing, tasks
+from ida_tui.ui.actions import asking, everywhere, sharing, tasks
 from ida_tui.ui.browse.screen import BrowseScreen
 from ida_tui.ui.browse.tags import TagPicker
 from ida_tui.ui.dialogs.base import Dialog, Form
+from ida_tui.ui.dialogs.composer import Composer
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.dialogs.help import MOVING, PANES, help_page, palette
 from ida_tui.ui.dialogs.page import Page
 from ida_tui.ui.dialogs.picker import Picker
 from ida_tui.ui.dialogs.welcome import WelcomePage
+from ida_tui.ui.failures.screen import FailuresScreen
+from ida_tui.ui.grid.pane import GridPane
 from ida_tui.ui.keyboard import Command, CommandGroup
 from ida_tui.ui.main_screen import MainScreen
-from ida_tui.ui.reader import evidence
+from ida_tui.ui.reader import evidence, figures
 from ida_tui.ui.reader.pane import Reader
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.stats.screen import StatsScreen
@@ -40,6 +43,11 @@ def _writable(screen: MainScreen) -> bool:
 
 def _in_failures(screen: MainScreen) -> bool:
     return screen.app.current_mode == "failures"
+
+
+def _went_wrong(screen: MainScreen) -> bool:
+    task = screen.subject.task
+    return _writable(screen) and (_in_failures(screen) or (task is not None and task.state == "failed"))
 
 
 # Where two commands share a key, the first that is available runs. In the lambdas, `it` is what the group is on.
@@ -71,9 +79,28 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("user", "U", "Choose whose sessions to show…", BrowseScreen.pick_user,
                 hint="user", hint_when=lambda it: not it.reader.is_current),
     ]),
+    CommandGroup(FailuresScreen, later("Failures"), [
+        Command("doubtful", "d", "Doubtful answers, recovered errors, or failures", FailuresScreen.next_view,
+                hint="doubtful/recovered"),
+    ]),
     CommandGroup(StatsScreen, later("Stats"), [
         Command("earlier_day", "left", "Earlier day", lambda it: it.chart.move(-1), hint="earlier"),
         Command("later_day", "right", "Later day", lambda it: it.chart.move(1), hint="later"),
+    ]),
+    CommandGroup(GridPane, later("The grid"), [
+        Command("previous_column", "left,h", "Previous column", lambda it: it.move_across(-1)),
+        Command("next_column", "right,l", "Next column", lambda it: it.move_across(1)),
+        Command("sort_down", ">", "Sort, greatest first", lambda it: it.grid.sort(descending=True),
+                GridPane.has_result, hint="sort"),
+        Command("sort_up", "<", "Sort, least first", lambda it: it.grid.sort(descending=False), GridPane.has_result),
+        Command("values", "F", "The column's distinct values…", GridPane.pick_value, GridPane.has_result,
+                hint="values"),
+        Command("chart", "b", "Chart the column: bars, a line, none", lambda it: it.grid.next_chart(),
+                GridPane.has_result, hint="chart"),
+        Command("next_result", "]", "Next result table", lambda it: it.next_result(1), GridPane.has_several,
+                hint="next"),
+        Command("previous_result", "[", "Previous result table", lambda it: it.next_result(-1), GridPane.has_several),
+        Command("results", "O", "Choose a result…", GridPane.pick_result, GridPane.has_several),
     ]),
     CommandGroup(Reader, _READING, where=lambda it: len(it.tabs) > 1, commands=[
         Command("next_tab", "]", "Next tab", lambda it: it.next_tab(1), Reader.is_open,
@@ -87,8 +114,10 @@ COMMANDS: list[CommandGroup[Any]] = [
     CommandGroup(Viewer, _READING, before=Viewer.take_focus, commands=[
         Command("evidence", "E", "Evidence: sources, queries and inputs", evidence.show_evidence, Viewer.has_trace,
                 hint="evidence", hint_when=lambda it: it.is_current),
-        Command("figures", "#", "Find the steps that a figure appears in", evidence.show_figures, Viewer.shows_report,
-                hint="figures", hint_when=lambda it: it.is_current),
+        Command("figures", "#", "Check the report's figures", figures.show_figures, Viewer.has_report,
+                hint="figures", hint_when=lambda it: it.is_current and it.shows_report()),
+        Command("grid", "D", "Results as a grid", figures.show_grid, Viewer.has_trace,
+                hint="data", hint_when=lambda it: it.is_current),
         Command("time", "W", "Where the time went", evidence.show_time, Viewer.has_trace),
         Command("fold", "space", "Fold or unfold the step", lambda it: it.steps.toggle_fold(), Viewer.shows_steps,
                 hint="fold", hint_when=lambda it: it.is_current),
@@ -102,6 +131,14 @@ COMMANDS: list[CommandGroup[Any]] = [
                 hint="filter", hint_when=lambda it: it.is_current and it.shows_steps()),
         Command("undisplayed", "H", "Show or leave out undisplayed steps",
                 lambda it: it.steps.toggle_undisplayed(), Viewer.shows_steps),
+    ]),
+    CommandGroup(MainScreen, later("Asking"), [
+        Command("follow_up", "i", "Ask a follow-up…", asking.follow_up, _has_session,
+                hint="ask", hint_when=lambda it: _writable(it) and it.subject.has_task and not _in_failures(it)),
+        Command("new_conversation", "I", "Start a conversation…", asking.new_conversation, hint="new",
+                hint_when=lambda it: _writable(it) and isinstance(it, BrowseScreen) and it.pane is it.sessions),
+        Command("retry", "R", "Ask again, or stop retrying…", asking.retry, asking.can_retry,
+                hint="retry", hint_when=_went_wrong),
     ]),
     CommandGroup(MainScreen, _TASK, where=lambda it: it.HAS_TASK, commands=[
         Command("hide", "x,delete", "Hide the task", tasks.hide, lambda it: it.subject.is_one_task,
@@ -131,6 +168,7 @@ COMMANDS: list[CommandGroup[Any]] = [
                 hint="resolve", hint_when=_in_failures),
         Command("note", "a", "Add a note…", tasks.add_note, lambda it: it.subject.is_current,
                 hint="note", hint_when=_in_failures),
+        Command("rate", "L", "Rate the answer…", tasks.rate, lambda it: it.subject.is_one_task),
         Command("undo", "u", "Undo a mark or a note", tasks.undo),
     ]),
     CommandGroup(MainScreen, PANES, [
@@ -168,7 +206,12 @@ COMMANDS: list[CommandGroup[Any]] = [
     CommandGroup(Confirm, "", [
         Command("confirm", "y", "Confirm", lambda it: it.confirm()),
         Command("decline", "n", "Decline", Confirm.close),
-        Command("other_button", "left,right", "Other button", lambda it: it.focus_next()),
+        Command("other_button", "left,right", "Other button", lambda it: it.focus_next("Button")),
+        Command("focus_next", "down", "Next field", lambda it: it.focus_next()),
+        Command("focus_previous", "up", "Previous field", lambda it: it.focus_previous()),
+    ]),
+    CommandGroup(Composer, "", [
+        Command("new_line", "ctrl+j,shift+enter", "Break the line", lambda it: it.editor.type("\n")),
     ]),
     CommandGroup(Form, "", [
         Command("enter", "enter", "Choose", lambda it: it.accept()),
@@ -179,6 +222,7 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("enter", "enter", "Choose", lambda it: it.accept()),
         Command("narrow", "/", "Narrow the list", lambda it: it.set_focus(it.box)),
     ]),
+    CommandGroup(figures.FigureList, "", [Command("follow_up", "i", "Ask a follow-up…", asking.ask_about_figure)]),
     CommandGroup(TagPicker, "", [Command("tick", "space", "Tick or untick the tag", TagPicker.tick)]),
     CommandGroup(Page, "", [Command("leave", "enter,q,?", "Close", Page.close)]),
     CommandGroup(Dialog, "", [Command("close", "escape", "Close", Dialog.close)]),

@@ -2,6 +2,7 @@
 
 from ida_tui.history.bundle import Bundle
 from ida_tui.model.clock import local
+from ida_tui.model.results.outputs import step_outputs
 from ida_tui.model.task import Task
 from ida_tui.model.text.jsontext import Json, dump
 from ida_tui.model.traces.steps import Step
@@ -49,6 +50,13 @@ def trace_json(trace: Trace) -> Json:
     }
 
 
+def judged_json(trace: Trace, bundle: Bundle) -> Json:
+    """With the user's rating, and why its answer is doubtful."""
+    ref = trace.task.ref
+    signals = [{"signal": each.source, "evidence": each.reason or None} for each in bundle.signals(ref)]
+    return trace_json(trace) | {"rating": bundle.ratings.get(ref), "signals": signals}
+
+
 def _step_json(step: Step, trace: Trace) -> Json:
     return {
         "id": step.id,
@@ -57,11 +65,18 @@ def _step_json(step: Step, trace: Trace) -> Json:
         "type": step.type,
         "name": step.name,
         "text": step.text,
+        "started": instant(step.timing.start),
         "duration_ms": step.timing.duration,
         "sql": step.queries,
+        "result": _result_json(step),
         "error": step.error._asdict() if step.error else None,
         "broken_link": {"kind": step.broken_link, "parent_id": step.parent_id} if step.broken_link else None,
     }
+
+
+def _result_json(step: Step) -> Json | None:
+    table = next((table for output in step_outputs(step) for table in output.results), None)
+    return {"columns": table.columns, "rows": table.rows, "truncated": table.truncated} if table else None
 
 
 def as_json_lines(bundle: Bundle) -> bytes:
@@ -70,7 +85,7 @@ def as_json_lines(bundle: Bundle) -> bytes:
         notes = [
             {"kind": note.kind, "text": note.text, "made": instant(note.made_ms)}
             for note in bundle.notes
-            if trace.task.ref in note.tasks
+            if trace.task.ref in note.tasks and not note.is_rating
         ]
-        lines.append(dump(trace_json(trace) | ({"notes": notes} if notes else {}), indent=0) + b"\n")
+        lines.append(dump(judged_json(trace, bundle) | ({"notes": notes} if notes else {}), indent=0) + b"\n")
     return b"".join(lines)
