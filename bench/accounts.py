@@ -49,6 +49,15 @@ def _with_practice(sessions: int, seed: int, now_ms: int) -> History:
     return history
 
 
+def _failing(sessions: int, seed: int, now_ms: int) -> History:
+    """Every task fails, for one of 200 causes."""
+    history = _example(sessions, seed, now_ms)
+    for n, each in enumerate(history.tasks):
+        reason = f"Code: {100 + n % 200}. DB::Exception: Unknown identifier `column_{n % 7}`"
+        each.state, each.read = "failed", task(each.id, state="failed", reason=reason).read
+    return history
+
+
 def _sized(
     name: str, make: Callable[[int, int, int], History], sessions: int, fill: tuple[str, ...], port: int = 0
 ) -> Account:
@@ -59,6 +68,7 @@ TINY = _sized("tiny", _example, 100, SYNCED, 23401)
 USUAL = _sized("usual", _example, 300, SYNCED, 23402)
 TENFOLD = _sized("tenfold", _example, 3000, SYNCED, 23403)
 LARGE = _sized("large", _example, 10_000, SYNCED, 23404)
+FAILING = _sized("failing", _failing, 2500, SYNCED, 23419)
 HUGE = _sized("huge", _example, 100_000, LISTED, 23405)
 PRACTICE = _sized("practice", _with_practice, 300, SYNCED, 23406)._replace(revision=specimens.REVISION)
 UNSYNCED = _sized("unsynced", _with_practice, 10_000, ())

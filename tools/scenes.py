@@ -54,6 +54,8 @@ SCENES = {
     "compare": Scene(("enter", "k", "k", "v", "v", "=")),
     "search": Scene(("S", "2", *"退款", "enter")),
     "failures": Scene(("S", "3")),
+    "doubtful": Scene(("S", "3", "d")),
+    "digest": Scene(("S", "4", "d")),
     "stats": Scene(("S", "4")),
 }
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from bench.accounts import LARGE, RARE_WORD, TENFOLD, USUAL, Account
+from bench.accounts import FAILING, LARGE, RARE_WORD, TENFOLD, USUAL, Account
 from bench.environments import PROGRAMS, output_of
 from bench.rig import Bench, Site
 from bench.sampling import Failed, Figure, sample
@@ -82,6 +82,19 @@ def _at_size(bench: Bench, account: Account) -> Iterator[Row]:
         yield memory_row(f"{name}, {size}", ours["memory"])
 
 
+def _many_failures(bench: Bench) -> Row:
+    with bench.serving(FAILING) as failing, bench.serving(USUAL) as usual:
+        ours, few = sample(
+            bench.runs,
+            partial(_screen, failing, FAILING, *_SCREENS["Failures"]),
+            partial(_screen, usual, USUAL, *_SCREENS["Failures"]),
+        )
+    work = "open Failures, 5,000 failures of 200 causes"
+    return Row(work, ours["open"], "the same at 600 tasks", few["open"], WITHIN_A_FRAME)
+
+
 def rows(bench: Bench) -> Iterator[Row]:
     for account in [USUAL] if bench.quick else [USUAL, TENFOLD, LARGE]:
         yield from _at_size(bench, account)
+    if not bench.quick:
+        yield _many_failures(bench)

@@ -27,6 +27,7 @@ SUMMARIES = {
     "failures": later("Group the tasks that went wrong by cause."),
     "stats": later("Show failure rates and durations."),
     "push": later("Send tasks to an OpenTelemetry receiver."),
+    "digest": later("Compare one period with the one before."),
     "cache": later("Show the archive's size and place, or clear it."),
     "login": later("Check an account and save it as a profile."),
     "logout": later("Remove a profile's secret and its archive."),

@@ -15,7 +15,7 @@ from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.trace import Trace
 from ida_tui.render.asking import switches_words, turn_advice, turn_words
-from ida_tui.render.export.json_lines import trace_json
+from ida_tui.render.export.json_lines import judged_json
 from ida_tui.render.step_detail import step_title
 
 _LAST_LOOK_SECONDS = 3
@@ -48,7 +48,7 @@ class TurnPrinter:
                 if before is None or before.stage != turn.stage:
                     self._say(turn)
                 if turn.trace and turn.stage == "ended":
-                    self._write(turn.trace)
+                    await self._write(turn.trace)
                 elif turn.trace and not self._several:
                     self._say_steps(turn.trace)
 
@@ -68,9 +68,9 @@ class TurnPrinter:
                 self._steps_told.add(step.key)
                 output.note(f"{'  ' * min(step.depth + 1, 6)}{step_title(step)}")
 
-    def _write(self, trace: Trace) -> None:
+    async def _write(self, trace: Trace) -> None:
         if self._as_json:
-            output.write_json(trace_json(trace))
+            output.write_json(judged_json(trace, await self._history.exports.of_trace(trace)))
             return
         bundle = Bundle(Session(trace.task.session_id), [trace], account=self._history.account)
         heading = [output.paint(f"# {trace.task.ref}", "accent"), ""] if self._several else []

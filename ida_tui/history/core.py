@@ -7,6 +7,7 @@ from ida_tui.config.folders import Folders
 from ida_tui.history.access import Access
 from ida_tui.history.ask import Ask
 from ida_tui.history.changes import Changes
+from ida_tui.history.digests import Digests
 from ida_tui.history.exports import Exports
 from ida_tui.history.notes import Notes
 from ida_tui.history.options import Options
@@ -34,6 +35,7 @@ class History:
         self.notes = Notes(access)
         self.search = Search(team, lambda query: self.triage.with_notes(query))
         self.triage: Triage = Triage(self.search, self.notes)
+        self.digests = Digests(team, self.search, self.triage)
         self.sync = Sync(team)
         self.changes = Changes(access, self.traces)
         self.ask = Ask(access, self.tasks, self.traces, self.changes)

@@ -17,6 +17,7 @@ from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.annotations import ratings
+from ida_tui.model.triage.diagnosis import Diagnosis
 from ida_tui.store import reading
 from ida_tui.store.index import sessions, signals
 
@@ -100,8 +101,7 @@ class Exports:
             refs += await self._search.matching(
                 query.with_values("status", [*query.values("status"), "gone"])
             )
-        each = await self._search.ask(lambda db, *_asked: signals.doubts(db), Query())
-        doubts = {ref: found for part in each.values() for ref, found in part.items()}
+        doubts = await self._doubts()
         by_session: dict[str, list[TaskRef]] = {}
         for ref in refs:
             by_session.setdefault(ref.session_id, []).append(ref)
@@ -114,6 +114,25 @@ class Exports:
                     session_id, traces, caveat, notes, gone or bool(query and query.wants_gone)
                 )
                 yield replace(bundle, indexed_signals=doubts)
+
+    async def of_trace(self, trace: Trace) -> Bundle:
+        """A task that has just been read, among the turns that the archive has."""
+        ref = trace.task.ref
+        neighbours = await turns_around((await self._team.owner(ref.session_id)).archived, ref)
+        return Bundle(Session(ref.session_id), [trace], neighbours=neighbours)
+
+    async def of_tasks(self, refs: Sequence[TaskRef], title: str) -> Bundle:
+        """Archived tasks of any sessions, under one title."""
+        traces, doubts, rated = [], await self._doubts(), ratings(await self._notes.all())
+        for ref in refs:
+            traces += await (await self._team.owner(ref.session_id)).archived.traces([ref])
+        operator = self._team.operator
+        bundle = Bundle(Session("", title), traces, account=operator.account, label=operator.options.label)
+        return replace(bundle, ratings=rated, indexed_signals=doubts)
+
+    async def _doubts(self) -> dict[TaskRef, list[Diagnosis]]:
+        each = await self._search.ask(lambda db, *_asked: signals.doubts(db), Query())
+        return {ref: found for part in each.values() for ref, found in part.items()}
 
     async def _bundle(
         self,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ida_tui.i18n import later
-from ida_tui.ui.actions import everywhere, sharing, tasks
+from ida_tui.ui.actions import everywhere, sharing, stats, tasks
 from ida_tui.ui.browse.screen import BrowseScreen
 from ida_tui.ui.browse.tags import TagPicker
 from ida_tui.ui.dialogs.base import Dialog, Form
@@ -79,6 +79,8 @@ COMMANDS: list[CommandGroup[Any]] = [
     CommandGroup(StatsScreen, later("Stats"), [
         Command("earlier_day", "left", "Earlier day", lambda it: it.chart.move(-1), hint="earlier"),
         Command("later_day", "right", "Later day", lambda it: it.chart.move(1), hint="later"),
+        Command("day_tasks", "enter", "The chosen day's tasks", stats.open_day, StatsScreen.is_on_a_day, hint="day's tasks"),
+        Command("digest", "d", "Digest: this period beside the one before", stats.show_digest, hint="digest"),
     ]),
     CommandGroup(Reader, _READING, where=lambda it: len(it.tabs) > 1, commands=[
         Command("next_tab", "]", "Next tab", lambda it: it.next_tab(1), Reader.is_open,
@@ -186,6 +188,10 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("narrow", "/", "Narrow the list", lambda it: it.set_focus(it.box)),
     ]),
     CommandGroup(TagPicker, "", [Command("tick", "space", "Tick or untick the tag", TagPicker.tick)]),
+    CommandGroup(stats.DigestPage, "", [
+        Command("copy", "y", "Copy as Markdown", lambda it: it.copy()),
+        Command("save", "s", "Save as a file…", lambda it: it.save()),
+    ]),
     CommandGroup(Page, "", [Command("leave", "enter,q,?", "Close", Page.close)]),
     CommandGroup(Dialog, "", [Command("close", "escape", "Close", Dialog.close)]),
     CommandGroup(WelcomePage, "", [

@@ -287,3 +287,26 @@ def test_piped_stats_are_one_table(groups, cli):
     rows = [line.split("\t") for line in cli("stats").out.splitlines()]
     assert rows[0] == ["total", "", "", "2", "1", "0", "0.5000", "", ""]
     assert ({len(row) for row in rows}, {row[0] for row in rows}) == ({9}, {"total", "day", "agent"})
+
+
+def test_a_digest_tells_what_changed_and_makes_no_trend_of_a_handful(server, groups, cli):
+    server.history.agent_changed_ms[430] = now_ms() - 3 * DAY_MS
+    calm = [task(n, report="好", created_ms=now_ms() - (2 + n % 2 * 8) * DAY_MS) for n in range(100, 130)]
+    counts = {
+        ("ORA-00001", 9): 9,
+        ("ORA-00002", 20): 1,
+        ("ORA-00002", 1): 9,
+        ("ORA-00003", 9): 1,
+        ("ORA-00003", 1): 3,
+    }
+    reasons = [key for key, count in counts.items() for _ in range(count)] + [("<b>ORA-00004: <b>", 1)]
+    groups(*calm, *(failed(n, *key) for n, key in enumerate(reasons, 2)))
+    text = cli("digest").out
+    order = ["**New", "00004", "**Worse", "00002", "**No longer seen", "00001", "**No clear change", "00003"]
+    assert sorted(order, key=text.index) == order
+    assert "| Tasks | 25 | 28 |" in text
+    assert "经营分析师 was last changed" in text
+    assert "| Tasks | 27 | 28 |" in cli("digest", "--split", "5d").out
+    assert [cli("digest", "-o", name).code for name in ("a.html", "a.html", "a.json")] == [0, 1, 2]
+    page = Path("a.html").read_text(encoding="utf-8")
+    assert ("<svg" in page, "<b>" in page) == (True, False)

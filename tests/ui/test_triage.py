@@ -129,3 +129,41 @@ async def test_a_trace_that_was_hidden_behind_a_dialog_does_not_come_back(server
         await ui.press("escape")
         await ui.sees("Slowest tasks", "3 tasks · 3 failed")
         assert "好问" not in ui.text
+
+
+async def test_the_keys_on_a_group_cover_all_of_it_and_the_cursor_stays(server, connect, tmp_path):
+    async with browsing(connect(server)) as ui:
+        await ui.press("S", "3")
+        await ui.sees("2 open causes · 3 tasks")
+        for key, text in (("m", "1 open cause"), ("u", "2 open causes")):
+            await ui.press(key)
+            await ui.sees(text)
+            assert len(ui.screen.groups.current.failures) == 2
+        for key in "yB":
+            await ui.press(key)
+            assert "2/2" in ui.app.clipboard and "2/3" in ui.app.clipboard
+        await ui.press("s", *str(tmp_path / "all.md"), "enter")
+        await ui.sees("Saved")
+    assert all(text in (tmp_path / "all.md").read_text(encoding="utf-8") for text in ("问2", "问3"))
+
+
+async def test_stats_lead_to_the_digest_and_to_a_day_where_an_answer_is_rated(server, connect):
+    async with browsing(connect(server)) as ui:
+        await ui.press("S", "4")
+        await ui.sees("4 tasks · 3 failed")
+        await ui.press("d")
+        await ui.sees("Failure rate", "Copy as Markdown")
+        await ui.press("y")
+        assert "| Tasks | 0 | 3 |" in ui.app.clipboard
+        await ui.press("escape", "enter")
+        await ui.sees("since:", "好问", "问2")
+        assert "旧问" not in ui.text
+        await ui.rest()
+        await ui.press("L", "down", "enter")
+        await ui.sees("Rated bad.")
+        await ui.press("escape")
+        await ui.sees("1 doubtful")
+        await ui.press("3")
+        await ui.sees("open cause")
+        await ui.press("d")
+        await ui.sees("doubtful · 1 open cause", "From your rating")

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_snake
 from ida_tui.model.clock import HOUR_MS, QUARTER_HOUR_MS, as_ms
 from ida_tui.model.session import Session
 from ida_tui.model.text.cleaning import one_line
-from ida_tui.model.text.jsontext import Json, dump
+from ida_tui.model.text.jsontext import Json, dump, parse_own
 from ida_tui.model.wire.base import Flag, Id, Maybe, RawList, Text, Wire, epoch_ms
 
 _WIDEST_OFFSET_MS = 14 * HOUR_MS
@@ -23,11 +23,12 @@ def _either(camel: str, default: object = None) -> Any:
 
 
 class Agent(Wire):
-    unused = "agentType avatar creatorPrefix description detail isPersonal mtime privilegeType"
+    unused = "agentType avatar creatorPrefix description detail isPersonal privilegeType"
 
     id: Id = ""
     name: Text = ""
     is_new_agent: Flag = None
+    mtime: Any = None
 
 
 class SessionRow(Wire):
@@ -74,6 +75,14 @@ def read_session(raw: object, now_ms: int | None) -> Session:
         stamp=f"{row.last_active_time}|{status}" if row.last_active_time else "",
         raw=dump(without_clock(raw)).decode(),
     )
+
+
+def agent_changed_ms(session: Session, listed: str) -> int | None:
+    """`listed` is the agent list's `mtime`, if it has one. The session's own dates tell the server's zone."""
+    row = SessionRow.read(parse_own(session.raw.encode()))
+    wall = None if epoch_ms(row.create_time) else _instant(row.create_time, 0)
+    offset = wall - session.created_ms if wall and session.created_ms else _VENDOR_OFFSET_MS
+    return _instant(listed or (row.agent_info and row.agent_info.mtime), offset)
 
 
 def without_clock(raw: object) -> Json:

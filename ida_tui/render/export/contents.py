@@ -46,13 +46,23 @@ def title(bundle: Bundle) -> str:
 def session_facts(bundle: Bundle) -> str:
     session = bundle.session
     count = "" if bundle.task_id else plural("{n} task", "{n} tasks", len(bundle.traces))
-    facts = _("Session {id}", id=session.id), session.agent_name, *session.tags, count, bundle.label
+    facts = (
+        session.id and _("Session {id}", id=session.id),
+        session.agent_name,
+        *session.tags,
+        count,
+        bundle.label,
+    )
     return " · ".join(filter(None, facts))
 
 
 def session_link(bundle: Bundle) -> str:
     account, session = bundle.account, bundle.session
-    return account.session_url(session.id, session.agent_id) if account and not bundle.label else ""
+    return (
+        account.session_url(session.id, session.agent_id)
+        if account and session.id and not bundle.label
+        else ""
+    )
 
 
 def turn_facts(trace: Trace) -> str:

@@ -1,6 +1,6 @@
 """The formats of an export. The save dialog and `export` both go by this table; only the writer in use is loaded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -60,17 +60,21 @@ FORMATS = {
         Format("jsonl", "JSON Lines", _json_lines, ("ndjson",), holds_several=True),
     )
 }
+DIGEST_FORMATS = {name: FORMATS[name] for name in ("html", "md")}
+GROUP_FORMATS = {name: FORMATS[name] for name in ("md", "html", "jsonl")}  # each task names its session
 
 
-def format_for(file_name: str, usual: Format = FORMATS["md"]) -> Format:
+def format_for(
+    file_name: str, usual: Format = FORMATS["md"], among: Mapping[str, Format] = FORMATS
+) -> Format:
     """The one that the name's suffix stands for. A suffix that we do not write is refused."""
     suffix = PurePath(file_name).suffix.lower()[1:]
     if not suffix[:1].isalpha():  # `sales-2026.08` has none
         return usual
-    for format in FORMATS.values():
+    for format in among.values():
         if suffix in (format.name, *format.other_suffixes):
             return format
     raise UsageError(
         _("ida-tui does not write “.{suffix}” files.", suffix=suffix),
-        _("Use one of: {names}.", names=", ".join(f".{name}" for name in FORMATS)),
+        _("Use one of: {names}.", names=", ".join(f".{name}" for name in among)),
     )

@@ -1,7 +1,7 @@
 """The Markdown export. Reports stay Markdown, with their HTML made text; all other text is escaped."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ida_tui.history.bundle import Bundle
 from ida_tui.i18n import _
@@ -21,6 +21,10 @@ _DEEPEST_NUMBER = 8
 
 def as_markdown(bundle: Bundle, *, steps: bool) -> str:
     return "\n\n".join(filter(None, _paragraphs(bundle, steps))) + "\n"
+
+
+def sections_markdown(sections: Iterable[Section]) -> str:
+    return "\n\n".join(map(_section, sections))
 
 
 def _paragraphs(bundle: Bundle, steps: bool) -> Iterator[str]:

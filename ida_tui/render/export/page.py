@@ -40,12 +40,14 @@ def as_page(bundle: Bundle, *, steps: bool) -> str:
     turns = [_turn(bundle, trace, number, steps) for number, trace in enumerate(bundle.traces, 1)]
     exported = local(now_ms()).isoformat(" ", "minutes")
     footer = _("Exported by ida-tui {version} at {time}.", version=__version__, time=exported)
-    return _PAGE.format(
-        language=language(),
-        title=escape(contents.title(bundle)),
-        style=files(__package__).joinpath("page.css").read_text(encoding="utf-8"),
-        body="\n".join([_header(bundle), *turns, text("footer", footer, "facts")]),
+    return whole_page(
+        contents.title(bundle), "\n".join([_header(bundle), *turns, text("footer", footer, "facts")])
     )
+
+
+def whole_page(title: str, body: str) -> str:
+    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    return _PAGE.format(language=language(), title=escape(title), style=style, body=body)
 
 
 def _header(bundle: Bundle) -> str:

@@ -29,8 +29,11 @@ class Destination(NamedTuple):
     def file_name(self) -> str:
         return "" if self.is_folder else self.path.name
 
+    def named(self, usual_name: str) -> Path:
+        return self.path / usual_name if self.is_folder else self.path
+
     def path_for(self, bundle: Bundle, format: Format) -> Path:
-        return self.path / _name_for(bundle, format) if self.is_folder else self.path
+        return self.named(_name_for(bundle, format))
 
 
 def _name_for(bundle: Bundle, format: Format) -> str:

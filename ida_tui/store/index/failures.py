@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import TaskRef
 from ida_tui.model.triage.diagnosis import RATED_BAD
+from ida_tui.model.triage.digest import TaskOutcome
 from ida_tui.model.triage.groups import Failure
 from ida_tui.store.index import sessions, signals
 from ida_tui.store.index.conditions import ANSWERED, KIND, SESSION_NAME, keys_of, listed, where
@@ -57,3 +58,14 @@ def every(db: Connection, _query: Query, stall_ms: int, rated_bad: frozenset[Tas
         WHERE traced = 1 AND created_ms AND kind NOT IN ('canceled', 'running')"""
     )
     return FailureRows(found, json.loads(times.fetchone()[0]))
+
+
+def outcomes(db: Connection, query: Query, stall_ms: int) -> list[TaskOutcome]:
+    kept = where(db, query, stall_ms)
+    sql = f"SELECT t.created_ms, {KIND}, t.duration_ms, t.agent_id FROM tasks t WHERE t.created_ms AND {kept.sql}"
+    return list(map(TaskOutcome._make, db.execute(sql, kept.values)))
+
+
+def latest_sessions(db: Connection, _query: Query, _stall_ms: int) -> list[str]:
+    """Among them is the one that was last written for each agent."""
+    return [id for id, _change in db.execute("SELECT id, max(change) FROM sessions GROUP BY traits")]

@@ -6,6 +6,7 @@ import sys
 from functools import partial
 
 from ida_tui.i18n import _, plural
+from ida_tui.model.triage.groups import Group
 from ida_tui.render.group_detail import group_report
 from ida_tui.render.markdown.links import is_web_link
 from ida_tui.ui.dialogs.picker import Choice, Picker
@@ -15,7 +16,7 @@ from ida_tui.ui.state.subject import Clip
 _OFTEN_TOO_MUCH = 50_000  # bytes; terminals and tmux drop long OSC 52 sequences without a word
 
 
-def _send(screen: MainScreen, clip: Clip) -> None:
+def send_clip(screen: MainScreen, clip: Clip) -> None:
     """The terminal gives no receipt, so we claim only to have sent it."""
     state, text = screen.state, clip.text()
     if not text:
@@ -38,23 +39,23 @@ def _send(screen: MainScreen, clip: Clip) -> None:
 
 def copy(screen: MainScreen) -> None:
     selected = screen.get_selected_text() or ""
-    _send(screen, Clip(_("selection"), lambda: selected) if selected else screen.clips()[0])
+    send_clip(screen, Clip(_("selection"), lambda: selected) if selected else screen.clips()[0])
 
 
 def copy_menu(screen: MainScreen) -> None:
-    choices = [Choice(clip.label, partial(_send, screen, clip)) for clip in screen.clips()]
+    choices = [Choice(clip.label, partial(send_clip, screen, clip)) for clip in screen.clips()]
     screen.app.push_screen(Picker(_("Copy"), choices))
 
 
 def copy_bug_report(screen: MainScreen) -> None:
     tasks = screen.subject.chosen
     if screen.subject.on_group and (group := screen.subject.group):
-        _send(screen, Clip(_("bug report"), lambda: group_report(group, screen.state.account)))
+        send_clip(screen, Clip(_("bug report"), lambda: group_report(group, screen.state.account)))
         return
 
     async def report() -> None:
         text = await screen.state.bug_report(tasks)
-        _send(screen, Clip(_("bug report"), lambda: text))
+        send_clip(screen, Clip(_("bug report"), lambda: text))
 
     screen.state.jobs.start(report())
 
@@ -63,8 +64,21 @@ def save(screen: MainScreen) -> None:
     from ida_tui.ui.dialogs.export import ExportDialog
 
     subject = screen.subject
+    if subject.group and subject.on_group:
+        _save_group(screen, subject.group)
+        return
     task_id = subject.task.id if subject.task else ""
     screen.app.push_screen(ExportDialog(screen.state, subject.session_id, task_id))
+
+
+def _save_group(screen: MainScreen, group: Group) -> None:
+    from ida_tui.render.export.formats import GROUP_FORMATS
+    from ida_tui.ui.dialogs.save import SaveAs
+    from ida_tui.ui.state.triage_files import group_export
+
+    title = plural("Save this cause's {n} task", "Save this cause's {n} tasks", len(group.failures))
+    make = partial(group_export, screen.state, group)
+    screen.app.push_screen(SaveAs(screen.state, title, GROUP_FORMATS.values(), make))
 
 
 def _open_in_browser(url: str) -> bool:

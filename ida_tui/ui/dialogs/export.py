@@ -1,36 +1,27 @@
 """Save a task or a whole session as a file."""
 
-from collections.abc import Sequence
-from functools import partial
-
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widget import Widget
-from textual.widgets import Button
 
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
 from ida_tui.model.task import TaskRef
 from ida_tui.render.export.formats import FORMATS, Wishes
-from ida_tui.ui.dialogs.base import Choose, Form, labelled
-from ida_tui.ui.dialogs.confirm import Confirm
-from ida_tui.ui.spans import Span
+from ida_tui.ui.dialogs.base import labelled
+from ida_tui.ui.dialogs.save import SaveForm
 from ida_tui.ui.state.context import Context
-from ida_tui.ui.state.saving import Export, make_export
+from ida_tui.ui.state.saving import make_export
 from ida_tui.ui.widgets.options import Options
-from ida_tui.ui.widgets.search_box import TextField
 
 
-class ExportDialog(Form):
+class ExportDialog(SaveForm):
     def __init__(self, state: Context, session_id: str, task_id: str) -> None:
-        super().__init__(_("Save as a file"))
+        super().__init__(state, _("Save as a file"))
         self._session_id, self._task_id = session_id, task_id
         scopes = [_("Task {id}", id=task_id)] if task_id else []
         self._scope = Options([*scopes, _("Whole session {id}", id=session_id)])
         self._format = Options([format.label for format in FORMATS.values()])
         self._extras = Options([_("Steps"), _("My notes")], several=True)
-        self._path = TextField(placeholder=_("a file or a folder; empty for this folder"))
-        self._state, self._jobs, self._busy = state, state.jobs.branch(), False
 
     def content(self) -> ComposeResult:
         yield labelled(_("File"), self._path)
@@ -38,20 +29,11 @@ class ExportDialog(Form):
         yield labelled(_("Format"), self._format)
         yield labelled(_("Include"), self._extras)
 
-    def buttons(self) -> Sequence[Button]:
-        return [self.cancel, Choose(_("Save"), self.accept, "primary")]
-
-    def first_focus(self) -> Widget:
-        return self._path
-
     def accept(self) -> None:
         if not self._busy:
             self._busy = True
             self.frame.border_subtitle = Content(_("saving…"))
             self._jobs.start(self._save(), "save")
-
-    def on_unmount(self) -> None:
-        self._jobs.cancel()
 
     async def _save(self) -> None:
         what = TaskRef(self._session_id, self._task_id if 0 in self._scope.ticked else "")
@@ -65,17 +47,3 @@ class ExportDialog(Form):
         else:
             await self._write(export, overwrite=False)
         self._busy, self.frame.border_subtitle = False, None
-
-    async def _write(self, export: Export, *, overwrite: bool) -> None:
-        try:
-            await export.write(overwrite=overwrite)
-        except FileExistsError:
-            lines = [Span(str(export.path), "bold")]
-            replace = self._jobs.later(partial(self._write, export, overwrite=True))
-            self.app.push_screen(Confirm(_("Overwrite this file?"), lines, _("Overwrite"), replace))
-        except IdaError as error:
-            self.complain(error)
-        else:
-            saved = f"{_('Saved {path}', path=export.path)}\n{export.caveat}".strip()
-            self._state.say(saved, "warning" if export.caveat else "information", 10)
-            self.close()

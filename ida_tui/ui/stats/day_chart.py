@@ -31,6 +31,10 @@ class DayChart(Lines):
         self._days = days
         self.move(0)
 
+    @property
+    def day(self) -> date | None:
+        return self._days[-1 - self._from_end][0] if self._days else None
+
     def move(self, days: int) -> None:
         self._from_end = max(0, min(self._from_end - days, len(self._days) - 1))
         self.redraw()

@@ -59,6 +59,9 @@ class StatsScreen(QueryScreen):
         slowest = self.loader.slowest
         return Subject.of(slowest.current, slowest) if self.focused is self.panes[1].view else Subject()
 
+    def is_on_a_day(self) -> bool:
+        return self.focused is self.panes[0].view and self.chart.day is not None
+
     def go_in(self) -> None:
         if self.pane is self.panes[0]:
             self.go_to(self.panes[1])
