@@ -149,7 +149,8 @@ class FailuresState(QueryState):
         self.trend_from_ms, self.trend_to_ms = min(earliest, now - _SHORTEST_TREND_MS), now
         pending = [group for group in groups if not group.resolved and group.kind != "canceled"]
         self.open_causes = len(pending)
-        self.open_tasks = sum(len(group.failures) - len(group.resolved_tasks) for group in pending)
+        unresolved = ({row.task.ref for row in group.failures} - group.resolved_tasks for group in pending)
+        self.open_tasks = len(set[TaskRef]().union(*unresolved))
         self.groups.set_items(groups, cursor=cursor)
         self._show_group(cursor)
 
