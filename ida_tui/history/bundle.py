@@ -26,6 +26,7 @@ class Bundle:
     label: str = ""
     caveat: Caveat = ""
     gone_left_out: int = 0
+    earlier: list[Trace] = field(default_factory=list)  # other turns, which the check of figures draws on
     ratings: Mapping[TaskRef, str] = field(default_factory=dict)
     indexed_signals: Mapping[TaskRef, list[Diagnosis]] | None = None  # without them, they are worked out
     neighbours: list[Trace] = field(default_factory=list)  # other turns, which bear on the signals

@@ -8,6 +8,7 @@ from ida_tui.history.access import Access
 from ida_tui.history.ask import Ask
 from ida_tui.history.changes import Changes
 from ida_tui.history.digests import Digests
+from ida_tui.history.earlier_turns import EarlierTurns
 from ida_tui.history.exports import Exports
 from ida_tui.history.notes import Notes
 from ida_tui.history.options import Options
@@ -32,6 +33,7 @@ class History:
         self.sessions = Sessions(team)
         self.tasks = Tasks(team)
         self.traces = Traces(team, self.tasks)
+        self.earlier_turns = EarlierTurns(team, self.tasks, self.traces)
         self.notes = Notes(access)
         self.search = Search(team, lambda query: self.triage.with_notes(query))
         self.triage: Triage = Triage(self.search, self.notes)

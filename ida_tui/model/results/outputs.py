@@ -1,8 +1,10 @@
 """What each step returned, with its tables."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ida_tui.model.results.tables import Table, tables_in
@@ -31,6 +33,12 @@ class Output:
         return tables_in(self.text, truncated=self.cut)
 
     @property
+    def results(self) -> list[Table]:
+        """A table in a source that the agent looked up is no result."""
+        is_source = self.asset is not None and self.step.contents.assets[self.asset].is_source
+        return [] if is_source else self.tables
+
+    @property
     def truncated(self) -> bool:
         return self.cut or any(table.truncated for table in self.tables)
 
@@ -53,6 +61,18 @@ class Output:
         return first.empty or (len(first.rows) == 1 and _NULLS.issuperset(map(str.lower, first.rows[0])))
 
 
+class Result(NamedTuple):
+    """A table that a step returned."""
+
+    output: Output
+    table: Table
+    name: str  # the step's id, and from its second table on `:2`, `:3`
+
+    @property
+    def step(self) -> Step:
+        return self.output.step
+
+
 _READ: WeakKeyDictionary[Trace, list[Output]] = WeakKeyDictionary()
 
 
@@ -61,6 +81,17 @@ def outputs_of(trace: Trace) -> list[Output]:
     if trace not in _READ:
         _READ[trace] = [output for step in trace.steps for output in step_outputs(step)]
     return _READ[trace]
+
+
+def results_of(trace: Trace) -> list[Result]:
+    """In tree order."""
+    results, counts = [], Counter[str]()
+    for output in outputs_of(trace):
+        for table in (table for table in output.results if table.columns):
+            id = output.step.id
+            counts[id] += 1
+            results.append(Result(output, table, id if counts[id] == 1 else f"{id}:{counts[id]}"))
+    return results
 
 
 def step_outputs(step: Step) -> list[Output]:

@@ -10,6 +10,7 @@ from ida_tui.model.triage.groups import Group
 from ida_tui.render.group_detail import group_report
 from ida_tui.render.markdown.links import is_web_link
 from ida_tui.ui.dialogs.picker import Choice, Picker
+from ida_tui.ui.grid.screen import GridScreen
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.state.subject import Clip
 
@@ -68,7 +69,10 @@ def save(screen: MainScreen) -> None:
         _save_group(screen, subject.group)
         return
     task_id = subject.task.id if subject.task else ""
-    screen.app.push_screen(ExportDialog(screen.state, subject.session_id, task_id))
+    result = screen.loader.result if isinstance(screen, GridScreen) else None
+    screen.app.push_screen(
+        ExportDialog(screen.state, subject.session_id, task_id, result.name if result else "")
+    )
 
 
 def _save_group(screen: MainScreen, group: Group) -> None:

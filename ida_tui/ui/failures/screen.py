@@ -9,6 +9,7 @@ from ida_tui.model.errors import UsageError
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task
 from ida_tui.model.triage.groups import ANSWERED_KINDS, Group
+from ida_tui.render.asking import retries_words
 from ida_tui.render.group_detail import dated_subject_words, evidence_words, flags, quiet_since, subject_words
 from ida_tui.render.labels import ago, group_title, moment, short_moment, sparkline, state_look, task_title
 from ida_tui.render.sections import Label, Plain, Section
@@ -27,7 +28,7 @@ _SUBJECTS_IN_A_ROW = 8
 
 
 class FailuresScreen(QueryScreen):
-    FIRST_HINTS = ("enter", "back", "find", "doubtful", "mark", "note", "bug_report", "hide")
+    FIRST_HINTS = ("enter", "back", "find", "doubtful", "mark", "retry", "note", "bug_report", "hide")
 
     loader: FailuresState
 
@@ -117,6 +118,7 @@ class FailuresScreen(QueryScreen):
         quiet = group.resolved or group.kind == "canceled"
         badges = [Span(f"{word} ", tone) for word, tone in flags(group)]
         badges += [Span(f"✎{len(group.notes)} ", "tag")] if group.notes else []
+        retries = retries_words(self.state.notebook.retries_of(each.task for each in group.failures))
         counts = group.trend(self.loader.trend_from_ms, self.loader.trend_to_ms, min(30, width // 7))
         trend = Span(sparkline(counts), "muted" if quiet else "error")
         mark = Span("✓ ", "success") if group.resolved else glyph(group.kind)
@@ -132,7 +134,10 @@ class FailuresScreen(QueryScreen):
         )
         return [
             Row([*head, Span(" " + group_title(group)[:400], "muted" if quiet else "")], [*badges, trend]),
-            Row([Span(" " * 8 + fresh, "warning"), Span(facts, "muted")]),
+            Row(
+                [Span(" " * 8 + fresh, "warning"), Span(facts, "muted")],
+                [Span(f"↻ {retries}", "tag")] if retries else [],
+            ),
         ]
 
     def _draw_task(self, task: Task, width: int) -> list[Row]:
