@@ -47,7 +47,7 @@ class TurnPrinter:
                 if before is None or before.stage != turn.stage:
                     self._say(turn)
                 if turn.trace and turn.stage == "ended":
-                    self._write(turn.trace)
+                    await self._write(turn.trace)
                 elif turn.trace and not self._several:
                     self._say_steps(turn.trace)
 
@@ -67,11 +67,11 @@ class TurnPrinter:
                 self._steps_told.add(step.key)
                 output.note(f"{'  ' * min(step.depth + 1, 6)}{step_title(step)}")
 
-    def _write(self, trace: Trace) -> None:
-        bundle = Bundle(Session(trace.task.session_id), [trace], account=self._history.account)
+    async def _write(self, trace: Trace) -> None:
         if self._as_json:
-            output.write_json(judged_json(trace, bundle))
+            output.write_json(judged_json(trace, await self._history.exports.of_trace(trace)))
             return
+        bundle = Bundle(Session(trace.task.session_id), [trace], account=self._history.account)
         heading = [output.paint(f"# {trace.task.ref}", "accent"), ""] if self._several else []
         lines = [*heading, *outcome_lines(bundle, trace), *[""] * self._several]
         if trace.answer:

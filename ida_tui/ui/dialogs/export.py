@@ -1,12 +1,9 @@
 """Save a task or a whole session as a file."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widget import Widget
-from textual.widgets import Button
 
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
@@ -15,20 +12,18 @@ from ida_tui.render.export.formats import FORMATS, Wishes
 from ida_tui.render.export.results import SeveralResults, TaskResult
 from ida_tui.render.results import size_words
 from ida_tui.render.step_detail import step_title
-from ida_tui.ui.dialogs.base import Choose, Form, labelled
-from ida_tui.ui.dialogs.confirm import Confirm
+from ida_tui.ui.dialogs.base import labelled
 from ida_tui.ui.dialogs.picker import Choice, Picker
-from ida_tui.ui.spans import Span
+from ida_tui.ui.dialogs.save import SaveForm
 from ida_tui.ui.state.context import Context
-from ida_tui.ui.state.saving import Export, make_export
+from ida_tui.ui.state.saving import make_export
 from ida_tui.ui.widgets.options import Options
-from ida_tui.ui.widgets.search_box import TextField
 
 
-class ExportDialog(Form):
+class ExportDialog(SaveForm):
     def __init__(self, state: Context, session_id: str, task_id: str, result: str = "") -> None:
         """`result` names the one that the user is looking at, as `--step` does."""
-        super().__init__(_("Save as a file"))
+        super().__init__(state, _("Save as a file"))
         self._session_id, self._task_id = session_id, task_id
         self._result = result
         scopes = [_("Task {id}", id=task_id)] if task_id else []
@@ -38,20 +33,12 @@ class ExportDialog(Form):
             [list(FORMATS).index("csv") if result else 0],
         )
         self._extras = Options([_("Steps"), _("My notes")], several=True)
-        self._path = TextField(placeholder=_("a file or a folder; empty for this folder"))
-        self._state, self._jobs, self._busy = state, state.jobs.branch(), False
 
     def content(self) -> ComposeResult:
         yield labelled(_("File"), self._path)
         yield labelled(_("What"), self._scope)
         yield labelled(_("Format"), self._format)
         yield labelled(_("Include"), self._extras)
-
-    def buttons(self) -> Sequence[Button]:
-        return [self.cancel, Choose(_("Save"), self.accept, "primary")]
-
-    def first_focus(self) -> Widget:
-        return self._path
 
     def accept(self) -> None:
         self._start_saving()
@@ -61,9 +48,6 @@ class ExportDialog(Form):
             self._busy = True
             self.frame.border_subtitle = Content(_("saving…"))
             self._jobs.start(self._save(step), "save")
-
-    def on_unmount(self) -> None:
-        self._jobs.cancel()
 
     def _choose_among(self, results: list[TaskResult]) -> None:
         if self._result and 0 in self._scope.ticked:
@@ -98,17 +82,3 @@ class ExportDialog(Form):
         self._busy, self.frame.border_subtitle = False, None
         if several:
             self._choose_among(several)
-
-    async def _write(self, export: Export, *, overwrite: bool) -> None:
-        try:
-            await export.write(overwrite=overwrite)
-        except FileExistsError:
-            lines = [Span(str(export.path), "bold")]
-            replace = self._jobs.later(partial(self._write, export, overwrite=True))
-            self.app.push_screen(Confirm(_("Overwrite this file?"), lines, _("Overwrite"), replace))
-        except IdaError as error:
-            self.complain(error)
-        else:
-            saved = f"{_('Saved {path}', path=export.path)}\n{export.caveat}".strip()
-            self._state.say(saved, "warning" if export.caveat else "information", 10)
-            self.close()
