@@ -22,7 +22,7 @@ from bench.terminal import COLUMNS, LINES
 
 GROUPS = [
     *("launch", "reports", "steps", "rows", "streaming", "keys"),
-    *("sync", "search", "memory", "commands", "shapes", "check"),
+    *("sync", "search", "memory", "commands", "shapes", "check", "team"),
 ]
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bench import specimens
-from ida_tui.demo import History, example_history, session, task
+from ida_tui.demo import TEAM, History, example_history, session, task
 from ida_tui.demo.example.account import FIRST_SESSION
 from ida_tui.demo.example.study import DAY_MS
 
@@ -21,6 +21,7 @@ class Account(NamedTuple):
     fill: tuple[str, ...] = SYNCED
     port: int = 0  # a cache belongs to an address, so one that is kept needs a fixed port
     revision: str = ""
+    team: tuple[str, ...] = ()  # who share its sessions
 
     @property
     def newest_session(self) -> int:
@@ -61,6 +62,8 @@ TENFOLD = _sized("tenfold", _example, 3000, SYNCED, 23403)
 LARGE = _sized("large", _example, 10_000, SYNCED, 23404)
 HUGE = _sized("huge", _example, 100_000, LISTED, 23405)
 PRACTICE = _sized("practice", _with_practice, 300, SYNCED, 23406)._replace(revision=specimens.REVISION)
+SMALL_TEAM = USUAL._replace(name="small-team", port=23421, team=TEAM)
+LARGE_TEAM = LARGE._replace(name="large-team", port=23422, team=tuple(f"user{n:02}" for n in range(40)))
 UNSYNCED = _sized("unsynced", _with_practice, 10_000, ())
 LIVE = Account("live", specimens.live_history, fill=())
 

@@ -47,13 +47,20 @@ class Site:
 
     @property
     def variables(self) -> dict[str, str]:
-        return private_variables(self.home) | {"IDA_DOMAIN": self.server.url, "JWT_TOKEN": self.server.token}
+        server = self.server
+        system = {"IDA_CLIENT_ID": server.client_id, "IDA_CLIENT_SECRET": server.client_secret}
+        account = system | {"IDA_TEAM": ",".join(server.team)} if server.team else {"JWT_TOKEN": server.token}
+        return private_variables(self.home) | {"IDA_DOMAIN": server.url} | account
+
+    @property
+    def launch(self) -> list[str | Path]:
+        return [self.program, "--team"] if self.server.team else [self.program]
 
     def browser(self, *arguments: str) -> Terminal:
-        return Terminal([self.program, *arguments], self.variables)
+        return Terminal([*self.launch, *arguments], self.variables)
 
     def command(self, arguments: Sequence[str], expected: str, patience: float = 120) -> Figure:
-        return time_command([self.program, *arguments], self.variables, expected, patience)
+        return time_command([*self.launch, *arguments], self.variables, expected, patience)
 
 
 @dataclass
@@ -86,12 +93,14 @@ class Bench:
         home, now_ms = self._fixture(account) if account.fill else (self.new_home(), _now_ms())
         with self._site(account, home, now_ms, latency) as site:
             if account.fill:  # a new token opens no file until the server has said whose it is
-                site.command(["cache"], "sqlite", patience=3600)
+                site.command(["cache"], "ida-tui", patience=3600)
             yield site
 
     @contextmanager
     def _site(self, account: Account, home: Path, now_ms: int, latency: float) -> Iterator[Site]:
-        with closing(Server(partial(account.make, self.seed, now_ms), account.port, latency)) as server:
+        with closing(
+            Server(partial(account.make, self.seed, now_ms), account.port, latency, account.team)
+        ) as server:
             yield Site(self.bin / "ida-tui", server, home)
 
     def _fixture(self, account: Account) -> tuple[Path, int]:

@@ -3,7 +3,7 @@
 import multiprocessing
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import Any
@@ -50,8 +50,8 @@ class _Controls:
         return self._pushed.copy()
 
 
-def _serve(pipe: Connection, make: Callable[[], History], port: int, latency: float) -> None:
-    with DemoServer(make(), Switches(latency=latency), port) as server, suppress(EOFError, KeyboardInterrupt):
+def _serve(pipe: Connection, make: Callable[[], History], port: int, switches: Switches) -> None:
+    with DemoServer(make(), switches, port) as server, suppress(EOFError, KeyboardInterrupt):
         pipe.send((server.url, server.token, server.client_id, server.client_secret))
         controls = _Controls(server)
         while True:
@@ -60,10 +60,13 @@ def _serve(pipe: Connection, make: Callable[[], History], port: int, latency: fl
 
 
 class Server:
-    def __init__(self, make: Callable[[], History], port: int, latency: float) -> None:
+    def __init__(
+        self, make: Callable[[], History], port: int, latency: float, team: Sequence[str] = ()
+    ) -> None:
+        self.team, switches = team, Switches(latency=latency, team=team)
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(far_end, make, port, latency), daemon=True)
+        self._process = context.Process(target=_serve, args=(far_end, make, port, switches), daemon=True)
         self._process.start()
         far_end.close()
         try:

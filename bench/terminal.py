@@ -50,6 +50,7 @@ class Terminal:
             cwd=environment["HOME"],
             start_new_session=True,
         )
+        self.pid = self._process.pid
         os.close(slave)
 
     def __enter__(self) -> Self:

@@ -13,7 +13,7 @@ from ida_tui.config.account import Account
 from ida_tui.config.folders import Folders
 from ida_tui.config.pace import Pace
 from ida_tui.config.settings import Settings
-from ida_tui.demo import DemoServer, example_history
+from ida_tui.demo import TEAM, DemoServer, Switches, example_history
 from ida_tui.history.core import History
 from ida_tui.history.options import Options
 from ida_tui.i18n import _
@@ -28,6 +28,7 @@ VIEWER = ("enter", "enter")
 class Scene(NamedTuple):
     keys: Sequence[str] = ()
     theme: str = ""
+    team: bool = False
 
     async def play(self, pilot: Pilot[None]) -> None:
         ui = Driver(pilot)
@@ -55,6 +56,8 @@ SCENES = {
     "search": Scene(("S", "2", *"退款", "enter")),
     "failures": Scene(("S", "3")),
     "stats": Scene(("S", "4")),
+    "team-users": Scene(("U",), team=True),
+    "team-failures": Scene(("S", "3"), team=True),
 }
 
 
@@ -71,9 +74,14 @@ def staged(scene: Scene, scratch: Path, sessions: int) -> Iterator[Browser]:
     with (
         mock.patch("time.time", lambda: NOW),
         mock.patch.object(Account, "host", "localhost"),
-        DemoServer(example_history(sessions, now=NOW, live=False)) as server,
+        DemoServer(
+            example_history(sessions, now=NOW, live=False), Switches(team=TEAM if scene.team else ())
+        ) as server,
     ):
         folders = Folders.under(scratch)
-        options = Options(label=_("example data"), pace=Pace(settle=0, redraw=0))
-        history = History(Account(server.url, lambda: server.token), folders, options)
+        options = Options(label=_("example data"), team=scene.team, pace=Pace(settle=0, redraw=0))
+        system = Account(server.url, lambda: server.client_secret, server.client_id, team=TEAM)
+        history = History(
+            system if scene.team else Account(server.url, lambda: server.token), folders, options
+        )
         yield _Pictured(history, Settings(theme=scene.theme), settings_folders=folders)

@@ -4,7 +4,7 @@ import pytest
 
 from tools.scenes import SCENES, staged
 
-WIDE = ("browse", "steps", "compare", "failures")
+WIDE = ("browse", "steps", "compare", "failures", "team-failures")
 
 
 @pytest.mark.parametrize("name", SCENES)
