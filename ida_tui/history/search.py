@@ -119,13 +119,14 @@ class Search:
             return await (await member.store()).use_index(sessions.coverage)
 
         team = self._team
-        each = await team.each(of, query)
+        each, chosen = await team.each(of, query), await team.chosen(query)
         missing = [
             member.listed_as
-            for member in await team.chosen(query)
+            for member in chosen
             if member.listed_as and (member.listed_as in team.unread or not each[member].listed_ms)
         ]
-        return Coverage.of_all(each.values(), missing)
+        only = [member.listed_as for member in chosen] if len(chosen) < len(team.members) else []
+        return Coverage.of_all(each.values(), missing, only)
 
 
 async def _ask(

@@ -109,7 +109,7 @@ class Storage:
         """Notes stay. Logging out also forgets whom the credential belongs to."""
         try:
             for user in await self._to_clear(logging_out):
-                await _erase(user)
+                await _erase(user, self._team.operator)
                 if logging_out or user.listed_as not in self._team.names:
                     await self._team.forget(user)
             if logging_out and (operator := self._team.operator).account:
@@ -160,13 +160,14 @@ async def _check_with_server(access: Access, held: list[TaskRef]) -> None:
             raise outcome
 
 
-async def _erase(access: Access) -> None:
+async def _erase(access: Access, operator: Access) -> None:
     store = await access.store()
     if access.files:
         with suppress(StorageError):  # the ids of hidden tasks must outlive the archive
             await _open(access)
-            if store.hidden:
-                await (await access.notes()).hide(store.hidden)
+            inherited = set() if access is operator else operator.archived.store.hidden
+            if hidden := store.hidden - inherited:
+                await (await access.notes()).hide(hidden)
         await store.erase(access.files)
     access.archived.forget_all()
 

@@ -40,6 +40,7 @@ class Team:
         self._owners: dict[str, Access] = {}  # by session id, which is unique in a deployment
         self.unread: set[str] = set()
         self._enrolled, self._enrolling = not self.names, asyncio.Lock()
+        self._searching = asyncio.Lock()
         _allow_open_files(len(self.names))
 
     def _colleague(self, name: str) -> Access:
@@ -174,8 +175,11 @@ class Team:
 
         if known := self.known_owner(session_id):
             return known
-        owner = next((member for member, held in (await self.each(holds)).items() if held), None)
-        return self._owners.setdefault(session_id, owner or await self._lister_of(session_id))
+        if owner := next((member for member, held in (await self.each(holds)).items() if held), None):
+            return self._owners.setdefault(session_id, owner)
+        async with self._searching:  # a screen's panes all ask at once
+            owner = self.known_owner(session_id) or await self._lister_of(session_id)
+            return self._owners.setdefault(session_id, owner)
 
     async def _lister_of(self, session_id: str) -> Access:
         """Only the list shows whose a session is: a deployment may let one user read another's by its id."""

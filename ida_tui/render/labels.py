@@ -179,6 +179,8 @@ def coverage_line(coverage: Coverage) -> str:
         known = f"{coverage.sessions:,}" + ("" if coverage.listed_ms else "+")
         extent = _("{synced} of {known} sessions synced", synced=f"{coverage.synced_sessions:,}", known=known)
     parts = [extent, plural("{n} task", "{n} tasks", coverage.tasks)]
+    if coverage.only:
+        parts.insert(0, _("only {names}", names=some_names(coverage.only)))
     if coverage.missing:
         parts.insert(0, _("missing: {names}", names=some_names(coverage.missing)))
     if coverage.unreadable_sessions:

@@ -54,6 +54,7 @@ def test_one_view_spans_separate_archives(cli, server, folders, opaque):
     assert len(cli("--team", "failures", "--json").rows) == 1
     exported = cli("--team", "export", "--query", "user:finance,demo", "--format", "jsonl").rows
     assert sorted(row["user"] for row in exported) == ["demo", "demo", "finance", "finance"]
+    assert "only finance · 1 session · 2 tasks" in cli("--team", "search", "共同 user:finance").err
     assert len(server.requests) == requests
     refused = cli("--team", "search", "共同 user:nobody")
     assert refused.code == 2 and "not on the team's list" in refused.err

@@ -11,6 +11,7 @@ class Coverage(NamedTuple):
     tasks: int  # whose traces are archived
     listed_ms: int | None  # when the session list was last read to its end
     missing: tuple[str, ...] = ()  # users of a team who were never synced, or could not be read last time
+    only: tuple[str, ...] = ()  # the users that it is about, where a query leaves others out
 
     @property
     def complete(self) -> bool:
@@ -18,7 +19,7 @@ class Coverage(NamedTuple):
         return self.listed_ms is not None and read == self.sessions and not self.missing
 
     @classmethod
-    def of_all(cls, users: Collection["Coverage"], missing: Sequence[str]) -> "Coverage":
+    def of_all(cls, users: Collection["Coverage"], missing: Sequence[str], only: Sequence[str]) -> "Coverage":
         """It is as fresh as the least fresh of them."""
         return cls(
             sum(each.sessions for each in users),
@@ -27,4 +28,5 @@ class Coverage(NamedTuple):
             sum(each.tasks for each in users),
             min(filter(None, (each.listed_ms for each in users)), default=None),
             tuple(missing),
+            tuple(only),
         )
