@@ -1,7 +1,7 @@
 """Search the text of every archived task."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import replace
 from sqlite3 import Connection
@@ -15,7 +15,7 @@ from ida_tui.model.queries.passages import Hit
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task, TaskRef
 from ida_tui.store import reading
-from ida_tui.store.index import selection, sessions, texts
+from ida_tui.store.index import selection, sessions, signals, texts
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,8 +46,8 @@ def owned(task: Task, member: Access) -> Task:
 
 
 class Search:
-    def __init__(self, team: Team) -> None:
-        self._team = team
+    def __init__(self, team: Team, with_notes: Callable[[Query], Awaitable[Query]]) -> None:
+        self._team, self._with_notes = team, with_notes
 
     async def indexing(self) -> AsyncGenerator[IndexProgress, None]:
         """Every answer waits for this. Running it first shows its progress, which matters after a rebuild."""
@@ -71,8 +71,12 @@ class Search:
         **kwargs: P.kwargs,
     ) -> dict[Access, T]:
         """Put a question of `selection` to the index of each user whom the query is about."""
-        query.require_local()
+        query = await self._prepared(query)
         return await self._team.each(lambda member: _ask(member, work, query, *args, **kwargs), query)
+
+    async def _prepared(self, query: Query) -> Query:
+        query.require_local()
+        return await self._with_notes(query)
 
     async def matching(self, query: Query | None) -> list[TaskRef]:
         """With no query, every task that is archived, which needs no index."""
@@ -87,7 +91,7 @@ class Search:
 
     async def hits(self, query: Query, limit: int = PAGE, after: HitPlace | None = None) -> HitPage:
         """Snippets are slow to make, so the page is chosen first."""
-        query.require_local()
+        query = await self._prepared(query)
         indexes = len(await self._team.chosen(query))
 
         async def find(member: Access) -> list[selection.Cursor]:
@@ -140,7 +144,7 @@ async def _ask(
 
     def answer(db: Connection) -> list[T]:
         # What a running sync has added since the indexing is not waited for; a new index, after damage, is.
-        if indexed_at != store.openings and texts.pending(db):
+        if indexed_at != store.openings and (texts.pending(db) or signals.to_review(db)):
             return []
         return [work(db, query, member.options.stall_ms, *args, **kwargs)]
 
