@@ -33,7 +33,7 @@ class History:
         self.traces = Traces(team, self.tasks)
         self.notes = Notes(access)
         self.search = Search(team, lambda query: self.triage.with_notes(query))
-        self.triage: Triage = Triage(self.search, self.notes)
+        self.triage: Triage = Triage(self.search, self.notes, team=self.options.team)
         self.sync = Sync(team)
         self.changes = Changes(access, self.traces)
         self.ask = Ask(access, self.tasks, self.traces, self.changes)

@@ -9,9 +9,10 @@ from ida_tui.history.core import History
 from ida_tui.i18n import _
 from ida_tui.model.errors import ConfigError, UsageError
 from ida_tui.model.queries.query import Query
-from ida_tui.model.saved.spans import Origin, TraceSpan, Value, spans_of
+from ida_tui.model.saved.spans import Origin, TraceSpan, spans_of
 from ida_tui.model.session import Session
 from ida_tui.model.task import ENDED, TaskRef
+from ida_tui.model.triage.groups import ANSWERED_KINDS, Group
 from ida_tui.store.pushed import Pushed, Sent
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ class Push:
 
     async def _tasks(self, refs: Sequence[TaskRef]) -> AsyncGenerator[tuple[TaskRef, list[TraceSpan]], None]:
         history, by_session = self._history, dict[str, list[TaskRef]]()
-        triage = await self._triage() if refs else {}
+        groups = await self._groups() if refs else {}
         for ref in refs:
             by_session.setdefault(ref.session_id, []).append(ref)
         for session_id, held in by_session.items():
@@ -109,15 +110,15 @@ class Push:
             for start in range(0, len(held), _TASKS_AT_ONCE):
                 for trace in await owner.archived.traces(held[start : start + _TASKS_AT_ONCE]):
                     if (task := trace.task).state in ENDED and not task.gone:
-                        yield task.ref, spans_of(trace, origin, triage.get(task.ref, {}))
+                        yield task.ref, spans_of(trace, origin, groups.get(task.ref, []))
 
-    async def _triage(self) -> dict[TaskRef, dict[str, Value]]:
+    async def _groups(self) -> dict[TaskRef, list[Group]]:
         """From the whole history, so that a task's cause does not depend on the query."""
-        return {
-            failure.task.ref: {"ida.failure.kind": group.kind, "ida.cause": group.id}
-            for group in await self._history.triage.failures(Query())
-            for failure in group.failures
-        }
+        groups: dict[TaskRef, list[Group]] = {}
+        for group in await self._history.triage.failures(Query(), also=ANSWERED_KINDS):
+            for failure in group.failures:
+                groups.setdefault(failure.task.ref, []).append(group)
+        return groups
 
     async def _send(self, request: _Request) -> _Request:
         """Returns the next, empty. A partial success counts as sent: OTLP forbids sending it again."""

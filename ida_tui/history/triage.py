@@ -43,8 +43,8 @@ def _catalogue(each: Mapping[Access, failures.FailureRows]) -> "Catalogue":
 
 
 class Triage:
-    def __init__(self, search: Search, notes: Notes) -> None:
-        self._search, self._notes = search, notes
+    def __init__(self, search: Search, notes: Notes, *, team: bool) -> None:
+        self._search, self._notes, self._team = search, notes, team
         self._held: tuple[object, Catalogue] | None = None
         self._cataloguing = asyncio.Lock()
 
@@ -82,6 +82,7 @@ class Triage:
     async def alert(self, query: Query) -> Alert:
         """The groups that are new or reopened since `told` was last called for this query."""
         name = str(Query(tuple(sorted(query.words)), tuple(sorted(query.terms))))
+        name = f"\nteam {name}" if self._team else name  # no query begins so
         told, groups = await self._notes.told(name), await self.failures(query)
         groups = [group for group in groups if group.kind != "canceled" or query.names("canceled")]
         # An old cause is not new when it first falls within `since:`.

@@ -30,6 +30,13 @@ def quiet_since(group: Group) -> str:
     return plural("{n} task has run since without it", "{n} tasks have run since without it", count)
 
 
+def affected(group: Group) -> str:
+    """Empty except in a team's history."""
+    if not group.failures[0].task.user:
+        return ""
+    return plural("{n} user", "{n} users", len(group.users))
+
+
 def subject_words(subject: Named) -> str:
     return f"{subject.value} ×{subject.tasks:,}" + (f" ({_('new')})" if subject.new else "")
 
@@ -57,6 +64,7 @@ def group_report(group: Group, account: Account | None) -> str:
         paragraphs.append(
             _fields(
                 (_("Task"), str(task.ref)),
+                (_("User"), task.user),
                 (_("Started"), moment(task.began_ms)),
                 (_("Question"), task.question or ""),
                 (_("Reason"), one_line(evidence_words(group, failure), _LONGEST_REASON)),
@@ -74,6 +82,7 @@ def _heading(group: Group) -> list[str]:
         (_("First seen"), moment(group.first_ms)),
         (_("Last seen"), moment(group.last_ms)),
         (_("Agent"), ", ".join(group.agents)),
+        (_("Users"), affected(group) and ", ".join(group.users)),
         (_("Subjects"), "; ".join(map(dated_subject_words, group.subjects))),
     )
 

@@ -96,7 +96,16 @@ def test_a_task_is_a_trace_and_a_step_a_span(cli, server, receiver, monkeypatch)
 
     one, other = receiver.roots["20"], receiver.roots["21"]
     assert (one.status.code, one.status.message) == (ERROR, "查询超时 2000 秒")
-    assert attributes(one)["ida.cause"] == attributes(other)["ida.cause"] != ""
+    (cause,) = [row for row in cli("failures", "--json").rows if row["kind"] == "failed"]
+    assert attributes(one)["ida.cause.id"] == attributes(other)["ida.cause.id"] == cause["id"]
+    assert "查询超时" in attributes(one)["ida.cause.title"]
+
+
+def test_an_answer_that_only_looks_fine_carries_its_signals(cli, server, receiver):
+    server.history.add_task(1, task(12, report="抱歉，我无法获取该数据集的数据。"))
+    cli("push", "--sync")
+    assert attributes(receiver.roots["12"])["ida.signals"] == ["apology"]
+    assert "ida.signals" not in attributes(receiver.roots["10"])
 
 
 def test_each_task_goes_once_to_each_endpoint(cli, server, receiver, folders, monkeypatch):

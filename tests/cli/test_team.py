@@ -51,13 +51,23 @@ def test_one_view_spans_separate_archives(cli, server, folders, opaque):
         ("31", "growth@corp.example"),
     }
     assert [row["task_id"] for row in cli("--team", "search", "共同 user:Growth", "--json").rows] == ["31"]
-    assert len(cli("--team", "failures", "--json").rows) == 1
+    assert [row["users"] for row in cli("--team", "failures", "--json").rows] == [TEAM]
+    assert [row["users"] for row in cli("--team", "failures", "user:finance", "--json").rows] == [["finance"]]
+    assert cli("--team", "stats", "user:finance,demo", "--json").rows[0]["tasks"] == 4
     exported = cli("--team", "export", "--query", "user:finance,demo", "--format", "jsonl").rows
     assert sorted(row["user"] for row in exported) == ["demo", "demo", "finance", "finance"]
     assert "only finance · 1 session · 2 tasks" in cli("--team", "search", "共同 user:finance").err
     assert len(server.requests) == requests
     refused = cli("--team", "search", "共同 user:nobody")
     assert refused.code == 2 and "not on the team's list" in refused.err
+
+
+def test_the_teams_alert_is_apart_from_ones_own(cli, server):
+    assert cli("failures", "--new").code == 3
+    assert [cli("--team", "failures", "--new").code for _run in range(2)] == [3, 0]
+    server.history.add_task(2, task(22, state="failed", reason="没有该数据集的访问权限"))
+    assert cli("failures", "--new").code == 0
+    assert [row["users"] for row in cli("--team", "failures", "--new", "--json").rows] == [["finance"]]
 
 
 def test_a_task_opens_by_its_ids_with_nothing_archived(cli):

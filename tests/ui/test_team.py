@@ -55,6 +55,16 @@ async def test_search_shows_owners_and_who_is_missing(team):
         await user.sees("growth · ", "查询超时 200 秒")
 
 
+async def test_a_cause_spans_users_and_its_tasks_open(team):
+    async with browsing(team()) as user:
+        await user.press("3")
+        await user.sees("1 open cause · 2 tasks", "2 users · ", "finance, growth", "missing: left")
+        await user.press("m")
+        await user.sees("0 open causes")
+        await user.press("enter", "enter")
+        await user.sees("growth · ", "Steps")
+
+
 @pytest.mark.parametrize("opaque", [False, True])
 async def test_notes_are_the_operators_even_if_the_operator_has_no_sessions(team, server, folders, opaque):
     server.switches.opaque_tokens = opaque

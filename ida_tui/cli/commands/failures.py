@@ -16,7 +16,7 @@ from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.text.jsontext import Json
 from ida_tui.model.triage.groups import Group
 from ida_tui.render.export.json_lines import instant, ref_json
-from ida_tui.render.group_detail import flags, quiet_since, subject_words
+from ida_tui.render.group_detail import affected, flags, quiet_since, subject_words
 from ida_tui.render.labels import group_title, moment, short_moment, sparkline, state_look, task_title
 from ida_tui.render.task_detail import reason_origin
 
@@ -128,6 +128,7 @@ def _fields(group: Group) -> list[str]:
         moment(group.last_ms),
         latest,
         one_line(group_title(group)),
+        *([",".join(group.users)] if affected(group) else []),
     ]
 
 
@@ -142,12 +143,12 @@ def _lines(group: Group, since_ms: int, digits: int) -> Iterator[str]:
 
     trend = sparkline(group.trend(since_ms, now_ms(), _TREND_BARS))
     seen = " → ".join(dict.fromkeys(map(short_moment, (group.first_ms, group.last_ms))))
-    facts = " · ".join(filter(None, (seen, quiet_since(group), ", ".join(group.agents))))
+    facts = " · ".join(filter(None, (affected(group), seen, quiet_since(group), ", ".join(group.agents))))
     yield f"{margin}{paint(trend, look.tone)}  {paint(shortened(facts, room - _TREND_BARS - 2), 'muted')}"
     if subjects := ", ".join(map(subject_words, group.subjects)):
         yield margin + shortened(subjects, room)
-    ref, reason = str(latest.task.ref), latest.diagnosis.reason
-    example = shortened(one_line(reason or task_title(latest.task)), room - len(ref) - 2)
+    ref, reason = f"{latest.task.ref} {latest.task.user}".strip(), latest.diagnosis.reason
+    example = shortened(one_line(reason or task_title(latest.task)), room - cell_width(ref) - 2)
     yield f"{margin}{paint(ref, 'accent')}  {example}"
     if group.kind in ("failed", "doubtful", "recovered") and (origin := reason_origin(latest.diagnosis)):
         yield margin + paint(shortened(one_line(origin), room), "muted")

@@ -145,7 +145,12 @@ def _slowest(tasks: list[Task]) -> None:
         Column(_("Duration"), right=True),
         Column(_("State")),
         Column(_("Question"), share=1),
-    ).write([(str(t.ref), duration(t.duration_ms), state_cell(t.state), task_title(t)) for t in tasks])
+    ).write(
+        [
+            (f"{t.ref} {t.user}".strip(), duration(t.duration_ms), state_cell(t.state), task_title(t))
+            for t in tasks
+        ]
+    )
 
 
 def _json(figures: Stats) -> Json:

@@ -1,6 +1,6 @@
 """A task as an OpenTelemetry trace: a root span, and a span for each step."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from ida_tui.model.text import jsontext
 from ida_tui.model.traces.steps import THINKING, Step
 from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.diagnosis import diagnose
+from ida_tui.model.triage.groups import ANSWERED_KINDS, Group
 
 Value = str | int | bool | list[str]
 
@@ -45,7 +46,7 @@ class Origin(NamedTuple):
     session: Session
 
 
-def spans_of(trace: Trace, origin: Origin, triage: Mapping[str, Value]) -> list[TraceSpan]:
+def spans_of(trace: Trace, origin: Origin, groups: Sequence[Group]) -> list[TraceSpan]:
     """The root comes last, so that a receiver that has it has the whole trace."""
     task, session = trace.task, origin.session
     trace_id = _derived_id(16, origin.deployment, *task.ref)
@@ -92,7 +93,7 @@ def spans_of(trace: Trace, origin: Origin, triage: Mapping[str, Value]) -> list[
         f"invoke_agent {session.agent_name}".strip()[:200],
         start,
         end,
-        _fitted(shared | own | dict(triage) | marks),
+        _fitted(shared | own | _triage_attributes(groups) | marks),
         (diagnosis.reason[:_LONGEST_LABEL] if diagnosis else "") if failed else None,
         succeeded=diagnosis is None,
     )
@@ -116,6 +117,23 @@ def _placed(timing: Timing, after_ms: int) -> tuple[int, int, dict[str, Value]]:
     if length is None or not 0 <= length < _LATEST_MS - at:
         return at, at, {"ida.timing.missing": True}
     return at, at + length, {} if start else {"ida.timing.start_missing": True}
+
+
+def _triage_attributes(groups: Sequence[Group]) -> dict[str, Value]:
+    """From the groups that Failures shows the task in."""
+    signals = {
+        each.id if each.kind == "doubtful" else each.kind for each in groups if each.kind in ANSWERED_KINDS
+    }
+    attributes: dict[str, Value] = {"ida.signals": sorted(signals)}
+    for group in groups:
+        if group.kind not in ANSWERED_KINDS:
+            name = group.name
+            attributes |= {
+                "ida.cause.kind": name.kind,
+                "ida.cause.id": name.id,
+                "ida.cause.title": name.title,
+            }
+    return attributes
 
 
 def _step_attributes(step: Step) -> dict[str, Value]:

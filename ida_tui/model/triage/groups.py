@@ -109,7 +109,7 @@ class Group:
     def agents(self) -> list[str]:
         return sorted({failure.agent for failure in self.failures if failure.agent})
 
-    @property
+    @cached_property
     def users(self) -> list[str]:
         return sorted({failure.user for failure in self.failures if failure.user})
 

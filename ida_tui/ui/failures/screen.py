@@ -9,8 +9,24 @@ from ida_tui.model.errors import UsageError
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task
 from ida_tui.model.triage.groups import ANSWERED_KINDS, Group
-from ida_tui.render.group_detail import dated_subject_words, evidence_words, flags, quiet_since, subject_words
-from ida_tui.render.labels import ago, group_title, moment, short_moment, sparkline, state_look, task_title
+from ida_tui.render.group_detail import (
+    affected,
+    dated_subject_words,
+    evidence_words,
+    flags,
+    quiet_since,
+    subject_words,
+)
+from ida_tui.render.labels import (
+    ago,
+    group_title,
+    moment,
+    short_moment,
+    some_names,
+    sparkline,
+    state_look,
+    task_title,
+)
 from ida_tui.render.sections import Label, Plain, Section
 from ida_tui.render.task_detail import reason_origin
 from ida_tui.ui.query_screen import QueryScreen
@@ -24,6 +40,7 @@ from ida_tui.ui.widgets.virtual_list import VirtualList
 
 _SUBJECT_LINES = 6
 _SUBJECTS_IN_A_ROW = 8
+_USERS_NAMED = 12
 
 
 class FailuresScreen(QueryScreen):
@@ -93,7 +110,7 @@ class FailuresScreen(QueryScreen):
     def _details(self, group: Group, task: Task) -> list[Section]:
         failure = self.loader.members[task.ref]
         diagnosis = failure.diagnosis
-        facts = dotted(str(task.ref), moment(task.began_ms), failure.agent, failure.session_name)
+        facts = dotted(task.user, str(task.ref), moment(task.began_ms), failure.agent, failure.session_name)
         sections: list[Section] = []
         if group.subjects and (self.loader.on_groups or self.one_at_a_time):
             named = list(map(dated_subject_words, group.subjects))
@@ -103,6 +120,8 @@ class FailuresScreen(QueryScreen):
                 else " · ".join(named)
             )
             sections += [Label(_("Subjects"), "muted"), Plain(lines)]
+        if (users := affected(group)) and self.loader.on_groups:
+            sections += [Label(users, "muted"), Plain(some_names(group.users, _USERS_NAMED))]
         sections += [Plain(task_title(task)), Plain(facts, "muted")]
         caption = _("Evidence") if failure.kind == "doubtful" else _("Reason")
         sections += [Label(caption, "muted"), Plain(evidence_words(group, failure), "error")]
@@ -128,7 +147,12 @@ class FailuresScreen(QueryScreen):
         fresh = "".join(f"{subject_words(each)} · " for each in subjects if each.new and not quiet)
         known = ", ".join(subject_words(each) for each in subjects if quiet or not each.new)
         facts = dotted(
-            quiet_since(group), seen, known, agents, "" if subjects else task_title(group.failures[0].task)
+            affected(group),
+            quiet_since(group),
+            seen,
+            known,
+            agents,
+            "" if subjects else task_title(group.failures[0].task),
         )
         return [
             Row([*head, Span(" " + group_title(group)[:400], "muted" if quiet else "")], [*badges, trend]),
