@@ -28,6 +28,8 @@ class DemoServer:
     ) -> None:
         self.history = example_history() if history is None else history
         self.switches = switches or Switches()
+        if self.switches.team and (newest := next(self.history.descending(), None)):
+            newest.owner = newest.owner or self.switches.team[0]  # the browser opens at it
         self.requests: list[Request] = []
         self.most_in_flight = 0
         self._tokens = Tokens()

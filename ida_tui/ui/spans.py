@@ -12,7 +12,7 @@ from ida_tui.model.text.folding import find_all
 from ida_tui.render.labels import age, duration, short_moment, state_look, task_title
 from ida_tui.render.layout.wrapping import wrap
 
-_LONGEST_OWNER = 16
+_OWNER_CELLS = 12
 _ROOM_FOR_DATES = 56
 
 
@@ -89,8 +89,9 @@ def glyph(state: str | None) -> Span:
 
 def owner_cell(task: Task) -> list[Span]:
     """Nothing, except in a team's history."""
-    name = [Span(f" {task.user} ", "tag")] if task.user else []
-    return fit(name, min(width_of(name), _LONGEST_OWNER)) if name else []
+    if not task.user:
+        return []
+    return [Span("  "), *fit([padded(task.user, _OWNER_CELLS, "tag")], _OWNER_CELLS), Span(" ")]
 
 
 def task_row(task: Task, width: int, needle: str = "", state: str = "", *, owner: bool = True) -> Row:

@@ -120,12 +120,12 @@ class FailuresScreen(QueryScreen):
                 else " · ".join(named)
             )
             sections += [Label(_("Subjects"), "muted"), Plain(lines)]
-        if (users := affected(group)) and self.loader.on_groups:
-            sections += [Label(users, "muted"), Plain(some_names(group.users, _USERS_NAMED))]
         sections += [Plain(task_title(task)), Plain(facts, "muted")]
         caption = _("Evidence") if failure.kind == "doubtful" else _("Reason")
         sections += [Label(caption, "muted"), Plain(evidence_words(group, failure), "error")]
         sections += [Plain(origin, "muted")] if (origin := reason_origin(diagnosis)) else []
+        if (users := affected(group)) and self.loader.on_groups:
+            sections += [Label(users, "muted"), Plain(some_names(group.users, _USERS_NAMED))]
         for note in group.notes:
             if note.on_group or task.ref in note.tasks:
                 on = _("Note on this cause, {when}") if note.on_group else _("Note, {when}")
