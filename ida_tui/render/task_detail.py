@@ -106,6 +106,7 @@ def bug_report(trace: Trace, agent_name: str, account: Account | None) -> str:
     began = clock.local(task.began_ms).isoformat(" ", "seconds") if task.began_ms else ""
     fields = [
         (_("Task"), str(task.ref)),
+        (_("User"), task.user),
         (_("Agent"), f"{task.agent_id} {agent_name}".strip()),
         (_("State"), state_look(task.state).word),
         (_("Started"), began),

@@ -40,7 +40,7 @@ def user_files(folders: Folders, account: Account, user: str, claims: Iterable[s
     files, old_caches = _named(folders, account, user), []
     for name in dict.fromkeys(filter(None, [user, *claims])):
         earlier = _named(folders, account, name)
-        if name != user and earlier.archive.exists():  # a user in their own right
+        if name not in (user, account.client_id) and earlier.archive.exists():  # a user in their own right
             continue
         if (old_cache := earlier.old_caches[0]).exists():
             from ida_tui.store.archive.old_cache import owner_of  # loads the models

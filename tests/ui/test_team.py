@@ -22,7 +22,7 @@ def server(serve):
 @pytest.fixture
 def team(connect, server):
     account = Account(server.url, lambda: server.client_secret, server.client_id, team=TEAM)
-    return lambda **options: connect(server, account, team=True, **options)
+    return lambda **options: connect(server, account, **{"team": True} | options)
 
 
 async def sync(history):
@@ -73,6 +73,11 @@ async def test_notes_are_the_operators_even_if_the_operator_has_no_sessions(team
         await history.notes.add(await history.tasks.stored("2"), "已通知")
     assert [note.text for note in await team(offline=True).notes.all()] == ["已通知"]
     assert len(list(folders.data.glob("*.notes.sqlite"))) == 1
+
+    server.history.add_session(session(3, "自己的会话", owner="demo"))
+    async with team(team=False) as alone:
+        await sync(alone)
+        assert [note.text for note in await alone.notes.all()] == ["已通知"]
 
 
 async def test_pages_of_hits_lose_none_that_began_together(team, server):
