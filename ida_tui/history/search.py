@@ -92,11 +92,19 @@ class Search:
     async def hits(self, query: Query, limit: int = PAGE, after: HitPlace | None = None) -> HitPage:
         """Snippets are slow to make, so the page is chosen first."""
         query = await self._prepared(query)
-        indexes = len(await self._team.chosen(query))
+        several, times = len(await self._team.chosen(query)) > 1, dict[Access, list[int]]()
 
         async def find(member: Access) -> list[selection.Cursor]:
-            cursor = after.in_index_of(member.listed_as) if after else None
-            return await _ask(member, selection.search, query, limit, cursor, indexes)
+            def search(db: Connection, query: Query, stall_ms: int) -> list[selection.Cursor]:
+                """A team's indexes are asked in turn, on one thread, so each can skip what is too old by now."""
+                others = sorted((ms for it in times if it is not member for ms in times[it]), reverse=True)
+                floor_ms = next(iter(others[limit:]), 0) if several else None
+                cursor = after.in_index_of(member.listed_as) if after else None
+                found = selection.search(db, query, stall_ms, limit, cursor, floor_ms)
+                times[member] = [at.created_ms for at in found]
+                return found
+
+            return await _ask(member, search, query)
 
         found = await self._team.each(find, query)
         places = sorted(

@@ -30,9 +30,12 @@ class Cursor(NamedTuple):
 
 
 def search(
-    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None, indexes: int = 1
+    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None, floor_ms: int | None = None
 ) -> list[Cursor]:
-    """Newest first, and one past the limit if there is more. The question goes to this many `indexes`."""
+    """Newest first, and one past the limit if there is more.
+
+    Among several indexes, `floor_ms` is the time below which the others have already filled the page.
+    """
     created, key = after or (2**62, 0)
 
     def newest(where: Where, since: int) -> list[Any]:
@@ -45,10 +48,12 @@ def search(
 
     # A common word fills a page from the newest few tasks sooner than the index can list all that hold it.
     sql = "SELECT created_ms FROM tasks WHERE created_ms <= ? ORDER BY created_ms DESC LIMIT 1 OFFSET ?"
-    scanned = _SCANNED_FIRST // indexes
-    edge = db.execute(sql, (created, scanned)).fetchone() if query.words and scanned > limit else None
-    rows = newest(_where(db, query, stall_ms, indexed=False), edge[0]) if edge else []
-    if len(rows) <= limit:
+    scanned = _SCANNED_FIRST if floor_ms is None else 2 * limit
+    edge = db.execute(sql, (created, min(scanned, 2**62))).fetchone() if query.words else None
+    if floor_ms is not None:
+        few = floor_ms > 0 and (edge is None or edge[0] < floor_ms)
+        rows = newest(_where(db, query, stall_ms, indexed=not few), floor_ms - 1)
+    elif len(rows := newest(_where(db, query, stall_ms, indexed=False), edge[0]) if edge else []) <= limit:
         rows = newest(_where(db, query, stall_ms), -1)
     return list(map(Cursor._make, rows))
 

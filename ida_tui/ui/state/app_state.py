@@ -43,6 +43,8 @@ class AppState(Context):
         await self.painted()
         await self._load_stored()
         self.syncing.index()
+        if self.team:  # Failures is what a team is opened for, and grouping them all takes a moment
+            await self.history.triage.catalogue()
 
     async def close(self) -> None:
         for job in self.jobs.running:
