@@ -55,6 +55,8 @@ SCENES = {
     "compare": Scene(("enter", "k", "k", "v", "v", "=")),
     "search": Scene(("S", "2", *"退款", "enter")),
     "failures": Scene(("S", "3")),
+    "doubtful": Scene(("S", "3", "d")),
+    "digest": Scene(("S", "4", "d")),
     "stats": Scene(("S", "4")),
     "team-users": Scene(("U",), team=True),
     "team-failures": Scene(("S", "3"), team=True),

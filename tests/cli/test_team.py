@@ -62,6 +62,11 @@ def test_one_view_spans_separate_archives(cli, server, folders, opaque):
     assert refused.code == 2 and "not on the team's list" in refused.err
 
 
+def test_a_digest_covers_the_team_or_some_of_it(cli):
+    assert "team of 3 @" in cli("--team", "digest", "--sync").out
+    assert "only finance · 1 session" in cli("--team", "digest", "user:finance").out
+
+
 def test_the_teams_alert_is_apart_from_ones_own(cli, server):
     assert cli("failures", "--new").code == 3
     assert [cli("--team", "failures", "--new").code for _run in range(2)] == [3, 0]
