@@ -36,7 +36,7 @@ class History:
         self.earlier_turns = EarlierTurns(team, self.tasks, self.traces)
         self.notes = Notes(access)
         self.search = Search(team, lambda query: self.triage.with_notes(query))
-        self.triage: Triage = Triage(self.search, self.notes)
+        self.triage: Triage = Triage(self.search, self.notes, team=self.options.team)
         self.digests = Digests(team, self.search, self.triage)
         self.sync = Sync(team)
         self.changes = Changes(access, self.traces)
