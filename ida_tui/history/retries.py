@@ -79,13 +79,16 @@ class Retries:
         from ida_tui.model.wire.history import InputSettings
 
         turns = await self._tasks.stored(ref.session_id, gone=True)
-        if turns[0].ref == ref:  # the archive may lack the earlier ones
+        self._access.archived.require_visible(ref)  # it may have been hidden meanwhile
+        if not turns or turns[0].ref == ref:  # the archive may lack the earlier ones
             with suppress(Refused, BadData):
                 turns = await self._tasks.get(ref.session_id) or turns
         session = await (await self._access.store()).use_index(sessions.get, ref.session_id)
         agent_id = trace.task.agent_id or (session.agent_id if session else "")
         question = Question(trace.question, ref.session_id, agent_id, switches_in(trace.settings), ref)
-        return Repeat(question, InputSettings.read(trace.settings).attached, turns[0].ref != ref)
+        return Repeat(
+            question, InputSettings.read(trace.settings).attached, any(t.ref != ref for t in turns[:1])
+        )
 
     async def run(self, questions: Sequence[Question], stop: asyncio.Event) -> AsyncGenerator[Turn, None]:
         """The turns of them all. Once `stop` is set no more are sent, and those that run are still followed."""
