@@ -79,13 +79,14 @@ class Retries:
         from ida_tui.model.wire.history import InputSettings
 
         turns = await self._tasks.stored(ref.session_id, gone=True)
-        if turns[0].ref == ref:  # the archive may lack the earlier ones
+        if not turns or turns[0].ref == ref:  # the archive may lack the earlier ones
             with suppress(Refused, BadData):
                 turns = await self._tasks.get(ref.session_id) or turns
         session = await (await self._access.store()).use_index(sessions.get, ref.session_id)
         agent_id = trace.task.agent_id or (session.agent_id if session else "")
         question = Question(trace.question, ref.session_id, agent_id, switches_in(trace.settings), ref)
-        return Repeat(question, InputSettings.read(trace.settings).attached, turns[0].ref != ref)
+        is_follow_up = bool(turns) and turns[0].ref != ref
+        return Repeat(question, InputSettings.read(trace.settings).attached, is_follow_up)
 
     async def run(self, questions: Sequence[Question], stop: asyncio.Event) -> AsyncGenerator[Turn, None]:
         """The turns of them all. Once `stop` is set no more are sent, and those that run are still followed."""

@@ -21,7 +21,9 @@ def follow_up(screen: MainScreen, opening: str = "") -> None:
     gone_to = screen.state.asking.challenges.pop(task.ref, "") if task else ""
     session = screen.sessions.rows.current if isinstance(screen, BrowseScreen) else None
     name = one_line(session.name, 24) if session and session.id == session_id else ""
-    _compose(screen, session_id, _("Follow up in {session}", session=name or session_id), opening or gone_to)
+    _open_composer(
+        screen, session_id, _("Follow up in {session}", session=name or session_id), opening or gone_to
+    )
 
 
 def ask_about_figure(figures: FigureList) -> None:
@@ -32,10 +34,10 @@ def ask_about_figure(figures: FigureList) -> None:
 
 
 def new_conversation(screen: MainScreen) -> None:
-    _compose(screen, "", _("New conversation"))
+    _open_composer(screen, "", _("New conversation"))
 
 
-def _compose(screen: MainScreen, session_id: str, title: str, opening: str = "") -> None:
+def _open_composer(screen: MainScreen, session_id: str, title: str, opening: str = "") -> None:
     def show(task: Task) -> None:
         if isinstance(screen, BrowseScreen):
             screen.show_task(task.ref)
