@@ -3,7 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from ida_tui.model.task import TaskRef
+from ida_tui.model.task import TURNS_BACK, TaskRef
 from ida_tui.model.traces.trace import Trace
 from ida_tui.store.index import signals
 
@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 
 async def turns_around(archived: "Archived", ref: TaskRef) -> list[Trace]:
     """The task, the turns that can explain its figures and the one that can dispute it, as far as archived."""
-    from ida_tui.model.triage.signals import TURNS_BACK
-
     refs = [task.ref for task in await archived.tasks(ref.session_id)]
     if ref not in refs:
         return []

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from ida_tui.model.results.check import check, unfounded
 from ida_tui.model.results.outputs import dead_ends, outputs_of
-from ida_tui.model.task import TaskRef
+from ida_tui.model.task import TURNS_BACK, TaskRef
 from ida_tui.model.traces.steps import Step
 from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.causes.fault import Fault, read_fault
 from ida_tui.model.triage.diagnosis import Diagnosis
 from ida_tui.model.triage.text_signals import apology, complaint
 
-TURNS_BACK = 10
 _MOST_FIGURES = 5
 _MOST_SETBACKS = 50
 
