@@ -1,5 +1,6 @@
 """A terminal's cells as SVG. Each character is placed on its own, so Chinese lines up in any font."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
@@ -10,6 +11,8 @@ from rich.style import Style
 
 _WIDTH, _HEIGHT, _MARGIN = 9, 19, 12
 _FONTS = "'DejaVu Sans Mono',Menlo,Consolas,'Noto Sans Mono CJK SC','PingFang SC','Microsoft YaHei',monospace"
+# librsvg takes only the first of a list of places, so each word and each other character starts anew.
+_RUN = re.compile(r"[!-~]+|.")
 # Drawn as shapes, since fonts leave gaps between them: (left, top, width, height) as shares of a cell.
 _BLOCKS = {
     **{block: (0, 1 - n / 8, 1, n / 8) for n, block in enumerate("▁▂▃▄▅▆▇█", 1)},
@@ -41,22 +44,22 @@ def _segment(text: str, style: Style, x: int, y: int, ink: str, paper: str) -> I
     if (block := _BLOCKS.get(text[:1])) and block[2] == 1 and len(set(text)) == 1:
         yield _rect(x, y + block[1], len(text), block[3], fill)
         return
-    letters, places = [], []
-    for character in text:
-        if block := _BLOCKS.get(character):
+    runs = []
+    for run in _RUN.findall(text):
+        if block := _BLOCKS.get(run):
             yield _rect(x + block[0], y + block[1], block[2], block[3], fill)
-        elif character != " " and cell_len(character):
-            letters.append(character)
-            places.append(x * _WIDTH + (cell_len(character) == 2))
-        x += cell_len(character)
+        elif run != " " and cell_len(run):
+            places = (str((x + n) * _WIDTH + (cell_len(each) == 2)) for n, each in enumerate(run))
+            runs.append(f'<tspan x="{" ".join(places)}">{escape(run)}</tspan>')
+        x += cell_len(run)
     looks = {
         ' font-weight="bold"': style.bold,
         ' font-style="italic"': style.italic,
         ' opacity=".6"': style.dim,
     }
-    if letters:
-        place = f'x="{" ".join(map(str, places))}" y="{y * _HEIGHT + 14.5}"'
-        yield f'<text {place} fill="{fill}"{"".join(k for k, on in looks.items() if on)}>{escape("".join(letters))}</text>'
+    if runs:
+        look = "".join(attribute for attribute, on in looks.items() if on)
+        yield f'<text y="{y * _HEIGHT + 14.5}" fill="{fill}"{look}>{"".join(runs)}</text>'
 
 
 def to_svg(lines: Sequence[Iterable[Segment]], columns: int, ink: str, paper: str) -> str:

@@ -44,6 +44,7 @@ _PLACES = {
 }
 _MARKUP = re.compile(r"(?<!\S)#{2,6} |^# |```\w*", re.MULTILINE)
 _BARS = "▁▂▃▄▅▆▇█"
+_OLDEST_AGE_MS = 7 * clock.DAY_MS
 
 
 def state_look(state: str | None) -> StateLook:
@@ -75,11 +76,12 @@ def duration(ms: int | None) -> str:
 
 
 def age(ms: int | None) -> str:
+    """After a week, the date."""
     if ms is None:
         return ""
     elapsed = clock.now_ms() - ms
-    if elapsed >= 365 * clock.DAY_MS:
-        return _("{n}y", n=elapsed // (365 * clock.DAY_MS))
+    if elapsed >= _OLDEST_AGE_MS:
+        return short_moment(ms).partition(" ")[0]
     if elapsed >= clock.DAY_MS:
         return _("{n}d", n=elapsed // clock.DAY_MS)
     if elapsed >= clock.HOUR_MS:
@@ -88,7 +90,9 @@ def age(ms: int | None) -> str:
 
 
 def ago(ms: int) -> str:
-    return _("just now") if clock.now_ms() - ms < clock.MINUTE_MS else _("{age} ago", age=age(ms))
+    if (elapsed := clock.now_ms() - ms) < clock.MINUTE_MS:
+        return _("just now")
+    return age(ms) if elapsed >= _OLDEST_AGE_MS else _("{age} ago", age=age(ms))
 
 
 def moment(ms: int | None) -> str:

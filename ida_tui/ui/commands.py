@@ -1,5 +1,6 @@
 """Every command. The keys, the footer, help, the palette, remapping and each hint come from this table."""
 
+import sys
 from typing import Any
 
 from ida_tui.i18n import later
@@ -12,7 +13,7 @@ from ida_tui.ui.dialogs.help import MOVING, PANES, help_page, palette
 from ida_tui.ui.dialogs.page import Page
 from ida_tui.ui.dialogs.picker import Picker
 from ida_tui.ui.dialogs.welcome import WelcomePage
-from ida_tui.ui.keyboard import Command, CommandGroup
+from ida_tui.ui.keyboard import Command, CommandGroup, KeyScreen
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.reader import evidence
 from ida_tui.ui.reader.pane import Reader
@@ -158,6 +159,9 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("palette", "ctrl+p", "Command palette", lambda it: it.app.push_screen(palette(it))),
         Command("help", "?", "Help", lambda it: it.app.push_screen(help_page(it)), hint="help"),
         Command("quit", "q,ctrl+c", "Quit", lambda it: it.state.hides.quit_when_done(), hint="quit"),
+    ]),
+    CommandGroup(KeyScreen, later("Everywhere"), where=lambda _it: sys.platform != "win32", commands=[
+        Command("suspend", "ctrl+z", "Suspend; the shell's fg resumes", lambda it: it.keyboard.suspend_to_shell()),
     ]),
     # Dialogs have no help and no palette, so their groups have no title.
     CommandGroup(Options, "", [

@@ -67,7 +67,7 @@ def padded(text: str, width: int, style: str = "", *, right: bool = False) -> Sp
 
 def age_cell(ms: int | None) -> Span:
     """Its column is as wide as the language needs."""
-    return padded(age(ms), 1 + max(4, cell_len(_("{n}h", n=23))), "muted", right=True)
+    return padded(age(ms), 1 + max(len("12-31"), cell_len(_("{n}h", n=23))), "muted", right=True)
 
 
 def highlighted(text: str, places: Collection[int], style: str = "") -> list[Span]:

@@ -4,14 +4,19 @@ import asyncio
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 from textual.theme import Theme
 
 from ida_tui.config.settings import Settings
 from ida_tui.model.text.cleaning import clean
+from ida_tui.render.layout.wrapping import with_sure_widths
 from ida_tui.ui.textual_compat import QuietCrashApp, notifications, withdraw
 
 T = TypeVar("T")
@@ -39,6 +44,18 @@ _LIGHT = Theme(
 )
 
 
+class _SureWidths(LineFilter):
+    """One cell more or less than Textual counts would shift the rest of the line, borders and all."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [
+            it if (text := with_sure_widths(it.text)) is it.text else it._replace(text=text) for it in segments
+        ]
+
+
+_SURE_WIDTHS = _SureWidths()
+
+
 class ThemedApp(QuietCrashApp[T]):
     ENABLE_COMMAND_PALETTE = False  # ours has buttons, pinyin and our own words
 
@@ -57,6 +74,17 @@ class ThemedApp(QuietCrashApp[T]):
         if self._styled_as != self.theme:
             self._styled_as = self.theme
             super().refresh_css(animate)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), _SURE_WIDTHS]
+
+    def suspend_to_shell(self) -> None:
+        """Textual's own action stops this process alone, which hangs the terminal under `make` or `uvx`."""
+        if sys.platform != "win32" and not self.is_headless:
+            with self.suspend():
+                textuals = signal.signal(signal.SIGTSTP, signal.SIG_DFL)  # ignored where no shell could resume us
+                os.killpg(0, signal.SIGTSTP)
+                signal.signal(signal.SIGTSTP, textuals)
 
     def on_load(self) -> None:
         # From Python 3.12 Textual starts tasks eagerly, which mounts a mode's widgets before its screen is on the stack.

@@ -70,7 +70,27 @@ def test_steps_are_aligned_and_the_first_divergence_is_marked():
         (None, "4"),
         ("3", "3"),
     ]
-    assert (compared.first_divergence, compare(left, left).first_divergence) == (1, None)
+    assert (compared.first_divergence, compare(left, left).first_divergence) == ((1, "query"), None)
+
+
+def think(id):
+    return step(id, 0, "executor_think", f"想法{id}", text=f"想{id}")
+
+
+@pytest.mark.parametrize(
+    ("others", "row", "what"),
+    [
+        ([sql(2, name="另名"), think(7), sql(3, "SELECT 9", "5")], 3, "query"),
+        ([sql(2, "SELECT\n  1"), sql(3, "SELECT 2", "6", name="另名")], 2, "result"),
+        ([sql(2)], 2, "query"),
+        ([step(9, 0, "use_ai_search_tool"), sql(2), sql(3, "SELECT 2", "5")], 1, "step"),
+    ],
+)
+def test_the_first_divergence_is_never_in_thinking_or_in_a_name(others, row, what):
+    queries = sql(2), sql(3, "SELECT 2", "5")
+    left = trace(think(1), *queries)
+    assert compare(left, trace(think(8), *others)).first_divergence == (row, what)
+    assert compare(left, trace(think(7), think(8), *queries)).first_divergence is None
 
 
 @seeded(60)

@@ -1,14 +1,14 @@
 """Set two traces side by side."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ida_tui.model.text.jsontext import pretty
-from ida_tui.model.traces.steps import Step
+from ida_tui.model.traces.steps import THINKING, Step
 from ida_tui.model.traces.trace import Trace
 
 # The best alignment can cost the cube of the length, so past this product a quick one serves.
@@ -21,8 +21,20 @@ class StepPair(NamedTuple):
 
     @property
     def differs(self) -> bool:
-        """In what was done, or in whether it worked. Wording alone is no divergence."""
-        return self.left is None or self.right is None or _deed(self.left) != _deed(self.right)
+        """In what was done, or in what came of it. Wording alone is no divergence."""
+        left, right = self
+        return left is None or right is None or left.type != right.type or _deed(left) != _deed(right)
+
+
+class Divergence(NamedTuple):
+    row: int
+    of: Literal["query", "result", "step"]
+
+
+class _Deed(NamedTuple):
+    code: list[list[str]]  # word by word, as spacing does not count
+    results: list[str]
+    failed: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +42,12 @@ class Comparison:
     left: Trace
     right: Trace
     pairs: list[StepPair]
-    first_divergence: int | None
+    first_divergence: Divergence | None
 
 
-def _deed(step: Step) -> tuple[object, ...]:
-    code = [asset.code.split() for asset in step.contents.assets if asset.language]
-    return step.type, step.name, code, step.error is None
+def _deed(step: Step) -> _Deed:
+    runs = [asset for asset in step.contents.assets if asset.language]
+    return _Deed([it.code.split() for it in runs], [it.raw_result.strip() for it in runs], bool(step.error))
 
 
 def _blocks(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[tuple[bool, range, range]]:
@@ -80,13 +92,42 @@ def _anchors(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[tuple[int, in
 
 
 def compare(left: Trace, right: Trace) -> Comparison:
-    keys = ([(step.type, step.name) for step in trace.steps] for trace in (left, right))
-    pairs = [
-        StepPair(None if i is None else left.steps[i], None if j is None else right.steps[j])
-        for _same, ours, theirs in _blocks(*keys)
-        for i, j in zip_longest(ours, theirs)
+    pairs = _aligned(left.steps, right.steps, _likeness, lambda step: step.type)
+    return Comparison(left, right, pairs, _first_divergence(pairs))
+
+
+def _likeness(step: Step) -> Hashable:
+    """The agent names its steps anew in each run, so code says more than a name."""
+    return step.type, tuple(map(tuple, _deed(step).code)) or step.name
+
+
+def _aligned(left: Sequence[Step], right: Sequence[Step], *keys: Callable[[Step], Hashable]) -> list[StepPair]:
+    """By the first key, and what that leaves over by the next."""
+    if not (keys and left and right):
+        return [StepPair(*steps) for steps in zip_longest(left, right)]
+    key, *looser = keys
+    return [
+        pair
+        for same, ours, theirs in _blocks([*map(key, left)], [*map(key, right)])
+        for pair in _aligned([left[n] for n in ours], [right[n] for n in theirs], *([] if same else looser))
     ]
-    return Comparison(left, right, pairs, next((n for n, pair in enumerate(pairs) if pair.differs), None))
+
+
+def _first_divergence(pairs: list[StepPair]) -> Divergence | None:
+    """The first query or result that differs. Two runs always think differently, so that never counts."""
+
+    def deeds(side: int) -> list[tuple[int, _Deed]]:
+        done = ((row, _deed(step)) for row, pair in enumerate(pairs) if (step := pair[side]))
+        return [(row, deed) for row, deed in done if deed.code or deed.failed]
+
+    nothing = len(pairs), _Deed([], [], failed=False)
+    for (our_row, ours), (their_row, theirs) in zip_longest(deeds(0), deeds(1), fillvalue=nothing):
+        if ours != theirs:
+            earlier = ours if our_row <= their_row else theirs
+            is_query = earlier.code and ours.code != theirs.code
+            return Divergence(min(our_row, their_row), "query" if is_query else "result")
+    acts = (row for row, pair in enumerate(pairs) if any(step and step.type != THINKING for step in pair))
+    return next((Divergence(row, "step") for row in acts if pairs[row].differs), None)
 
 
 def diff(before: str, after: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from ida_tui.i18n import _
+from ida_tui.i18n import _, later
 from ida_tui.model.traces.comparison import StepPair, diff, settings_text
 from ida_tui.model.traces.steps import Step
 from ida_tui.model.traces.trace import Trace
@@ -20,6 +20,11 @@ from ida_tui.ui.state.reading import ComparisonState
 
 _GUTTER = 3
 _CONTEXT = 4
+_DIVERGENCES = {
+    "query": later("the queries differ"),
+    "result": later("the results differ"),
+    "step": later("no query or result differs"),
+}
 
 
 def _side_by_side(left: Row, middle: Span, right: Row, width: int) -> Row:
@@ -72,7 +77,8 @@ class PairsTab(ListTab[int]):
         return range(len(self._loader.comparison.pairs)) if self._loader.comparison else ()
 
     def first_key(self) -> Hashable:
-        return self._loader.comparison.first_divergence if self._loader.comparison else None
+        first = self._loader.comparison and self._loader.comparison.first_divergence
+        return first.row if first else None
 
     def draw(self, item: int, width: int) -> Sequence[Row]:
         pair = self._pair(item)
@@ -98,8 +104,9 @@ class PairsTab(ListTab[int]):
         if self._loader.comparison is None:
             return ()
         if (first := self._loader.comparison.first_divergence) is None:
-            return [Row([Span(_("Both took the same steps."), "success")])]
-        return [Row([Span(_("▶ First divergence, at row {n}", n=first + 1), "error")])]
+            return [Row([Span(_("Thinking aside, both took the same steps with the same results."), "success")])]
+        where = _("▶ First divergence, at row {n}", n=first.row + 1)
+        return [Row([Span(dotted(where, _(_DIVERGENCES[first.of])), "error")])]
 
     def empty_text(self) -> str:
         waiting = "" if self._loader.error else _("Loading the trace…")
