@@ -10,7 +10,7 @@ from ida_tui.history.traces import Traces
 from ida_tui.i18n import _
 from ida_tui.model import errors
 from ida_tui.model.errors import IdaError, NotAllowed, Refused
-from ida_tui.model.task import TaskRef
+from ida_tui.model.task import Task, TaskRef
 from ida_tui.model.traces.trace import Trace
 from ida_tui.store import owed_hides
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ida_tui.history.remote.core import Remote
 
 _NOT_SENT = (errors.Unreachable, errors.Untrusted, errors.SignInError)  # nor would the next be
+_SESSIONS_AT_ONCE = 6
 
 
 class HideOutcome(NamedTuple):
@@ -32,6 +33,14 @@ class HideOutcome(NamedTuple):
     @property
     def hidden(self) -> bool:
         return self.result in ("hidden", "inferred")
+
+
+class SessionTasks(NamedTuple):
+    """What there is to hide in a session."""
+
+    session_id: str
+    tasks: list[Task]
+    left: IdaError | None = None  # why it may hold others, which cannot be hidden
 
 
 class Changes:
@@ -52,6 +61,17 @@ class Changes:
     async def finish(self) -> None:
         await asyncio.gather(*self._under_way, return_exceptions=True)
 
+    async def tasks_of(self, session_ids: Sequence[str]) -> AsyncGenerator[SessionTasks, None]:
+        """As history has them now. The archive may lack some, and ListTasks may go on listing hidden ones."""
+        self.require_allowed()
+        remote = await self._access.remote()
+        for start in range(0, len(session_ids), _SESSIONS_AT_ONCE):
+            some = session_ids[start : start + _SESSIONS_AT_ONCE]
+            for found in await asyncio.gather(*(_tasks_of(remote, each) for each in some)):
+                if isinstance(found.left, _NOT_SENT):
+                    raise found.left
+                yield found
+
     async def hide(self, refs: Sequence[TaskRef]) -> AsyncGenerator[HideOutcome, None]:
         """One DELETE and one outcome for each. One that was begun is finished even if nobody waits for it."""
         self.require_allowed()
@@ -70,7 +90,7 @@ class Changes:
     async def _try_to_hide(self, ref: TaskRef) -> HideOutcome:
         try:
             if not ref.identified:
-                raise NotAllowed(_("This entry has no task id, so it cannot be hidden."))
+                raise _no_task_id()
             outcome = await self._send_hide(await self._access.remote(), ref)
         except (*_NOT_SENT, errors.RateLimited) as error:
             told = error.reworded(_("Task {task} was not hidden. {cause}", task=ref, cause=error.message))
@@ -126,6 +146,23 @@ class Changes:
                     cause=error.message,
                 )
             ) from None
+
+
+async def _tasks_of(remote: "Remote", session_id: str) -> SessionTasks:
+    from ida_tui.history.remote.history_pages import incomplete_history
+
+    try:
+        contents = await remote.history.contents(session_id)
+    except IdaError as error:
+        return SessionTasks(session_id, [], error)
+    tasks = remote.archived.visible(task for ref, task in contents.tasks.items() if ref.identified)
+    if not all(ref.identified for ref in contents.tasks):
+        return SessionTasks(session_id, tasks, _no_task_id())
+    return SessionTasks(session_id, tasks, None if contents.complete else incomplete_history())
+
+
+def _no_task_id() -> NotAllowed:
+    return NotAllowed(_("This entry has no task id, so it cannot be hidden."))
 
 
 async def _was_there(remote: "Remote", ref: TaskRef) -> bool:

@@ -41,6 +41,18 @@ class SessionFeed:
         self._error: IdaError | None = None
         self._to_the_end = False
         self._from_end = self._wanted_from_end = 0  # rows read from the far end, with a gap before them
+        self._reached = float("inf")  # no row is missing above this rank
+
+    def reaches(self, session: Session) -> bool:
+        """Whether every row that comes before it has been read."""
+        return self._reached <= session.rank or not self._has_more
+
+    @property
+    def _has_more(self) -> bool:
+        return not self._store_ended or (self._online and not self._server_ended)
+
+    def _reach(self, found: list[tuple[Closeness, Session]]) -> None:
+        self._reached = min([self._reached, *(session.rank for _closeness, session in found)])
 
     def is_checked(self, session_id: str) -> bool:
         return session_id in self._served
@@ -67,11 +79,10 @@ class SessionFeed:
         ) as each:
             async for _tick in each:
                 ordered = [row[2] for row in sorted(self._rows.values())]
-                more = not self._store_ended or (self._online and not self._server_ended)
                 listing = SessionList(
                     ordered, self._loading, self._server_ended and not self._complete, self._error
                 )
-                yield Version(listing, self._fresh, partial=more)
+                yield Version(listing, self._fresh, partial=self._has_more)
                 self._demands[2].set()
                 self._store_read.set()
 
@@ -82,6 +93,8 @@ class SessionFeed:
                 await self._next_demand(0)
             limit = max(self._wanted, 2 * limit)
             found = await self._history.sessions.stored_matches(self._query, limit, Closeness.SCATTERED)
+            if not self._online or await self._history.sessions.list_was_read(self._query):
+                self._reach(found)
             self._store_ended = len(found) < limit
             self._take_stored(found)
 
@@ -149,6 +162,7 @@ class SessionFeed:
     def _take(self, found: list[tuple[Closeness, Session]], refused: list[str]) -> None:
         self._fresh = True
         self._matched += len(found)
+        self._reach(found)
         self._served.update(refused, (session.id for _closeness, session in found))
         for session_id in refused:
             self._rows.pop(session_id, None)

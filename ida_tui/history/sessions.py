@@ -86,7 +86,7 @@ class Sessions:
                 yield matches
         else:
             found = await self.stored_matches(query, ALL, Closeness.PINYIN)
-            yield Matches(found, [], last=True, complete=await self._list_was_read(query))
+            yield Matches(found, [], last=True, complete=await self.list_was_read(query))
 
     async def served(self, query: Query, loosest: Closeness) -> AsyncGenerator[Matches, None]:
         """The server's part of the query goes to the server, and the rest is applied while paging goes on."""
@@ -131,9 +131,9 @@ class Sessions:
         """Such a word can match only names that we have read."""
         if not any(map(could_be_pinyin, query.words)):
             return False
-        return bool(query.server_only_keys) or not await self._list_was_read(query)
+        return bool(query.server_only_keys) or not await self.list_was_read(query)
 
-    async def _list_was_read(self, query: Query) -> bool:
+    async def list_was_read(self, query: Query) -> bool:
         return await (await self._store(query)).use_index(sessions.list_read_ms) is not None
 
     async def stored(self, session_id: str) -> Session | None:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from ida_tui.i18n import _, later, plural
 from ida_tui.model import clock
 from ida_tui.model.queries.coverage import Coverage
+from ida_tui.model.queries.passages import Hit
 from ida_tui.model.task import Problem, Task
 from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.text.folding import fold
 from ida_tui.model.traces.steps import SHORT_TYPES
 from ida_tui.model.triage.groups import Group
 from ida_tui.render.sections import Tone
@@ -62,6 +64,12 @@ def agent_label(agent_id: str, name: str) -> str:
 
 def hit_place(where: str) -> str:
     return _(_PLACES[where])
+
+
+def hit_session(hit: Hit) -> str:
+    """Nothing where the session is named after this very question, as most are."""
+    name, question = (fold(one_line(text)) for text in (hit.session_name, hit.task.question or ""))
+    return "" if question.startswith(name.rstrip(".…")) else hit.session_name
 
 
 def duration(ms: int | None) -> str:

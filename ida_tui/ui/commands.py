@@ -105,7 +105,8 @@ COMMANDS: list[CommandGroup[Any]] = [
                 lambda it: it.steps.toggle_undisplayed(), Viewer.shows_steps),
     ]),
     CommandGroup(MainScreen, _TASK, where=lambda it: it.HAS_TASK, commands=[
-        Command("hide", "x,delete", "Hide the task", tasks.hide, lambda it: it.subject.is_one_task,
+        Command("hide", "x,delete", "Hide the task, or all that is selected", tasks.hide,
+                lambda it: it.subject.is_one_task or it.subject.sessions,
                 hint="hide", hint_when=_writable),
         Command("cancel", "c", "Cancel the running task", tasks.cancel, tasks.can_cancel,
                 hint="cancel", hint_when=_writable),
@@ -119,8 +120,8 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("open_web", "o", "Open the web page", lambda it: sharing.open_link(it, it.link()), _has_session),
     ]),
     CommandGroup(MainScreen, _TASK, where=lambda it: it.HAS_TASK_LIST, commands=[
-        Command("select", "v", "Select several tasks", lambda it: it.subject.rows and it.subject.rows.toggle_mark(),
-                lambda it: it.subject.rows),
+        Command("select", "v", "Select several tasks or sessions",
+                lambda it: it.selectable and it.selectable.toggle_mark(), lambda it: it.selectable),
     ]),
     CommandGroup(MainScreen, _TASK, where=lambda it: it.HAS_TASK, commands=[
         Command("conversation", "C", "Read the whole conversation", tasks.read_conversation, _has_session),

@@ -117,26 +117,42 @@ class KeyboardApp(ThemedApp[T], inherit_bindings=False):
         self._table = table
         self._remapped = {name: _split(keys) for name, keys in remapped.items()}
         self._usual = {command.keys: _split(command.keys) for group in table for command in group.commands}
-        self.keys: dict[str, str] = {}  # for hints: each command's first key, by its name
-        for command in (command for group in table for command in group.commands):
-            keys = self._remapped.get(command.name, self._usual[command.keys])
-            self.keys.setdefault(command.name, _shown(keys[0]) if keys else "")
+        on_screens = self._first_keys([group for group in table if group.title])
+        by_palette = on_screens.get("palette", "")
+        # For hints, by a command's name: its first key or, if it has none left, the way through the palette.
+        self.keys = self._first_keys([group for group in table if not group.title]) | {
+            name: key or (by_palette and f"{by_palette} {name}") for name, key in on_screens.items()
+        }
+
+    def _first_keys(self, groups: Sequence[CommandGroup[Any]]) -> dict[str, str]:
+        commands = [command for group in groups for command in group.commands]
+        first: dict[str, str] = {}
+        for command, keys in zip(commands, self._keys_among(commands), strict=True):
+            first.setdefault(command.name, _shown(keys[0]) if keys else "")
+        return first
+
+    def _keys_among(self, commands: Sequence[Command[Any]]) -> list[list[str]]:
+        """A key that the user has given to one command is taken from the others."""
+        taken = {_plain(key) for command in commands for key in self._remapped.get(command.name, ())}
+        return [
+            self._remapped[command.name]
+            if command.name in self._remapped
+            else [key for key in self._usual[command.keys] if not (taken and _plain(key) in taken)]
+            for command in commands
+        ]
 
     def offers(self, screen: Screen[Any]) -> list[Offer]:
-        """In the table's order. A key that the user has given to one command is taken from the others."""
+        """In the table's order."""
         targets = [screen.focused, *(screen.panes if isinstance(screen, KeyScreen) else ()), screen]
-        offers = [
-            Offer(command, group, target, self._remapped.get(command.name, self._usual[command.keys]))
+        offered = [
+            (command, group, target)
             for group in self._table
             for target in [target for target in targets if isinstance(target, group.on)][:1]
             if target and group.where(target)
             for command in group.commands
         ]
-        taken = {_plain(key) for offer in offers for key in self._remapped.get(offer.command.name, ())}
-        for n, offer in enumerate(offers if taken else ()):
-            if offer.command.name not in self._remapped:
-                offers[n] = offer._replace(keys=[key for key in offer.keys if _plain(key) not in taken])
-        return offers
+        keys = self._keys_among([command for command, _group, _target in offered])
+        return [Offer(*offer, its_keys) for offer, its_keys in zip(offered, keys, strict=True)]
 
     def run_offer(self, offer: Offer) -> bool:
         """False if it is not available."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.events import ScreenResume
@@ -12,6 +13,7 @@ from ida_tui.render.labels import group_title
 from ida_tui.ui.keyboard import KeyScreen, Offer
 from ida_tui.ui.spans import Row, Span, fit, width_of
 from ida_tui.ui.state.changes import Change, StatusChanged, StoredChanged, Updated
+from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.state.loader import Loader
 from ida_tui.ui.state.subject import Clip, Subject
 from ida_tui.ui.widgets.bars import Hint, key_bar, top_bar
@@ -83,6 +85,11 @@ class MainScreen(KeyScreen):
     @property
     def subject(self) -> Subject:
         return Subject()
+
+    @property
+    def selectable(self) -> ItemList[Any] | None:
+        """The list in focus, if its rows can be marked."""
+        return self.subject.rows
 
     def link(self) -> str:
         account, subject = self.state.account, self.subject

@@ -75,7 +75,10 @@ class QueryScreen(MainScreen):
             return [Row([Span(_("Only the opened files"), "muted")])]
         text, advice = f"{state.whose} · {coverage_line(coverage)}", ""
         if not coverage.complete and not state.syncing.whole:
-            sync = _("{key} syncs the rest", key=state.keys["sync"])
+            key = state.keys["sync"]
+            if self.focused is self.box:  # where a letter would be typed
+                key = _("{first}, then {second}", first=state.keys["enter"], second=key)
+            sync = _("{key} syncs the rest", key=key)
             advice = sync if state.online else _("sync while online for the rest")
         tone = "muted" if coverage.complete else "warning"
         if cell_len(text + advice) + 2 < width:

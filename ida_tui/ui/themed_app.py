@@ -49,7 +49,8 @@ class _SureWidths(LineFilter):
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [
-            it if (text := with_sure_widths(it.text)) is it.text else it._replace(text=text) for it in segments
+            it if (text := with_sure_widths(it.text)) is it.text else it._replace(text=text)
+            for it in segments
         ]
 
 
@@ -82,7 +83,9 @@ class ThemedApp(QuietCrashApp[T]):
         """Textual's own action stops this process alone, which hangs the terminal under `make` or `uvx`."""
         if sys.platform != "win32" and not self.is_headless:
             with self.suspend():
-                textuals = signal.signal(signal.SIGTSTP, signal.SIG_DFL)  # ignored where no shell could resume us
+                textuals = signal.signal(
+                    signal.SIGTSTP, signal.SIG_DFL
+                )  # ignored where no shell could resume us
                 os.killpg(0, signal.SIGTSTP)
                 signal.signal(signal.SIGTSTP, textuals)
 

@@ -62,7 +62,7 @@ def test_time_is_counted_once_and_never_invented():
 
 def test_steps_are_aligned_and_the_first_divergence_is_marked():
     left = trace(step(1, text="甲"), sql(2), step(3, name="完"))
-    right = trace(step(1, text="乙"), sql(2, "SELECT 2"), sql(4, name="再查"), step(3, name="完"))
+    right = trace(step(1, text="乙"), sql(2, "SELECT 2"), sql(4, "SELECT 3", name="再查"), step(3, name="完"))
     compared = compare(left, right)
     assert [(p.left and p.left.id, p.right.id) for p in compared.pairs] == [
         ("1", "1"),

@@ -153,3 +153,19 @@ async def test_an_unclear_reply_for_a_task_that_was_never_there_is_no_success(se
     with pytest.raises(Refused, match="was not seen there before"):
         await hidden_by(history, TaskRef("1", "777"))
     assert not history.access.archived.store.hidden
+
+
+@pytest.mark.parametrize("offline", [False, True])
+async def test_a_hidden_task_opened_by_its_id_says_so_and_shows_none_of_its_text(server, connect, offline):
+    earlier = connect(server)
+    await earlier.exports.of_session("1")
+    await hidden_by(earlier, TaskRef("1", "2"))
+    await earlier.close()
+    async with browsing(connect(server, offline=offline), "1/2") as ui:
+        await ui.sees("Task 1/2 was hidden.", "第1问")
+        await ui.rest()
+        for key in "]]]r":
+            assert "第2" not in ui.text
+            await ui.press(key)
+            await ui.rest()
+        assert "第2" not in ui.text and "Task 1/2 was hidden." in ui.text

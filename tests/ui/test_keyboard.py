@@ -60,7 +60,7 @@ async def test_a_command_on_an_editor_comes_before_its_own_keys():
     ("keys", "listed", "unlisted"),
     [
         ([], ["Select several tasks", "Fold all steps"], []),
-        (["2", "enter"], ["Hide the task"], ["Select several tasks", "Zoom this pane"]),
+        (["2", "enter"], ["Hide the task", "Select several"], ["Zoom this pane"]),
         (["C"], ["Outline", "Save as a file"], ["Hide the task", "Next tab", "Fold all steps"]),
     ],
 )
@@ -79,6 +79,12 @@ async def test_a_remapped_key_wins_and_every_hint_follows(history):
         assert "y copy" not in ui.text and "# figures" not in ui.text
         await ui.press("y")
         await ui.sees("y confirms · f4 goes back")
+
+
+def test_a_hint_never_names_a_key_that_another_command_has_taken():
+    keys = KeyboardApp(Settings(), COMMANDS, {"hide": "S,y", "undo": "", "note": "q"}).keys
+    assert (keys["sync"], keys["undo"]) == ("Ctrl+P sync", "Ctrl+P undo")
+    assert (keys["quit"], keys["confirm"]) == ("Ctrl+C", "y")
 
 
 def test_a_screen_puts_first_only_hints_that_exist():

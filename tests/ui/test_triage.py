@@ -42,13 +42,11 @@ def server(serve):
     )
 
 
-async def test_search_says_how_much_it_searched_and_lands_on_the_hit(server, connect):
+async def test_search_syncs_by_itself_and_lands_on_the_hit(server, connect):
     async with browsing(connect(server)) as ui:
-        await ui.press("2", *"没有权限", "enter")
-        await ui.sees("was not searched", "S syncs the rest")
-        await ui.press("S")
+        await ui.press("2", *"没有权限")
         await ui.sees("all 3 sessions", "旧问")
-        await ui.press("escape", "/", *"d_REFUND")
+        await ui.press("enter", "escape", "/", *"d_REFUND")
         await ui.sees("好问", "SQL")
         await ui.press("enter", "enter")
         await ui.sees("match 1 of 1", "SELECT * FROM dwd_refunds", "sql_sandbox")

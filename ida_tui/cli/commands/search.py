@@ -80,9 +80,10 @@ def _lines(hit: Hit, query: Query) -> list[str]:
     when = f"{task.user}  {when}".lstrip()
     title = shortened(task_title(task), width - cell_width(f"{look.glyph} {task.ref}  {when}  "))
     snippet = _around_match(hit.snippet, query, width - cell_width(f"  {where}  "))
+    repeats = hit.where == "question" and hit.snippet == title
     return [
         f"{paint(look.glyph, look.tone)} {paint(str(task.ref), 'accent')}  {paint(when, 'muted')}  {paint(title, 'strong')}",
-        f"  {paint(where, 'muted')}  {_highlighted(snippet, query)}",
+        *([] if repeats else [f"  {paint(where, 'muted')}  {_highlighted(snippet, query)}"]),
         "",
     ]
 

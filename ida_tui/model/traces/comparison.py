@@ -101,7 +101,9 @@ def _likeness(step: Step) -> Hashable:
     return step.type, tuple(map(tuple, _deed(step).code)) or step.name
 
 
-def _aligned(left: Sequence[Step], right: Sequence[Step], *keys: Callable[[Step], Hashable]) -> list[StepPair]:
+def _aligned(
+    left: Sequence[Step], right: Sequence[Step], *keys: Callable[[Step], Hashable]
+) -> list[StepPair]:
     """By the first key, and what that leaves over by the next."""
     if not (keys and left and right):
         return [StepPair(*steps) for steps in zip_longest(left, right)]

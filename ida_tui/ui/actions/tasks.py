@@ -1,6 +1,11 @@
 """What can be done to the selected tasks. A dialog fixes the tasks when it opens, whatever the list does."""
 
-from ida_tui.i18n import _, plural
+from collections.abc import Sequence
+from functools import partial
+
+from ida_tui.history.changes import SessionTasks
+from ida_tui.i18n import _, later, plural
+from ida_tui.model.session import Session
 from ida_tui.model.task import ENDED, Task
 from ida_tui.render.labels import group_title, state_look, task_title
 from ida_tui.render.sections import Plain, Tone
@@ -8,14 +13,27 @@ from ida_tui.ui.dialogs.base import Act
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.dialogs.page import Page
 from ida_tui.ui.dialogs.prompt import Prompt
+from ida_tui.ui.dialogs.waiting import Tell, Waiting
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.reader.screens import CompareScreen, ConversationScreen
-from ida_tui.ui.spans import Span
+from ida_tui.ui.spans import Span, dotted
 from ida_tui.ui.state.hides import Outcome
 
 _MOST_NAMED = 5
+_NO_WAY_BACK = later("This cannot be undone. A task that is running is cancelled first.")
 _GLYPHS = {"hidden": "✓", "failed": "✗", "untried": "–"}
 _TONES: dict[str, Tone] = {"hidden": "success", "failed": "error", "untried": "muted"}
+
+
+def _listing(screen: MainScreen, names: list[str]) -> list[Span]:
+    named = names[:_MOST_NAMED]
+    named += [_("and {n} more", n=len(names) - _MOST_NAMED)] if len(names) > _MOST_NAMED else []
+    whose = Span(_("In the history of {whose}", whose=screen.state.whose), "muted")
+    return [*(Span(name, "bold") for name in named), whose, Span("")]
+
+
+def naming(screen: MainScreen, tasks: list[Task]) -> list[Span]:
+    return _listing(screen, [f"{state_look(it.state).glyph} {it.ref}  {task_title(it)}" for it in tasks])
 
 
 def _confirm(
@@ -24,39 +42,90 @@ def _confirm(
     """Before anything that changes the server."""
     if not screen.state.hides.allowed():
         return
-    named = [f"{state_look(task.state).glyph} {task.ref}  {task_title(task)}" for task in tasks[:_MOST_NAMED]]
-    named += [_("and {n} more", n=len(tasks) - _MOST_NAMED)] if len(tasks) > _MOST_NAMED else []
-    whose = Span(_("In the history of {whose}", whose=screen.state.whose), "muted")
-    lines = [*(Span(name, "bold") for name in named), whose, Span(""), Span(warning, "warning")]
+    lines = [*naming(screen, tasks), Span(warning, "warning")]
     screen.app.push_screen(Confirm(title, lines, verb, then, refusal))
 
 
 def hide(screen: MainScreen) -> None:
-    app, state = screen.app, screen.state
-    tasks = [t for t in screen.subject.chosen if t.ref.identified and t.ref not in state.hides.under_way]
-    if not tasks:
+    state, subject = screen.state, screen.subject
+    tasks = [t for t in subject.chosen if t.ref.identified and t.ref not in state.hides.under_way]
+    if subject.sessions:
+        _hide_sessions(screen, subject.sessions)
+    elif tasks:
+        title = plural("Hide this task?", "Hide {n} tasks?", len(tasks))
+        _confirm(screen, title, tasks, _(_NO_WAY_BACK), _("Hide"), partial(_start_hiding, screen, tasks))
+    else:
         state.say(_("That task is already being hidden."))
+
+
+def _start_hiding(screen: MainScreen, tasks: list[Task]) -> None:
+    state, refs, total = screen.state, [task.ref for task in tasks], len(tasks)
+    if total == 1:
+        state.hides.hide(refs, None)
         return
-    refs, total = [task.ref for task in tasks], len(tasks)
+    page = Page(plural("Hiding {n} task", "Hiding {n} tasks", total), [])
 
-    def hide_several() -> None:
-        page = Page(plural("Hiding {n} task", "Hiding {n} tasks", total), [])
+    def show(outcomes: list[Outcome]) -> None:
+        done, hidden = len(outcomes), sum(outcome.result == "hidden" for outcome in outcomes)
+        title = _("{done} of {total} done, {hidden} hidden", done=done, total=total, hidden=hidden)
+        page.update(title, [Plain(f"{_GLYPHS[how]} {words}", _TONES[how]) for words, how in outcomes])
+        if done == total and not page.is_active:  # the user did not stay to watch
+            words = _("{hidden} of {total} tasks were hidden.", hidden=hidden, total=total)
+            state.say(words, "information" if hidden == total else "error")
 
-        def show(outcomes: list[Outcome]) -> None:
-            done, hidden = len(outcomes), sum(outcome.result == "hidden" for outcome in outcomes)
-            title = _("{done} of {total} done, {hidden} hidden", done=done, total=total, hidden=hidden)
-            page.update(title, [Plain(f"{_GLYPHS[how]} {words}", _TONES[how]) for words, how in outcomes])
-            if done == total and not page.is_active:  # the user did not stay to watch
-                words = _("{hidden} of {total} tasks were hidden.", hidden=hidden, total=total)
-                state.say(words, "information" if hidden == total else "error")
+    screen.app.push_screen(page)
+    state.hides.hide(refs, show)
 
-        app.push_screen(page)
-        state.hides.hide(refs, show)
 
-    title = plural("Hide this task?", "Hide {n} tasks?", total)
-    warning = _("This cannot be undone. A task that is running is cancelled first.")
-    start = hide_several if total > 1 else lambda: state.hides.hide(refs, None)
-    _confirm(screen, title, tasks, warning, _("Hide"), start)
+def _hide_sessions(screen: MainScreen, sessions: Sequence[Session]) -> None:
+    """Their tasks are listed first, and exactly those are hidden, whatever the sessions gain meanwhile."""
+    state, marks, total = screen.state, screen.selectable, len(sessions)
+    names = {session.id: session.name for session in sessions}
+
+    async def count(tell: Tell) -> Act:
+        def progress(done: int) -> None:
+            tell(_("{done} of {total} sessions read", done=done, total=total))
+
+        progress(0)
+        return partial(ask, await state.hides.tasks_of(list(names), progress))
+
+    def ask(found: list[SessionTasks]) -> None:
+        tasks, left = [task for each in found for task in each.tasks], _left_out(found)
+        if not tasks:
+            state.say(left or _("These sessions have no task to hide."), "warning", 12)
+            return
+
+        def start() -> None:
+            if marks:
+                marks.clear_marks()
+            _start_hiding(screen, tasks)
+
+        largest_first = sorted((each for each in found if each.tasks), key=lambda each: -len(each.tasks))
+        named = [
+            dotted(plural("{n} task", "{n} tasks", len(it.tasks)), f"#{it.session_id} {names[it.session_id]}")
+            for it in largest_first
+        ]
+        counts = {
+            "tasks": plural("{n} task", "{n} tasks", len(tasks)),
+            "sessions": plural("{n} session", "{n} sessions", len(named)),
+        }
+        lines = [*_listing(screen, named), *([Span(left, "error")] if left else [])]
+        title = _("Hide {tasks} in {sessions}?").format_map(counts)
+        screen.app.push_screen(Confirm(title, [*lines, Span(_(_NO_WAY_BACK), "warning")], _("Hide"), start))
+
+    if state.hides.allowed():
+        screen.app.push_screen(Waiting(_("Counting the tasks to hide"), state, count))
+
+
+def _left_out(found: list[SessionTasks]) -> str:
+    if not (left := [each for each in found if each.left]):
+        return ""
+    count = plural(
+        "{n} session could not be read in full, so tasks may remain.",
+        "{n} sessions could not be read in full, so tasks may remain.",
+        len(left),
+    )
+    return f"{count} #{left[0].session_id}: {left[0].left}"
 
 
 def can_cancel(screen: MainScreen) -> bool:

@@ -1,6 +1,7 @@
 """The three panes side by side, and the filters of the session list."""
 
 from functools import partial
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -17,6 +18,7 @@ from ida_tui.ui.reader.screens import READING_HINTS
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.browse import BrowseState
+from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.state.subject import Subject
 from ida_tui.ui.widgets.pane import Pane
 
@@ -65,11 +67,19 @@ class BrowseScreen(MainScreen):
     @property
     def subject(self) -> Subject:
         session = self.sessions.rows.current
+        if self.focused is self.sessions.view and session:
+            marked = list(self.sessions.rows.marked.values())
+            return Subject(None, self.loader.tasks.session_id, session.agent_id, sessions=marked)
         rows = self.tasks.rows if self.focused is self.tasks.view else None
         task = Subject.of(self.loader.reading.task if self.pane is self.reader else None).task
         task = Subject.of(rows.current).task if rows else task
         agent_id = (task and task.agent_id) or (session.agent_id if session else "")
         return Subject(task, self.loader.tasks.session_id, agent_id, rows)
+
+    @property
+    def selectable(self) -> ItemList[Any] | None:
+        on_session = self.focused is self.sessions.view and self.subject.session_id
+        return self.sessions.rows if on_session else super().selectable
 
     def pick_tags(self) -> None:
         sessions = self.loader.sessions

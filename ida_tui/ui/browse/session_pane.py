@@ -9,7 +9,7 @@ from ida_tui.model.queries.matching import match_name
 from ida_tui.model.session import Session
 from ida_tui.render.labels import agent_label, short_moment, state_look
 from ida_tui.ui.spans import Row, Span, age_cell, dotted, fit, glyph, highlighted, width_of
-from ida_tui.ui.state.sessions import SessionsState
+from ida_tui.ui.state.sessions import GAP, SessionsState
 from ida_tui.ui.widgets.lines import Lines
 from ida_tui.ui.widgets.pane import ListPane
 from ida_tui.ui.widgets.search_box import SearchBox
@@ -36,7 +36,12 @@ class SessionPane(ListPane):
         self._facts.redraw()
         super().redraw()
 
+    def escape(self) -> bool:
+        return (self.screen.focused is self.view and self.rows.clear_marks()) or super().escape()
+
     def _draw(self, session: Session, width: int) -> list[Row]:
+        if session is GAP:
+            return [Row([Span(_("⋯ more sessions: move here to load"), "warning")])]
         words = self._sessions.query.words
         match = match_name(session.name[:200], words) if words else None
         name = highlighted(session.name[:200] or f"#{session.id}", match.places if match else ())
@@ -47,7 +52,7 @@ class SessionPane(ListPane):
 
     def _draw_facts(self, width: int) -> list[Row]:
         session = self.rows.current
-        if session is None:
+        if session is None or session is GAP:
             return []
         agent = agent_label(session.agent_id, session.agent_name)
         facts = dotted(f"#{session.id}", agent, state_look(session.state).word)

@@ -104,7 +104,9 @@ class PairsTab(ListTab[int]):
         if self._loader.comparison is None:
             return ()
         if (first := self._loader.comparison.first_divergence) is None:
-            return [Row([Span(_("Thinking aside, both took the same steps with the same results."), "success")])]
+            return [
+                Row([Span(_("Thinking aside, both took the same steps with the same results."), "success")])
+            ]
         where = _("▶ First divergence, at row {n}", n=first.row + 1)
         return [Row([Span(dotted(where, _(_DIVERGENCES[first.of])), "error")])]
 

@@ -10,7 +10,7 @@ from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.changes import Change, CursorMoved, StoredChanged, TaskRead, TasksListed, Updated
 from ida_tui.ui.state.loader import Loader
 from ida_tui.ui.state.reading import TraceState
-from ida_tui.ui.state.sessions import SessionsState
+from ida_tui.ui.state.sessions import GAP, SessionsState
 from ida_tui.ui.state.tasks import TasksState
 
 # How long the panes may lag the cursor, so that they can change together and not blink empty first.
@@ -109,7 +109,7 @@ class BrowseState(Loader):
 
     def _prefetch(self) -> None:
         items, at = self.sessions.rows.items, self.sessions.rows.cursor
-        neighbours = [items[n].id for n in (at + 1, at - 1) if 0 <= n < len(items)]
+        neighbours = [items[n].id for n in (at + 1, at - 1) if 0 <= n < len(items) and items[n] is not GAP]
 
         async def read() -> None:
             await asyncio.sleep(2 * self.pace.settle)

@@ -47,6 +47,10 @@ class CursorMoved(Change):
     """By the user's doing, not because the items changed."""
 
 
+class MarksCleared(Change):
+    pass
+
+
 class Scrolled(Change):
     """Other items are on screen."""
 

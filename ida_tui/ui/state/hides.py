@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from ida_tui.history.changes import SessionTasks
 from ida_tui.i18n import _
 from ida_tui.model.errors import NotAllowed
 from ida_tui.model.task import TaskRef
@@ -38,6 +39,16 @@ class Hides:
             self._context.report(error)
             return False
         return True
+
+    async def tasks_of(
+        self, session_ids: Sequence[str], progress: Callable[[int], object]
+    ) -> list[SessionTasks]:
+        """`progress` gets how many sessions have been read."""
+        found: list[SessionTasks] = []
+        async for each in self._context.history.changes.tasks_of(session_ids):
+            found.append(each._replace(tasks=[task for task in each.tasks if task.ref not in self.under_way]))
+            progress(len(found))
+        return found
 
     def hide(self, refs: Sequence[TaskRef], progress: Progress | None) -> None:
         """`progress` gets the outcomes so far. Without it, each outcome is a notice."""

@@ -1,9 +1,10 @@
 """A list's items, its cursor, its marks and the part that is on screen."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from ida_tui.ui.state.changes import CursorMoved, Scrolled, Signal, Updated
+from ida_tui.i18n import _
+from ida_tui.ui.state.changes import CursorMoved, MarksCleared, Scrolled, Signal, Updated
 
 T = TypeVar("T")
 
@@ -78,10 +79,17 @@ class ItemList(Generic[T]):
     def clear_marks(self) -> bool:
         """True if there were any."""
         had, self.marked = bool(self.marked), {}
-        self.changed.send(Updated())
+        if had:
+            self.changed.send(Updated())
+            self.changed.send(MarksCleared())
         return had
 
     def _place_cursor(self, index: int) -> None:
         self.cursor = max(0, min(index, len(self.items) - 1))
         self.top = min(max(self.top, self.cursor - self.page + 1), self.cursor)
         self.top = max(0, min(self.top, len(self.items) - self.page))
+
+
+def selected_words(rows: ItemList[Any]) -> str:
+    """For a pane's border, since some of the marked rows may have scrolled out of sight."""
+    return _("{n} selected", n=f"{len(rows.marked):,}") if rows.marked else ""

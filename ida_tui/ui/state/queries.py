@@ -1,5 +1,7 @@
 """The answers to a query on Search, Failures and Stats. They come from this machine alone."""
 
+from contextlib import suppress
+
 from ida_tui.history.search import PAGE, HitPage
 from ida_tui.history.triage import RECENT_MS
 from ida_tui.model import clock
@@ -8,10 +10,11 @@ from ida_tui.model.queries.coverage import Coverage
 from ida_tui.model.queries.passages import Hit
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task, TaskRef
+from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.groups import Failure, Group
 from ida_tui.model.triage.stats import AgentStats, Stats, Tally
 from ida_tui.ui.state.app_state import AppState
-from ida_tui.ui.state.changes import Change, CursorMoved, Scrolled, StoredChanged, TaskHidden
+from ida_tui.ui.state.changes import Change, CursorMoved, MarksCleared, Scrolled, StoredChanged, TaskHidden
 from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.state.loader import Loader
 
@@ -76,36 +79,60 @@ class QueryState(Loader):
 class SearchState(QueryState):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.hits = ItemList[Hit](lambda hit: hit.task.ref)
+        self.tasks = ItemList[Task](lambda task: task.ref)
+        self.hits: dict[TaskRef, Hit] = {}
+        self.previewed: Trace | None = None  # it may lag the cursor
         self._page = HitPage([], None)
         self._extending: HitPage | None = None
-        self.hits.changed.on(CursorMoved, self._read_ahead)
-        self.hits.changed.on(Scrolled, self._read_ahead)
+        self.tasks.changed.on(CursorMoved, self._moved)
+        self.tasks.changed.on(MarksCleared, lambda _change: self.updated())
+        self.tasks.changed.on(Scrolled, self._read_ahead)
 
     @property
     def has_more(self) -> bool:
         return self._page.next is not None
 
+    async def _read(self, typed: str) -> None:
+        await super()._read(typed)
+        if self.query and not self.error and self.coverage and not self.coverage.complete:
+            self.state.syncing.start_unasked()
+            self.updated()
+
     async def answer(self, query: Query, cursor: int | None) -> None:
-        limit = max(PAGE, len(self.hits.items)) if cursor is None else PAGE
+        limit = max(PAGE, len(self.hits)) if cursor is None else PAGE
         self._show(await self.history.search.hits(query, limit) if query else HitPage([], None), cursor)
 
     def clear(self) -> None:
         self._show(HitPage([], None))
 
     def drop(self, ref: TaskRef) -> None:
+        self.previewed = None
         self._show(self._page._replace(hits=[hit for hit in self._page.hits if hit.task.ref != ref]))
 
     def _show(self, page: HitPage, cursor: int | None = None) -> None:
-        self._page = page
-        self.hits.set_items(page.hits, cursor=cursor)
+        self._page, self.hits = page, {hit.task.ref: hit for hit in page.hits}
+        self.tasks.set_items([hit.task for hit in page.hits], cursor=cursor)
+        self.tasks.marked = {ref: task for ref, task in self.tasks.marked.items() if ref in self.hits}
+        self.jobs.start(self._preview(), "preview")
+
+    def _moved(self, change: CursorMoved) -> None:
+        self._read_ahead(change)
+        self.jobs.start(self._preview(), "preview")
+
+    async def _preview(self) -> None:
+        await self.state.painted()  # the list first
+        task, trace = self.tasks.current, None
+        with suppress(IdaError):  # opening the task says what is wrong
+            trace = await self.history.traces.stored(task.ref) if task else None
+        self.previewed = trace
+        self.updated()
 
     def _read_ahead(self, _change: Change) -> None:
         page = self._page
         if (
             page.next
             and page is not self._extending
-            and self.hits.on_screen.stop + PAGE // 2 > len(page.hits)
+            and self.tasks.on_screen.stop + PAGE // 2 > len(page.hits)
         ):
             self._extending = page
             self.jobs.start(self._extend(page), "more")

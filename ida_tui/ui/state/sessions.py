@@ -3,16 +3,19 @@
 from collections import Counter
 from contextlib import aclosing, suppress
 
-from ida_tui.history.feed import SessionFeed, SessionList
+from ida_tui.history.feed import FIRST_ROWS, SessionFeed, SessionList
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError
 from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.version import Version
+from ida_tui.ui.spans import dotted
 from ida_tui.ui.state.app_state import AppState
-from ida_tui.ui.state.changes import CursorMoved, Scrolled
-from ida_tui.ui.state.item_list import ItemList
+from ida_tui.ui.state.changes import CursorMoved, MarksCleared, Scrolled
+from ida_tui.ui.state.item_list import ItemList, selected_words
 from ida_tui.ui.state.loader import Loader
+
+GAP = Session("")  # a row that stands for those not yet read, above a session that was opened by its id
 
 
 class SessionsState(Loader):
@@ -25,8 +28,10 @@ class SessionsState(Loader):
         self._feed: SessionFeed | None = None
         self._version: Version[SessionList] | None = None
         self._pinned: Session | None = None  # opened by its id, so shown whether or not it is listed
+        self._has_gap = False
         self._cursor_placed = False  # until it is, the cursor stays on the first row as rows arrive
         self.rows.changed.on(CursorMoved, self._moved)
+        self.rows.changed.on(MarksCleared, lambda _change: self.updated())
         self.rows.changed.on(Scrolled, lambda _change: self._read_ahead())
 
     @property
@@ -57,13 +62,15 @@ class SessionsState(Loader):
         if not ((version := self._version) and self._feed):
             return f"{_('Sessions')}{whose}", ""
         listing, current = version.value, self.rows.current
-        count = f"{len(self.rows.items):,}" + ("+" if version.partial or listing.doubtful else "")
+        count = f"{len(self.rows.items) - self._has_gap:,}" + (
+            "+" if version.partial or listing.doubtful else ""
+        )
         status = _("may be incomplete") if listing.doubtful else _("loading…") if listing.loading else ""
-        checked = current is None or self._feed.is_checked(current.id)
+        checked = current is None or current is GAP or self._feed.is_checked(current.id)
         stale = self.freshness(
             fresh=checked or (version.fresh and not version.partial), checking=self.loading
         )
-        return _("Sessions {count}", count=count) + whose, stale or status
+        return _("Sessions {count}", count=count) + whose, dotted(selected_words(self.rows), stale or status)
 
     def pin(self, session_id: str) -> None:
         self._pinned, self._cursor_placed = Session(session_id), True
@@ -91,6 +98,7 @@ class SessionsState(Loader):
 
     def search(self, typed: str) -> None:
         self._typed, self._pinned, self._cursor_placed, self.rows.wants_end = typed, None, False, False
+        self.rows.clear_marks()  # or a key would act on rows that are out of sight
         self.load(typing=True)
 
     def load(self, *, typing: bool = False) -> None:
@@ -132,14 +140,30 @@ class SessionsState(Loader):
             sessions = sorted([*sessions, held], key=lambda session: -session.rank)
         if sessions or not keep_rows or not (listing.loading or listing.error):
             cursor = None if self._cursor_placed or keep_rows else 0
-            self.rows.set_items(sessions, cursor=len(sessions) if self.rows.wants_end else cursor)
+            self._show(sessions, len(sessions) + 1 if self.rows.wants_end else cursor)
         self.set_error(listing.error)
         if version.fresh and not listing.error:
             self.state.service_answered()
         self.updated()
 
+    def _show(self, sessions: list[Session], cursor: int | None) -> None:
+        pinned, feed = self._pinned, self._feed
+        at = next((n for n, row in enumerate(sessions) if row.id == pinned.id), 0) if pinned else 0
+        self._has_gap = bool(pinned and feed and at and not feed.reaches(pinned))
+        if self._has_gap:
+            sessions = [*sessions[:at], GAP, *sessions[at:]]
+        elif self.rows.current is GAP and cursor is None:
+            cursor = at - 1
+        self.rows.set_items(sessions, cursor=cursor)
+        self._close_gap()
+
+    def _close_gap(self) -> None:
+        if self._feed and self.rows.current is GAP:
+            self._feed.want(self.rows.cursor + FIRST_ROWS)
+
     def _moved(self, _change: CursorMoved) -> None:
         self._cursor_placed = True
+        self._close_gap()
         self.updated()
 
     def _read_ahead(self) -> None:

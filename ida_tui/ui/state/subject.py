@@ -1,8 +1,9 @@
 """What the user is pointing at, for the commands that act on a task."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ida_tui.model.session import Session
 from ida_tui.model.task import Task
 from ida_tui.model.triage.groups import Group
 from ida_tui.ui.state.item_list import ItemList
@@ -30,6 +31,7 @@ class Subject(NamedTuple):
     group: Group | None = None  # the failure group that the task is shown in
     on_group: bool = False  # the group itself has the focus
     outdated: bool = False  # it is the result of a query that has since been changed
+    sessions: Sequence[Session] = ()  # the marked ones, while their list has the focus
 
     @classmethod
     def of(cls, task: Task | None, rows: ItemList[Task] | None = None) -> "Subject":

@@ -26,6 +26,7 @@ class Syncing:
         self._context = context
         self._run: object | None = None  # tells the present sync from a stopped one that is still ending
         self._since_ms = 0
+        self._whole_was_begun = False
         self._progress: SyncProgress | None = None
         self._indexing: IndexProgress | None = None
 
@@ -72,6 +73,12 @@ class Syncing:
         else:
             self.start()
 
+    def start_unasked(self) -> None:
+        """The whole history, but only once: not again after one has failed, or the user has stopped it."""
+        if self._context.online and not self._whole_was_begun:
+            self._run = None  # a sync of recent days gives way
+            self.start()
+
     def stop(self) -> None:
         self._context.jobs.cancel("sync")
         self._run = None
@@ -80,6 +87,7 @@ class Syncing:
     def start(self, since_ms: int = 0) -> None:
         if not self.running:
             self._run, self._since_ms, self._progress = object(), since_ms, None
+            self._whole_was_begun |= not since_ms
             self._context.jobs.start(self._sync(self._run), "sync")
             self._context.changed.send(StatusChanged())
 
