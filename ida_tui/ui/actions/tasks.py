@@ -25,15 +25,17 @@ _GLYPHS = {"hidden": "✓", "failed": "✗", "untried": "–"}
 _TONES: dict[str, Tone] = {"hidden": "success", "failed": "error", "untried": "muted"}
 
 
-def _listing(screen: MainScreen, names: list[str]) -> list[Span]:
-    named = names[:_MOST_NAMED]
-    named += [_("and {n} more", n=len(names) - _MOST_NAMED)] if len(names) > _MOST_NAMED else []
+def _listing(screen: MainScreen, names: list[str], most: int = _MOST_NAMED) -> list[Span]:
+    named = names[:most]
+    named += [_("and {n} more", n=len(names) - most)] if len(names) > most else []
     whose = Span(_("In the history of {whose}", whose=screen.state.whose), "muted")
     return [*(Span(name, "bold") for name in named), whose, Span("")]
 
 
-def naming(screen: MainScreen, tasks: list[Task]) -> list[Span]:
-    return _listing(screen, [f"{state_look(it.state).glyph} {it.ref}  {task_title(it)}" for it in tasks])
+def naming(screen: MainScreen, tasks: list[Task], most: int = _MOST_NAMED) -> list[Span]:
+    return _listing(
+        screen, [f"{state_look(it.state).glyph} {it.ref}  {task_title(it)}" for it in tasks], most
+    )
 
 
 def _confirm(
@@ -146,10 +148,12 @@ def read_conversation(screen: MainScreen) -> None:
 
 
 def compare(screen: MainScreen) -> None:
-    """Two selected tasks, or this one and the one on which the key was last pressed."""
+    """Two selected tasks, this one and the one on which the key was last pressed, or a retry and its original."""
     state, subject = screen.state, screen.subject
     chosen = subject.chosen if len(subject.chosen) > 1 else [state.to_compare, *subject.chosen, subject.task]
     tasks = list({task.ref: task for task in chosen if task}.values())
+    if len(tasks) == 1 and (link := state.notebook.link_of(tasks[0].ref)):
+        tasks = [Task(*link.original), Task(*link.task)]
     if len(tasks) == 1:
         state.to_compare, key = tasks[0], state.keys["compare"]
         state.say(_("Now press {key} on the task to compare with {task}.", key=key, task=tasks[0].ref))
