@@ -10,7 +10,7 @@ from ida_tui.model.queries.coverage import Coverage
 from ida_tui.model.queries.passages import Hit
 from ida_tui.model.task import Problem, Task
 from ida_tui.model.text.cleaning import one_line
-from ida_tui.model.text.folding import fold
+from ida_tui.model.text.folding import find_all, fold
 from ida_tui.model.traces.steps import SHORT_TYPES
 from ida_tui.model.triage.groups import Group
 from ida_tui.render.sections import Tone
@@ -166,6 +166,17 @@ def without_markup(markdown: str) -> str:
 def tidy_snippet(snippet: str, words: Sequence[str]) -> str:
     """Markup stays if it is what was searched for. Backticks always do, since SQL quotes names with them."""
     return snippet if any(mark in word for word in words for mark in "*#`~_<") else _glimpse(snippet)
+
+
+def with_match_in_sight(snippet: str, words: Sequence[str], width: int) -> str:
+    """Where it is too long, it gives up its start rather than the match."""
+    from rich.cells import cell_len  # a pipe has no use for Rich
+
+    first, end = min((span for word in words for span in find_all(snippet, word)), default=(0, 0))
+    start = 0
+    while start < first and cell_len(snippet[start:]) > width and cell_len(snippet[start:end]) > width // 2:
+        start += 1
+    return "…" * bool(start) + snippet[start:]
 
 
 def _glimpse(text: str) -> str:

@@ -23,7 +23,9 @@ from ida_tui.ui.widgets.search_box import SearchBox
 
 _NARROW = 100
 _LONGEST_CRUMB = 30
+_MOST_HINTS_NARROW = 6  # besides help and quit
 _ALWAYS_HINTED = ("help", "quit")
+_SELECTION_HINTS = ("save", "hide")
 
 
 class MainScreen(KeyScreen):
@@ -215,8 +217,10 @@ class MainScreen(KeyScreen):
             labels = {"enter": _("done"), "back": _("clear")}
             hints = {name: hint(offers[name], label) for name, label in labels.items() if name in offers}
         else:
-            ordered = (offers[n] for n in dict.fromkeys((*self.FIRST_HINTS, *offers)) if n in offers)
+            first = _SELECTION_HINTS if (rows := self.selectable) and rows.marked else ()
+            ordered = (offers[n] for n in dict.fromkeys((*first, *self.FIRST_HINTS, *offers)) if n in offers)
             shown = (offer for offer in ordered if offer.command.hint_when(offer.target) and offer.available)
             hints = {offer.command.name: hint(offer, _(offer.command.hint)) for offer in shown}
         always = [hints.pop(name) for name in _ALWAYS_HINTED if name in hints]
-        return [key_bar(list(hints.values()), always, self.state.status, width)]
+        most = _MOST_HINTS_NARROW if width < _NARROW else len(hints)
+        return [key_bar(list(hints.values())[:most], always, self.state.status, width)]

@@ -81,6 +81,12 @@ async def test_a_remapped_key_wins_and_every_hint_follows(history):
         await ui.sees("y confirms · f4 goes back")
 
 
+async def test_help_leads_with_the_jobs_in_the_user_s_own_keys(history):
+    async with browsing(history, size=(80, 24), keys={"figures": "f2"}) as ui:
+        await ui.press("?")
+        await ui.sees("Find ", "Read ", "Check   f2 a report's figures", "Ask ", "Triage ")
+
+
 def test_a_hint_never_names_a_key_that_another_command_has_taken():
     keys = KeyboardApp(Settings(), COMMANDS, {"hide": "S,y", "undo": "", "note": "q"}).keys
     assert (keys["sync"], keys["undo"]) == ("Ctrl+P sync", "Ctrl+P undo")

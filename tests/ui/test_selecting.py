@@ -101,3 +101,46 @@ async def test_search_hits_are_selected_across_sessions(server, connect):
         await ui.press("y")
         await ui.sees("2 of 2 done, 2 hidden")
     assert hidden(server) == marked
+
+
+async def test_selected_sessions_are_saved_a_file_each_and_overwritten_only_when_asked(
+    server, connect, tmp_path
+):
+    folder = tmp_path / "new"
+    async with browsing(connect(server)) as ui:
+        await select(ui, "vvvjvs")
+        await ui.sees("4 selected sessions")
+        await ui.press(*str(folder), "enter")
+        await ui.sees("Saved 5 tasks to")
+        first = folder / "ida-1-会话1.md"
+        assert sorted(path.name[:5] for path in folder.iterdir()) == ["ida-1", "ida-4", "ida-5"]
+        assert "答1-1" in first.read_text("utf-8")
+        first.write_text("mine")
+        await ui.press("s", *str(folder), "enter")
+        await ui.sees("Overwrite 3 files?")
+        assert first.read_text() == "mine"
+        await ui.press("y")
+        await ui.sees("Saved 5 tasks to")
+        assert "答1-1" in first.read_text("utf-8")
+
+
+async def test_several_sessions_share_a_file_only_in_a_format_that_can(server, connect, tmp_path):
+    server.fail("sessionHistory", 403, times=1000, when=lambda params: str(params["sessionId"]) == "2")
+    async with browsing(connect(server)) as ui:
+        await select(ui, "vvvvs")
+        await ui.press(*str(tmp_path / "a.json"), "enter")
+        await ui.sees("a file holds one session")
+        await ui.press("l", "enter")
+        await ui.sees("Saved 3 tasks to", "1 session could not be read. #2")
+    assert len((tmp_path / "a.jsonl").read_text("utf-8").splitlines()) == 3
+
+
+async def test_only_the_selected_tasks_are_saved(server, connect, tmp_path):
+    async with browsing(connect(server), "2") as ui:
+        await ui.sees("答2-24")
+        await ui.press("home", "v", "j", "v", "s")
+        await ui.sees("2 selected tasks")
+        await ui.press(*str(tmp_path / "a.md"), "enter")
+        await ui.sees("Saved")
+    saved = (tmp_path / "a.md").read_text("utf-8")
+    assert "答2-0" in saved and "答2-2" in saved and saved.count("答2-") == 2

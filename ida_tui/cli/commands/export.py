@@ -15,10 +15,11 @@ from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.config.folders import make_private_folder
 from ida_tui.history.bundle import Bundle
-from ida_tui.i18n import _, plural
-from ida_tui.model.errors import NothingToExport, NotInHistory, StorageError, UsageError
+from ida_tui.i18n import _
+from ida_tui.model.errors import NotInHistory, StorageError, UsageError
 from ida_tui.render.export import contents
-from ida_tui.render.export.formats import FORMATS, Format, Wishes, format_for
+from ida_tui.render.export.batch import Batch
+from ida_tui.render.export.formats import FORMATS, Wishes, format_for
 from ida_tui.render.export.saving import Destination, export_file, refuse_empty_over
 
 _STANDARD_OUTPUT = "-"
@@ -96,17 +97,15 @@ def command(
     several = len(bundles := list(bundles)) > 1 if chosen.are_files else chosen.several
     if several and not format.holds_several:
         destination = _as_folder(destination)
-    writer = _Writer(format, wishes, force, several)
+    writer = _Writer(Batch(format, wishes, output.warn, several=several), force)
     writer.write(bundles, destination)
     writer.report(destination)
     return int(chosen.failed)
 
 
 def _as_folder(destination: Destination | None) -> Destination:
-    if destination and (
-        destination.is_folder or not (destination.path.exists() or destination.path.suffix[1:2].isalpha())
-    ):
-        return destination._replace(is_folder=True)
+    if folder := destination and destination.as_folder():
+        return folder
     raise UsageError(
         _("In this format a file holds one session, and these are several."),
         _("Give a folder with -o, or use --format jsonl."),
@@ -119,9 +118,9 @@ class _Written(NamedTuple):
 
 
 class _Writer:
-    def __init__(self, format: Format, wishes: Wishes, overwrite: bool, several: bool) -> None:
-        self._format, self._wishes, self._overwrite, self._several = format, wishes, overwrite, several
-        self._tasks = self._gone = self._left_out = self._passed_over = 0
+    def __init__(self, batch: Batch, overwrite: bool) -> None:
+        self._batch, self._overwrite = batch, overwrite
+        self._format, self._several = batch.format, batch.several
         self._paths: list[Path] = []
 
     def write(self, given: Iterable[Bundle], destination: Destination | None) -> None:
@@ -146,23 +145,8 @@ class _Writer:
                     _("The server no longer has what you named; perhaps it was hidden."),
                     _("To export the archive's copy, add --gone."),
                 )
-            self._left_out += bundle.gone_left_out
-            if bundle.caveat and not self._several:
-                output.warn(contents.caveat(bundle))
-            if self._several and not bundle.traces:
-                continue
-            try:
-                content = self._format.write(bundle, self._wishes)
-            except NothingToExport:
-                if not self._several:
-                    raise
-                self._passed_over += 1
-                continue
-            if words := self._format.caveat(bundle, self._wishes):
-                output.warn(f"{bundle.session.id}: {words}" if self._several else words)
-            self._tasks += len(bundle.traces)
-            self._gone += sum(trace.task.gone for trace in bundle.traces)
-            yield _Written(bundle, content)
+            if (content := self._batch.content(bundle)) is not None:
+                yield _Written(bundle, content)
 
     def _save(self, path: Path, first: _Written, rest: Iterable[_Written]) -> None:
         if not first.bundle.traces:
@@ -185,23 +169,15 @@ class _Writer:
             )
 
     def report(self, destination: Destination | None) -> None:
+        batch = self._batch
         if destination and self._paths:
             place = self._paths[0] if len(self._paths) == 1 else destination.path
-            output.note(
-                plural("Saved {n} task to {path}", "Saved {n} tasks to {path}", self._tasks, path=place),
-                "success",
-            )
-        elif not (self._tasks or self._passed_over):
+            output.note(batch.saved_words(place), "success")
+        elif not (batch.tasks or batch.passed_over):
             output.note(_("No tasks were found."))
-        if self._passed_over:
-            output.note(
-                plural(
-                    "{n} session had nothing for this format.",
-                    "{n} sessions had nothing for this format.",
-                    self._passed_over,
-                )
-            )
-        if words := contents.gone_included(self._gone):
+        if words := batch.passed_over_words:
+            output.note(words)
+        if words := contents.gone_included(batch.gone):
             output.warn(words)
-        if words := contents.gone_left_out(self._left_out):
+        if words := contents.gone_left_out(batch.left_out):
             output.warn(f"{words} {_('To include them, add --gone.')}")

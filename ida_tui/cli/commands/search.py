@@ -14,7 +14,7 @@ from ida_tui.model.queries.query import Query
 from ida_tui.model.text.folding import find_all
 from ida_tui.model.text.jsontext import Json
 from ida_tui.render.export.json_lines import instant, ref_json
-from ida_tui.render.labels import hit_place, short_moment, state_look, task_title
+from ida_tui.render.labels import hit_place, short_moment, state_look, task_title, with_match_in_sight
 
 _PAGE = 500
 
@@ -79,7 +79,8 @@ def _lines(hit: Hit, query: Query) -> list[str]:
     look, when, where = state_look(task.state), short_moment(task.began_ms), hit_place(hit.where)
     when = f"{task.user}  {when}".lstrip()
     title = shortened(task_title(task), width - cell_width(f"{look.glyph} {task.ref}  {when}  "))
-    snippet = _around_match(hit.snippet, query, width - cell_width(f"  {where}  "))
+    room = width - cell_width(f"  {where}  ")
+    snippet = shortened(with_match_in_sight(hit.snippet, query.words, room), room)
     repeats = hit.where == "question" and hit.snippet == title
     return [
         f"{paint(look.glyph, look.tone)} {paint(str(task.ref), 'accent')}  {paint(when, 'muted')}  {paint(title, 'strong')}",
@@ -90,17 +91,6 @@ def _lines(hit: Hit, query: Query) -> list[str]:
 
 def _matches(text: str, query: Query) -> list[tuple[int, int]]:
     return sorted(span for word in query.words for span in find_all(text, word))
-
-
-def _around_match(snippet: str, query: Query, width: int) -> str:
-    """As much as fits, giving up the start rather than the match."""
-    first, end = next(iter(_matches(snippet, query)), (0, 0))
-    start = 0
-    while (
-        start < first and cell_width(snippet[start:]) > width and cell_width(snippet[start:end]) > width // 2
-    ):
-        start += 1
-    return shortened("…" * bool(start) + snippet[start:], width)
 
 
 def _highlighted(text: str, query: Query) -> str:

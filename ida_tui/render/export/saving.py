@@ -29,6 +29,11 @@ class Destination(NamedTuple):
     def file_name(self) -> str:
         return "" if self.is_folder else self.path.name
 
+    def as_folder(self) -> "Destination | None":
+        """For a file a session. None if it names a file."""
+        names_file = not self.is_folder and (self.path.exists() or self.path.suffix[1:2].isalpha())
+        return None if names_file else self._replace(is_folder=True)
+
     def path_for(self, bundle: Bundle, format: Format) -> Path:
         return self.path / _name_for(bundle, format) if self.is_folder else self.path
 

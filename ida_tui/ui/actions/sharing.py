@@ -9,7 +9,7 @@ from ida_tui.i18n import _, plural
 from ida_tui.render.markdown.links import is_web_link
 from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.main_screen import MainScreen
-from ida_tui.ui.state.subject import Clip
+from ida_tui.ui.state.subject import Clip, Subject
 
 _OFTEN_TOO_MUCH = 50_000  # bytes; terminals and tmux drop long OSC 52 sequences without a word
 
@@ -59,12 +59,23 @@ def save(screen: MainScreen) -> None:
     from ida_tui.ui.dialogs.export import ExportDialog
     from ida_tui.ui.grid.screen import GridScreen
 
-    subject = screen.subject
-    task_id = subject.task.id if subject.task else ""
     result = screen.loader.result if isinstance(screen, GridScreen) else None
-    screen.app.push_screen(
-        ExportDialog(screen.state, subject.session_id, task_id, result.name if result else "")
-    )
+    screen.app.push_screen(ExportDialog(screen.state, _scopes(screen.subject), result.name if result else ""))
+
+
+def _scopes(subject: Subject) -> dict[str, dict[str, list[str]]]:
+    """What may be saved, by its label: the selection if there is one, or else the task and its session."""
+    if sessions := subject.sessions:
+        label = plural("{n} selected session", "{n} selected sessions", len(sessions))
+        return {label: {session.id: [] for session in sessions}}
+    if subject.rows and subject.rows.marked:
+        by_session: dict[str, list[str]] = {}
+        for task in subject.chosen:
+            by_session.setdefault(task.session_id, []).append(task.id)
+        return {plural("{n} selected task", "{n} selected tasks", len(subject.chosen)): by_session}
+    session_id, task_id = subject.session_id, subject.task.id if subject.task else ""
+    one_task = {_("Task {id}", id=task_id): {session_id: [task_id]}} if task_id else {}
+    return one_task | {_("Whole session {id}", id=session_id): {session_id: []}}
 
 
 def _open_in_browser(url: str) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ida_tui.history.changes import SessionTasks
 from ida_tui.i18n import _, later, plural
 from ida_tui.model.session import Session
 from ida_tui.model.task import ENDED, Task
@@ -17,7 +16,7 @@ from ida_tui.ui.dialogs.waiting import Tell, Waiting
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.reader.screens import CompareScreen, ConversationScreen
 from ida_tui.ui.spans import Span, dotted
-from ida_tui.ui.state.hides import Outcome
+from ida_tui.ui.state.hides import Outcome, SessionTasks
 
 _MOST_NAMED = 5
 _NO_WAY_BACK = later("This cannot be undone. A task that is running is cancelled first.")

@@ -12,6 +12,14 @@ from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.keyboard import KeyScreen
 
 MOVING, PANES = later("Moving"), later("Panes")  # the palette lists these groups last
+# Each with the commands that it is done by, in the order in which one would use them.
+_JOBS = {
+    later("Find"): later("{find} a session by name · {search} any text · {filters} filters"),
+    later("Read"): later("{enter} go in · {next_tab} report, steps, events · {save} save"),
+    later("Check"): later("{figures} a report's figures · {grid} its data · {evidence} its sources"),
+    later("Ask"): later("{follow_up} a follow-up · {new_conversation} a new conversation · {retry} again"),
+    later("Triage"): later("{failures} failures by cause · {mark} resolve · {compare} compare two"),
+}
 _TERMS = {
     '销售  "group by"': later("Words and phrases; all must match"),
     'tag:周报  tag:"Q3 复盘"': later("Has every one of these tags"),
@@ -33,7 +41,8 @@ def help_page(screen: KeyScreen) -> Page:
     for offer in screen.keyboard.offers(screen):
         if keys := "  ".join(offer.shown_keys):
             groups.setdefault(offer.group.title, []).append((keys, _(offer.command.words)))
-    sections: list[Section] = []
+    jobs = ((_(job), _(how).format_map(screen.keyboard.keys)) for job, how in _JOBS.items())
+    sections: list[Section] = [Label(_("What do you want to do?")), _lines(jobs, 8)]
     for title, commands in groups.items():
         sections += [Label(_(title)), _lines(commands, 14)]
     sections += [Label(_("Queries")), _lines(((term, _(meaning)) for term, meaning in _TERMS.items()), 28)]

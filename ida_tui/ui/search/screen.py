@@ -16,6 +16,7 @@ from ida_tui.render.labels import (
     state_look,
     task_title,
     tidy_snippet,
+    with_match_in_sight,
 )
 from ida_tui.render.sections import Label, Section
 from ida_tui.render.step_detail import step_sections, step_title
@@ -117,10 +118,11 @@ class SearchScreen(QueryScreen):
                 hit_session(hit)[:200], agent, state_look(task.state).word, duration(task.duration_ms)
             )
             return [head, Row([Span(f"  {facts}", "muted")])]
-        snippet = with_matches(tidy_snippet(hit.snippet, words), words, "muted")
+        place = [Span("  "), padded(hit_place(hit.where), 9, "tag")]
+        snippet = with_match_in_sight(tidy_snippet(hit.snippet, words), words, width - width_of(place))
         session = [Span(hit_session(hit)[:200], "muted")]
         head = head._replace(right=[*fit(session, min(width_of(session), width // 5)), *right])
-        return [head, Row([Span("  "), padded(hit_place(hit.where), 9, "tag"), *snippet])]
+        return [head, Row([*place, *with_matches(snippet, words, "muted")])]
 
     def _empty(self) -> Span:
         loader, key = self.loader, self.state.keys["browse"]

@@ -49,7 +49,7 @@ class CursorMoved(Change):
 
 
 class MarksCleared(Change):
-    pass
+    """The rows are no longer selected."""
 
 
 class Scrolled(Change):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from ida_tui.history.changes import SessionTasks
+from ida_tui.history.changes import SessionTasks as SessionTasks
 from ida_tui.i18n import _
 from ida_tui.model.errors import NotAllowed
 from ida_tui.model.task import TaskRef
