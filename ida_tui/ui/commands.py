@@ -71,13 +71,13 @@ COMMANDS: list[CommandGroup[Any]] = [
     ]),
     CommandGroup(BrowseScreen, later("Sessions"), [
         Command("tags", "t", "Filter by tags…", BrowseScreen.pick_tags,
-                hint="tags", hint_when=lambda it: not it.reader.is_current),
+                hint="tags", hint_when=lambda it: it.sessions.is_current),
         Command("filters", "f", "All filters…", BrowseScreen.edit_filters,
-                hint="filters", hint_when=lambda it: not it.reader.is_current),
+                hint="filters", hint_when=lambda it: it.sessions.is_current),
     ]),
     CommandGroup(BrowseScreen, later("Sessions"), where=lambda it: it.state.team, commands=[
         Command("user", "U", "Choose whose sessions to show…", BrowseScreen.pick_user,
-                hint="user", hint_when=lambda it: not it.reader.is_current),
+                hint="user", hint_when=lambda it: it.sessions.is_current),
     ]),
     CommandGroup(StatsScreen, later("Stats"), [
         Command("earlier_day", "left", "Earlier day", lambda it: it.chart.move(-1), hint="earlier"),

@@ -73,7 +73,7 @@ class SessionsState(Loader):
         return _("Sessions {count}", count=count) + whose, dotted(selected_words(self.rows), stale or status)
 
     def pin(self, session_id: str) -> None:
-        self._pinned, self._cursor_placed = Session(session_id), True
+        self._pinned, self._cursor_placed, self._has_gap = Session(session_id), True, False
         self.rows.set_items([self._pinned])
 
     async def load_around_pinned(self) -> None:
