@@ -20,7 +20,7 @@ _SCREENS = {"Failures": ("3", r"first .*, last "), "Stats": ("4", r"经营分析
 
 
 def _results(word: str) -> str:
-    return "No task contains this" if word == _MISS else rf"(?m)^│?[ ▌]  \S[^\n]*{word}"
+    return "No task contains this" if word == _MISS else rf"(?m)^│?[ ▌](?:  )?\S[^\n]*{word}"
 
 
 def _search(site: Site, account: Account) -> Figures:

@@ -63,10 +63,10 @@ async def test_a_query_out_of_sight_is_answered_again_when_it_comes_back(state):
     search.in_sight = False
     state.syncing.start()
     await rest(state)
-    assert not search.hits.items
+    assert not search.tasks.items
     search.come_into_sight()
     await rest(state)
-    assert {hit.task.id for hit in search.hits.items} == {"11", "12"}
+    assert {hit.task.id for hit in search.tasks.items} == {"11", "12"}
 
 
 async def test_a_mark_and_its_undoing_reach_the_failure_groups(state):
