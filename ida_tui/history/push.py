@@ -114,7 +114,7 @@ class Push:
     async def _triage(self) -> dict[TaskRef, dict[str, Value]]:
         """From the whole history, so that a task's cause does not depend on the query."""
         return {
-            failure.task.ref: {"ida.failure.kind": group.kind, "ida.cause": group.cause[2]}
+            failure.task.ref: {"ida.failure.kind": group.kind, "ida.cause": group.id}
             for group in await self._history.triage.failures(Query())
             for failure in group.failures
         }

@@ -6,8 +6,10 @@ import sys
 from functools import partial
 
 from ida_tui.i18n import _, plural
+from ida_tui.render.group_detail import group_report
 from ida_tui.render.markdown.links import is_web_link
 from ida_tui.ui.dialogs.picker import Choice, Picker
+from ida_tui.ui.grid.screen import GridScreen
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.state.subject import Clip, Subject
 
@@ -47,6 +49,9 @@ def copy_menu(screen: MainScreen) -> None:
 
 def copy_bug_report(screen: MainScreen) -> None:
     tasks = screen.subject.chosen
+    if screen.subject.on_group and (group := screen.subject.group):
+        _send(screen, Clip(_("bug report"), lambda: group_report(group, screen.state.account)))
+        return
 
     async def report() -> None:
         text = await screen.state.bug_report(tasks)
@@ -57,7 +62,6 @@ def copy_bug_report(screen: MainScreen) -> None:
 
 def save(screen: MainScreen) -> None:
     from ida_tui.ui.dialogs.export import ExportDialog
-    from ida_tui.ui.grid.screen import GridScreen
 
     result = screen.loader.result if isinstance(screen, GridScreen) else None
     screen.app.push_screen(ExportDialog(screen.state, _scopes(screen.subject), result.name if result else ""))
