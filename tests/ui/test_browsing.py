@@ -223,7 +223,7 @@ async def test_keys_from_an_input_method_and_keys_typed_ahead(serve, connect):
         await ui.press("】", "】", "】", "【")
         await ui.sees("statusUpdate")
         await ui.press("？")
-        await ui.sees("Hide the task")
+        await ui.sees("What do you want to do?")
         await ui.press("escape", "/", *"xq\u3000？")
         assert ui.screen.sessions.box.value == "xq\u3000？"
 

@@ -58,15 +58,13 @@ async def test_the_viewer_follows_the_cursor_and_moves_off_a_hidden_task(state):
 
 async def test_a_query_out_of_sight_is_answered_again_when_it_comes_back(state):
     search = SearchState(state)
-    search.ask("超时")
-    await rest(state)
     search.in_sight = False
-    state.syncing.start()
+    search.ask("超时")  # which starts a sync
     await rest(state)
     assert not search.tasks.items
     search.come_into_sight()
     await rest(state)
-    assert {hit.task.id for hit in search.tasks.items} == {"11", "12"}
+    assert {task.id for task in search.tasks.items} == {"11", "12"}
 
 
 async def test_a_mark_and_its_undoing_reach_the_failure_groups(state):
