@@ -158,7 +158,8 @@ COMMANDS: list[CommandGroup[Any]] = [
     ]),
     CommandGroup(MainScreen, _TASK, where=lambda it: it.HAS_TASK_LIST, commands=[
         Command("select", "v", "Select several tasks or sessions",
-                lambda it: it.selectable and it.selectable.toggle_mark(), lambda it: it.selectable),
+                lambda it: it.selectable and it.selectable.toggle_mark(), lambda it: it.selectable,
+                hint="select"),
     ]),
     CommandGroup(MainScreen, _TASK, where=lambda it: it.HAS_TASK, commands=[
         Command("conversation", "C", "Read the whole conversation", tasks.read_conversation, _has_session),

@@ -65,6 +65,20 @@ def test_the_first_start_explains_and_offers_the_demo(start):
     )  # the Kitty keyboard mode loses an input method's text
 
 
+def test_ctrl_z_gives_the_terminal_back_and_stops_the_whole_job(start):
+    terminal = start(
+        "--demo", first="os.killpg = lambda *job: os.write(1, f'stopping {job[1].name}'.encode())"
+    )
+    terminal.sees("核心结论")
+    terminal.type("\x1a")
+    terminal.sees("stopping SIGTSTP")
+    before, _word, terminal.output = terminal.output.partition(b"stopping")
+    assert b"\x1b[?1049l" in before
+    terminal.sees("核心结论")
+    terminal.type("q")
+    assert terminal.ends() == 0
+
+
 @pytest.mark.parametrize("how", ["window closed", "terminated"])
 def test_it_ends_and_leaves_nothing_behind(start, tmp_path, how):
     scratch = tmp_path / "scratch"

@@ -25,7 +25,7 @@ from ida_tui.ui.widgets.pane import Pane
 
 
 class BrowseScreen(MainScreen):
-    FIRST_HINTS = ("enter", "back", "find", "user", "tags", "filters", *READING_HINTS)
+    FIRST_HINTS = ("enter", "back", "find", "user", "tags", "filters", "select", *READING_HINTS)
 
     loader: BrowseState
 

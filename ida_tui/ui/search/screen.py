@@ -49,6 +49,7 @@ _HOW = later(
 
 class SearchScreen(QueryScreen):
     PLACEHOLDER = later('search questions, reports, steps, SQL and sources: 退款 "group by" since:7d')
+    FIRST_HINTS = ("enter", "back", "find", "select")
 
     loader: SearchState
 
