@@ -1,6 +1,6 @@
 """Some tasks of one session, with all that an export says about them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -26,6 +26,7 @@ class Bundle:
     label: str = ""
     caveat: Caveat = ""
     gone_left_out: int = 0
+    hidden: Collection[TaskRef] = ()  # which an earlier backup must not bring back
     earlier: list[Trace] = field(default_factory=list)  # other turns, which the check of figures draws on
     ratings: Mapping[TaskRef, str] = field(default_factory=dict)
     indexed_signals: Mapping[TaskRef, list[Diagnosis]] | None = None  # without them, they are worked out

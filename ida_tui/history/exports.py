@@ -11,12 +11,14 @@ from ida_tui.history.search import Search
 from ida_tui.history.team import Team
 from ida_tui.history.traces import Traces
 from ida_tui.i18n import _, plural
+from ida_tui.model.clock import MINUTE_MS
 from ida_tui.model.errors import NotAllowed, NotInHistory
 from ida_tui.model.queries.query import Query
 from ida_tui.model.session import Session
 from ida_tui.model.task import TaskRef
 from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.annotations import ratings
+from ida_tui.model.triage.diagnosis import Diagnosis
 from ida_tui.store import reading
 from ida_tui.store.index import sessions, signals
 
@@ -100,8 +102,7 @@ class Exports:
             refs += await self._search.matching(
                 query.with_values("status", [*query.values("status"), "gone"])
             )
-        each = await self._search.ask(lambda db, *_asked: signals.doubts(db), Query())
-        doubts = {ref: found for part in each.values() for ref, found in part.items()}
+        doubts = await self._doubts()
         by_session: dict[str, list[TaskRef]] = {}
         for ref in refs:
             by_session.setdefault(ref.session_id, []).append(ref)
@@ -113,7 +114,26 @@ class Exports:
                 bundle = await self._bundle(
                     session_id, traces, caveat, notes, gone or bool(query and query.wants_gone)
                 )
-                yield replace(bundle, indexed_signals=doubts)
+                yield replace(bundle, indexed_signals=doubts, hidden=archived.store.hidden)
+
+    async def of_trace(self, trace: Trace) -> Bundle:
+        """A task that has just been read, among the turns that the archive has."""
+        ref = trace.task.ref
+        neighbours = await turns_around((await self._team.owner(ref.session_id)).archived, ref)
+        return Bundle(Session(ref.session_id), [trace], neighbours=neighbours)
+
+    async def of_tasks(self, refs: Sequence[TaskRef], title: str) -> Bundle:
+        """Archived tasks of any sessions, under one title."""
+        traces, doubts, rated = [], await self._doubts(), ratings(await self._notes.all())
+        for ref in refs:
+            traces += await (await self._team.owner(ref.session_id)).archived.traces([ref])
+        operator = self._team.operator
+        bundle = Bundle(Session("", title), traces, account=operator.account, label=operator.options.label)
+        return replace(bundle, ratings=rated, indexed_signals=doubts)
+
+    async def _doubts(self) -> dict[TaskRef, list[Diagnosis]]:
+        each = await self._search.ask(lambda db, *_asked: signals.doubts(db), Query())
+        return {ref: found for part in each.values() for ref, found in part.items()}
 
     async def _bundle(
         self,
@@ -160,7 +180,10 @@ class Exports:
             if traces:
                 await archived.store.use(writing.keep_sessions, [bundle.session], listed=False)
             kept = await archived.keep([trace.record for trace in traces], served=False)
-            await archived.mark_gone([t.task.ref for t in traces if t.task.gone and t.task.ref not in held])
+            if self._team.operator.account:  # files that are only being browsed show all that they hold
+                await archived.mark_gone(
+                    [t.task.ref for t in traces if t.task.gone and t.task.ref not in held]
+                )
             notes = await (await self._team.operator.notes()).restore(notes_on(traces, bundle.notes))
             hidden, clashing = len(bundle.traces) - len(visible), len(visible) - len(traces)
             total = total.plus(
@@ -170,7 +193,11 @@ class Exports:
 
 
 def _is_same_task(saved: Trace, held: Trace | None) -> bool:
-    """Another deployment gives the same ids to other tasks."""
-    times = {trace.task.created_ms for trace in (saved, held) if trace} - {None}
-    questions = {trace.question for trace in (saved, held) if trace} - {""}
-    return len(times) < 2 or len(questions) < 2
+    """The same question may be asked of another deployment too, but hardly in the same hour."""
+    from ida_tui.model.traces.merging import is_another_task  # loads the models
+
+    if held is None:
+        return True
+    times = saved.task.created_ms, held.task.created_ms
+    far_apart = times[0] and times[1] and abs(times[0] - times[1]) > 60 * MINUTE_MS
+    return not (far_apart or is_another_task(saved.record, held.record))

@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from ida_tui.i18n import later
-from ida_tui.ui.actions import asking, everywhere, sharing, tasks
+from ida_tui.ui.actions import asking, everywhere, sharing, stats, tasks
 from ida_tui.ui.browse.screen import BrowseScreen
 from ida_tui.ui.browse.tags import TagPicker
 from ida_tui.ui.dialogs.base import Dialog, Form
@@ -87,6 +87,8 @@ COMMANDS: list[CommandGroup[Any]] = [
     CommandGroup(StatsScreen, later("Stats"), [
         Command("earlier_day", "left", "Earlier day", lambda it: it.chart.move(-1), hint="earlier"),
         Command("later_day", "right", "Later day", lambda it: it.chart.move(1), hint="later"),
+        Command("day_tasks", "enter", "The chosen day's tasks", stats.open_day, StatsScreen.is_on_a_day, hint="day's tasks"),
+        Command("digest", "d", "Digest: this period beside the one before", stats.show_digest, hint="digest"),
     ]),
     CommandGroup(GridPane, later("The grid"), [
         Command("previous_column", "left,h", "Previous column", lambda it: it.move_across(-1)),
@@ -136,7 +138,7 @@ COMMANDS: list[CommandGroup[Any]] = [
     CommandGroup(MainScreen, later("Asking"), [
         Command("follow_up", "i", "Ask a follow-up…", asking.follow_up, _has_session,
                 hint="ask", hint_when=lambda it: _writable(it) and it.subject.has_task and not _in_failures(it)),
-        Command("new_conversation", "I", "Start a conversation…", asking.new_conversation, hint="new",
+        Command("new_conversation", "I", "Start a conversation…", asking.new_conversation, hint="new session",
                 hint_when=lambda it: _writable(it) and isinstance(it, BrowseScreen) and it.pane is it.sessions),
         Command("retry", "R", "Ask again, or stop retrying…", asking.retry, asking.can_retry,
                 hint="retry", hint_when=_went_wrong),
@@ -230,6 +232,10 @@ COMMANDS: list[CommandGroup[Any]] = [
     ]),
     CommandGroup(figures.FigureList, "", [Command("follow_up", "i", "Ask a follow-up…", asking.ask_about_figure)]),
     CommandGroup(TagPicker, "", [Command("tick", "space", "Tick or untick the tag", TagPicker.tick)]),
+    CommandGroup(stats.DigestPage, "", [
+        Command("copy", "y", "Copy as Markdown", lambda it: it.copy()),
+        Command("save", "s", "Save as a file…", lambda it: it.save()),
+    ]),
     CommandGroup(Page, "", [Command("leave", "enter,q,?", "Close", Page.close)]),
     CommandGroup(Dialog, "", [Command("close", "escape", "Close", Dialog.close)]),
     CommandGroup(WelcomePage, "", [

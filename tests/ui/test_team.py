@@ -22,7 +22,7 @@ def server(serve):
 @pytest.fixture
 def team(connect, server):
     account = Account(server.url, lambda: server.client_secret, server.client_id, team=TEAM)
-    return lambda **options: connect(server, account, team=True, **options)
+    return lambda **options: connect(server, account, **{"team": True} | options)
 
 
 async def sync(history):
@@ -55,6 +55,16 @@ async def test_search_shows_owners_and_who_is_missing(team):
         await user.sees("growth · ", "查询超时 200 秒")
 
 
+async def test_a_cause_spans_users_and_its_tasks_open(team):
+    async with browsing(team()) as user:
+        await user.press("3")
+        await user.sees("1 open cause · 2 tasks", "2 users · ", "finance, growth", "missing: left")
+        await user.press("m")
+        await user.sees("0 open causes")
+        await user.press("enter", "enter")
+        await user.sees("growth · ", "Steps")
+
+
 @pytest.mark.parametrize("opaque", [False, True])
 async def test_notes_are_the_operators_even_if_the_operator_has_no_sessions(team, server, folders, opaque):
     server.switches.opaque_tokens = opaque
@@ -63,6 +73,11 @@ async def test_notes_are_the_operators_even_if_the_operator_has_no_sessions(team
         await history.notes.add(await history.tasks.stored("2"), "已通知")
     assert [note.text for note in await team(offline=True).notes.all()] == ["已通知"]
     assert len(list(folders.data.glob("*.notes.sqlite"))) == 1
+
+    server.history.add_session(session(3, "自己的会话", owner="demo"))
+    async with team(team=False) as alone:
+        await sync(alone)
+        assert [note.text for note in await alone.notes.all()] == ["已通知"]
 
 
 async def test_pages_of_hits_lose_none_that_began_together(team, server):

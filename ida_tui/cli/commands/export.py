@@ -97,10 +97,18 @@ def command(
     several = len(bundles := list(bundles)) > 1 if chosen.are_files else chosen.several
     if several and not format.holds_several:
         destination = _as_folder(destination)
+    if is_backup and destination:
+        bundles = _with_earlier_backups(bundles, destination, format)
     writer = _Writer(Batch(format, wishes, output.warn, several=several), force)
     writer.write(bundles, destination)
     writer.report(destination)
     return int(chosen.failed)
+
+
+def _with_earlier_backups(bundles: Iterable[Bundle], folder: Destination, format: Format) -> Iterator[Bundle]:
+    from ida_tui.history.files import with_earlier_backup
+
+    return (with_earlier_backup(bundle, folder.path_for(bundle, format)) for bundle in bundles)
 
 
 def _as_folder(destination: Destination | None) -> Destination:
@@ -180,4 +188,4 @@ class _Writer:
         if words := contents.gone_included(batch.gone):
             output.warn(words)
         if words := contents.gone_left_out(batch.left_out):
-            output.warn(f"{words} {_('To include them, add --gone.')}")
+            output.warn(f"{words} {_('To include such tasks, add --gone.')}")

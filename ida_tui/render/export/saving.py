@@ -34,8 +34,11 @@ class Destination(NamedTuple):
         names_file = not self.is_folder and (self.path.exists() or self.path.suffix[1:2].isalpha())
         return None if names_file else self._replace(is_folder=True)
 
+    def named(self, usual_name: str) -> Path:
+        return self.path / usual_name if self.is_folder else self.path
+
     def path_for(self, bundle: Bundle, format: Format) -> Path:
-        return self.path / _name_for(bundle, format) if self.is_folder else self.path
+        return self.named(_name_for(bundle, format))
 
 
 def _name_for(bundle: Bundle, format: Format) -> str:

@@ -32,6 +32,10 @@ class Export(NamedTuple):
     caveat: str  # what it may lack
     folder: Path | None  # to be made
 
+    @classmethod
+    def of_file(cls, path: Path, content: bytes) -> "Export":
+        return cls({path: content}, _("Saved {path}", path=path), "", None)
+
     async def existing(self) -> list[Path]:
         return await asyncio.to_thread(lambda: list(filter(os.path.isfile, self.files)))
 
