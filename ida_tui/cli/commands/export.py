@@ -19,7 +19,7 @@ from ida_tui.i18n import _
 from ida_tui.model.errors import NotInHistory, StorageError, UsageError
 from ida_tui.render.export import contents
 from ida_tui.render.export.batch import Batch
-from ida_tui.render.export.formats import FORMATS, Wishes, format_for
+from ida_tui.render.export.formats import FORMATS, Format, Wishes, format_for
 from ida_tui.render.export.saving import Destination, export_file, refuse_empty_over
 
 _STANDARD_OUTPUT = "-"
