@@ -7,8 +7,10 @@ from typing import NamedTuple
 from ida_tui.i18n import _, later, plural
 from ida_tui.model import clock
 from ida_tui.model.queries.coverage import Coverage
+from ida_tui.model.queries.passages import Hit
 from ida_tui.model.task import Problem, Task
 from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.text.folding import find_all, fold
 from ida_tui.model.traces.steps import SHORT_TYPES
 from ida_tui.model.triage.annotations import Annotation
 from ida_tui.model.triage.groups import Group
@@ -66,6 +68,7 @@ _ANNOTATIONS = {
 }
 _MARKUP = re.compile(r"(?<!\S)#{2,6} |^# |```\w*", re.MULTILINE)
 _BARS = "▁▂▃▄▅▆▇█"
+_OLDEST_AGE_MS = 7 * clock.DAY_MS
 
 
 def state_look(state: str | None) -> StateLook:
@@ -85,6 +88,12 @@ def hit_place(where: str) -> str:
     return _(_PLACES[where])
 
 
+def hit_session(hit: Hit) -> str:
+    """Nothing where the session is named after this very question, as most are."""
+    name, question = (fold(one_line(text)) for text in (hit.session_name, hit.task.question or ""))
+    return "" if question.startswith(name.rstrip(".…")) else hit.session_name
+
+
 def duration(ms: int | None) -> str:
     if ms is None:
         return ""
@@ -97,11 +106,12 @@ def duration(ms: int | None) -> str:
 
 
 def age(ms: int | None) -> str:
+    """After a week, the date."""
     if ms is None:
         return ""
     elapsed = clock.now_ms() - ms
-    if elapsed >= 365 * clock.DAY_MS:
-        return _("{n}y", n=elapsed // (365 * clock.DAY_MS))
+    if elapsed >= _OLDEST_AGE_MS:
+        return short_moment(ms).partition(" ")[0]
     if elapsed >= clock.DAY_MS:
         return _("{n}d", n=elapsed // clock.DAY_MS)
     if elapsed >= clock.HOUR_MS:
@@ -110,7 +120,9 @@ def age(ms: int | None) -> str:
 
 
 def ago(ms: int) -> str:
-    return _("just now") if clock.now_ms() - ms < clock.MINUTE_MS else _("{age} ago", age=age(ms))
+    if (elapsed := clock.now_ms() - ms) < clock.MINUTE_MS:
+        return _("just now")
+    return age(ms) if elapsed >= _OLDEST_AGE_MS else _("{age} ago", age=age(ms))
 
 
 def moment(ms: int | None) -> str:
@@ -176,6 +188,17 @@ def without_markup(markdown: str) -> str:
 def tidy_snippet(snippet: str, words: Sequence[str]) -> str:
     """Markup stays if it is what was searched for. Backticks always do, since SQL quotes names with them."""
     return snippet if any(mark in word for word in words for mark in "*#`~_<") else _glimpse(snippet)
+
+
+def with_match_in_sight(snippet: str, words: Sequence[str], width: int) -> str:
+    """Where it is too long, it gives up its start rather than the match."""
+    from rich.cells import cell_len  # a pipe has no use for Rich
+
+    first, end = min((span for word in words for span in find_all(snippet, word)), default=(0, 0))
+    start = 0
+    while start < first and cell_len(snippet[start:]) > width and cell_len(snippet[start:end]) > width // 2:
+        start += 1
+    return "…" * bool(start) + snippet[start:]
 
 
 def _glimpse(text: str) -> str:

@@ -1,5 +1,6 @@
 """Every command. The keys, the footer, help, the palette, remapping and each hint come from this table."""
 
+import sys
 from typing import Any
 
 from ida_tui.i18n import later
@@ -15,7 +16,7 @@ from ida_tui.ui.dialogs.picker import Picker
 from ida_tui.ui.dialogs.welcome import WelcomePage
 from ida_tui.ui.failures.screen import FailuresScreen
 from ida_tui.ui.grid.pane import GridPane
-from ida_tui.ui.keyboard import Command, CommandGroup
+from ida_tui.ui.keyboard import Command, CommandGroup, KeyScreen
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.reader import evidence, figures
 from ida_tui.ui.reader.pane import Reader
@@ -71,13 +72,13 @@ COMMANDS: list[CommandGroup[Any]] = [
     ]),
     CommandGroup(BrowseScreen, later("Sessions"), [
         Command("tags", "t", "Filter by tags…", BrowseScreen.pick_tags,
-                hint="tags", hint_when=lambda it: not it.reader.is_current),
+                hint="tags", hint_when=lambda it: it.sessions.is_current),
         Command("filters", "f", "All filters…", BrowseScreen.edit_filters,
-                hint="filters", hint_when=lambda it: not it.reader.is_current),
+                hint="filters", hint_when=lambda it: it.sessions.is_current),
     ]),
     CommandGroup(BrowseScreen, later("Sessions"), where=lambda it: it.state.team, commands=[
         Command("user", "U", "Choose whose sessions to show…", BrowseScreen.pick_user,
-                hint="user", hint_when=lambda it: not it.reader.is_current),
+                hint="user", hint_when=lambda it: it.sessions.is_current),
     ]),
     CommandGroup(FailuresScreen, later("Failures"), [
         Command("doubtful", "d", "Doubtful answers, recovered errors, or failures", FailuresScreen.next_view,
@@ -137,13 +138,14 @@ COMMANDS: list[CommandGroup[Any]] = [
     CommandGroup(MainScreen, later("Asking"), [
         Command("follow_up", "i", "Ask a follow-up…", asking.follow_up, _has_session,
                 hint="ask", hint_when=lambda it: _writable(it) and it.subject.has_task and not _in_failures(it)),
-        Command("new_conversation", "I", "Start a conversation…", asking.new_conversation, hint="new",
+        Command("new_conversation", "I", "Start a conversation…", asking.new_conversation, hint="new session",
                 hint_when=lambda it: _writable(it) and isinstance(it, BrowseScreen) and it.pane is it.sessions),
         Command("retry", "R", "Ask again, or stop retrying…", asking.retry, asking.can_retry,
                 hint="retry", hint_when=_went_wrong),
     ]),
     CommandGroup(MainScreen, _TASK, where=lambda it: it.HAS_TASK, commands=[
-        Command("hide", "x,delete", "Hide the task", tasks.hide, lambda it: it.subject.is_one_task,
+        Command("hide", "x,delete", "Hide the task, or all that is selected", tasks.hide,
+                lambda it: it.subject.is_one_task or it.subject.sessions,
                 hint="hide", hint_when=_writable),
         Command("cancel", "c", "Cancel the running task", tasks.cancel, tasks.can_cancel,
                 hint="cancel", hint_when=_writable),
@@ -157,8 +159,9 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("open_web", "o", "Open the web page", lambda it: sharing.open_link(it, it.link()), _has_session),
     ]),
     CommandGroup(MainScreen, _TASK, where=lambda it: it.HAS_TASK_LIST, commands=[
-        Command("select", "v", "Select several tasks", lambda it: it.subject.rows and it.subject.rows.toggle_mark(),
-                lambda it: it.subject.rows),
+        Command("select", "v", "Select several tasks or sessions",
+                lambda it: it.selectable and it.selectable.toggle_mark(), lambda it: it.selectable,
+                hint="select"),
     ]),
     CommandGroup(MainScreen, _TASK, where=lambda it: it.HAS_TASK, commands=[
         Command("conversation", "C", "Read the whole conversation", tasks.read_conversation, _has_session),
@@ -198,6 +201,9 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("palette", "ctrl+p", "Command palette", lambda it: it.app.push_screen(palette(it))),
         Command("help", "?", "Help", lambda it: it.app.push_screen(help_page(it)), hint="help"),
         Command("quit", "q,ctrl+c", "Quit", lambda it: it.state.hides.quit_when_done(), hint="quit"),
+    ]),
+    CommandGroup(KeyScreen, later("Everywhere"), where=lambda _it: sys.platform != "win32", commands=[
+        Command("suspend", "ctrl+z", "Suspend; the shell's fg resumes", lambda it: it.keyboard.suspend_to_shell()),
     ]),
     # Dialogs have no help and no palette, so their groups have no title.
     CommandGroup(Options, "", [

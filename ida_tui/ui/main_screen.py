@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.events import ScreenResume
@@ -12,6 +13,7 @@ from ida_tui.render.group_detail import group_summary
 from ida_tui.ui.keyboard import KeyScreen, Offer
 from ida_tui.ui.spans import Row, Span, fit, width_of
 from ida_tui.ui.state.changes import Change, StatusChanged, StoredChanged, Updated
+from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.state.loader import Loader
 from ida_tui.ui.state.subject import Clip, Subject
 from ida_tui.ui.widgets.bars import Hint, key_bar, top_bar
@@ -21,7 +23,9 @@ from ida_tui.ui.widgets.search_box import SearchBox
 
 _NARROW = 100
 _LONGEST_CRUMB = 30
+_MOST_HINTS_NARROW = 6  # besides help and quit
 _ALWAYS_HINTED = ("help", "quit")
+_SELECTION_HINTS = ("save", "hide")
 
 
 class MainScreen(KeyScreen):
@@ -83,6 +87,11 @@ class MainScreen(KeyScreen):
     @property
     def subject(self) -> Subject:
         return Subject()
+
+    @property
+    def selectable(self) -> ItemList[Any] | None:
+        """The list in focus, if its rows can be marked."""
+        return self.subject.rows
 
     def link(self) -> str:
         account, subject = self.state.account, self.subject
@@ -208,8 +217,10 @@ class MainScreen(KeyScreen):
             labels = {"enter": _("done"), "back": _("clear")}
             hints = {name: hint(offers[name], label) for name, label in labels.items() if name in offers}
         else:
-            ordered = (offers[n] for n in dict.fromkeys((*self.FIRST_HINTS, *offers)) if n in offers)
+            first = _SELECTION_HINTS if (rows := self.selectable) and rows.marked else ()
+            ordered = (offers[n] for n in dict.fromkeys((*first, *self.FIRST_HINTS, *offers)) if n in offers)
             shown = (offer for offer in ordered if offer.command.hint_when(offer.target) and offer.available)
             hints = {offer.command.name: hint(offer, _(offer.command.hint)) for offer in shown}
         always = [hints.pop(name) for name in _ALWAYS_HINTED if name in hints]
-        return [key_bar(list(hints.values()), always, self.state.status, width)]
+        most = _MOST_HINTS_NARROW if width < _NARROW else len(hints)
+        return [key_bar(list(hints.values())[:most], always, self.state.status, width)]

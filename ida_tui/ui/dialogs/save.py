@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 from textual.widgets import Button
 
-from ida_tui.i18n import _
+from ida_tui.i18n import _, plural
 from ida_tui.model.errors import IdaError
 from ida_tui.render.export.formats import Format
 from ida_tui.ui.dialogs.base import Choose, Form, labelled
@@ -34,17 +34,23 @@ class SaveForm(Form):
     def on_unmount(self) -> None:
         self._jobs.cancel()
 
+    async def _write_or_ask(self, export: Export) -> None:
+        if not (existing := await export.existing()):
+            await self._write(export, overwrite=False)
+            return
+        lines = [Span(str(existing[0]), "bold")]
+        lines += [Span(_("and {n} more", n=len(existing) - 1))] if existing[1:] else []
+        title = plural("Overwrite this file?", "Overwrite {n} files?", len(existing))
+        replace = self._jobs.later(partial(self._write, export, overwrite=True))
+        self.app.push_screen(Confirm(title, lines, _("Overwrite"), replace))
+
     async def _write(self, export: Export, *, overwrite: bool) -> None:
         try:
             await export.write(overwrite=overwrite)
-        except FileExistsError:
-            lines = [Span(str(export.path), "bold")]
-            replace = self._jobs.later(partial(self._write, export, overwrite=True))
-            self.app.push_screen(Confirm(_("Overwrite this file?"), lines, _("Overwrite"), replace))
         except IdaError as error:
             self.complain(error)
         else:
-            saved = f"{_('Saved {path}', path=export.path)}\n{export.caveat}".strip()
+            saved = f"{export.saved_words}\n{export.caveat}".strip()
             self._state.say(saved, "warning" if export.caveat else "information", 10)
             self.close()
 
@@ -74,7 +80,7 @@ class SaveAs(SaveForm):
     async def _save(self) -> None:
         try:
             export = await self._make(self._path.value.strip(), self._formats[min(self._format.ticked)])
-            await self._write(export, overwrite=False)
+            await self._write_or_ask(export)
         except IdaError as error:
             self.complain(error)
         self._busy = False

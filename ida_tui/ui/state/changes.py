@@ -48,6 +48,10 @@ class CursorMoved(Change):
     """By the user's doing, not because the items changed."""
 
 
+class MarksCleared(Change):
+    """The rows are no longer selected."""
+
+
 class Scrolled(Change):
     """Other items are on screen."""
 
