@@ -1,3 +1,3 @@
 """A terminal browser for conversations with IDA."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
