@@ -8,7 +8,7 @@ from ida_tui.i18n import language
 from tools.scenes import SCENES, staged
 
 _SIZE = (140, 40)
-_NAMES = ("browse", "steps", "search", "failures", "stats", "compare", "figures", "bars")
+_NAMES = ("browse", "steps", "search", "failures", "stats", "compare", "figures")
 
 
 async def picture(name: str, size: tuple[int, int] = _SIZE) -> str:
