@@ -1,6 +1,8 @@
 """Every test runs in English, in one zone, in folders of its own, with no account and no keyring."""
 
+import ctypes
 import os
+import sys
 import time
 from contextlib import AsyncExitStack, ExitStack
 
@@ -25,14 +27,16 @@ for name in list(os.environ):
     ):
         del os.environ[name]
 os.environ.update(IDA_LANG="en", TZ="CST-8", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
-time.tzset()
+ctypes.cdll.ucrtbase._tzset() if sys.platform == "win32" else time.tzset()
 
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
     for kind in ("CONFIG", "CACHE", "DATA"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
+    assert all(folder.is_relative_to(tmp_path) for folder in Folders.of_user())
     yield
     i18n.language.cache_clear()
 
