@@ -20,7 +20,7 @@ _CONNECT_TIMEOUT = 10.0
 
 
 def proxy_for(base: str) -> tuple[str, str] | None:
-    """The variable that names a proxy for this address, and its value.
+    """Where a proxy for this address is named, and its URL.
 
     We choose it ourselves, since httpx fails on settings that do not even concern our host.
     """
@@ -33,8 +33,8 @@ def proxy_for(base: str) -> tuple[str, str] | None:
         return None
     for scheme in (url.scheme, "all"):
         if proxy := proxies.get(scheme):
-            variable = f"{scheme}_proxy"
-            return variable if variable in os.environ else variable.upper(), proxy
+            named = (name for name in os.environ if name.lower() == f"{scheme}_proxy")
+            return max(named, default=_("the system's settings")), proxy  # lower case comes first
     return None
 
 
@@ -52,10 +52,13 @@ def open_http(account: Account, timeout: float) -> httpx.AsyncClient:
     headers = {"user-agent": f"ida-tui/{__version__}", "accept-encoding": "gzip"}
     if account.region:
         headers["x-vedi-region"] = account.region
+    trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if os.environ.get("SSL_CERT_FILE"):  # truststore reads it only on Linux
+        trust.set_default_verify_paths()
     try:
         return httpx.AsyncClient(
             headers=headers,
-            verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            verify=trust,
             proxy=proxy or None,
             trust_env=False,
             timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
@@ -63,5 +66,5 @@ def open_http(account: Account, timeout: float) -> httpx.AsyncClient:
     except (ValueError, httpx.InvalidURL):
         # The value is not quoted back: it may hold a password.
         raise ConfigError(
-            _("{variable} is not an http, https or socks5 proxy URL.", variable=variable)
+            _("The proxy in {variable} is not an http, https or socks5 URL.", variable=variable)
         ) from None

@@ -13,7 +13,7 @@ from ida_tui.api.connection import proxy_for
 from ida_tui.config.address import host_of
 from ida_tui.i18n import _, later
 from ida_tui.model import errors
-from ida_tui.model.clock import now_ms
+from ida_tui.model.clock import now_ms, to_ms
 from ida_tui.model.text import jsontext
 from ida_tui.model.text.jsontext import Json
 from ida_tui.model.wire.replies import Envelope
@@ -171,7 +171,7 @@ def _retry_after(header: str) -> float | None:
     if re.fullmatch(r"\d{1,9}(?:\.\d+)?", header):
         return float(header)
     try:
-        return max(0.0, parsedate_to_datetime(header).timestamp() - now_ms() / 1000)
+        return max(0.0, (to_ms(parsedate_to_datetime(header)) - now_ms()) / 1000)
     except (ValueError, OverflowError):
         return None
 

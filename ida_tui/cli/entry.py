@@ -1,7 +1,6 @@
 """The entry point: the global options, and how every failure ends."""
 
 import gc
-import io
 import sys
 from typing import NoReturn
 
@@ -69,9 +68,7 @@ def program() -> click.Group:
 
 def main() -> NoReturn:
     gc.set_threshold(50_000, 20, 100)  # imports and large traces make many objects, and next to no cycles
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    output.prepare_streams()
     sys.exit(run_program(sys.argv[1:]))
 
 

@@ -1,9 +1,12 @@
 """Results go to standard output; notes and errors to standard error. Colour is for a terminal only."""
 
+import errno
+import io
 import os
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
 from ida_tui.i18n import _
@@ -15,12 +18,33 @@ from ida_tui.render.tsv import tsv_line
 _CODES = {"strong": 1, "muted": 2, "match": "1;33", "error": 31, "success": 32, "warning": 33, "accent": 36}
 
 
+def prepare_streams() -> None:
+    """A pipe gets the same bytes on every system, and a Windows console is told to obey escapes."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    if sys.platform == "win32":
+        import colorama
+
+        colorama.just_fix_windows_console()
+
+
+def is_terminal(stream: TextIO) -> bool:
+    if sys.platform == "win32" and stream.isatty():  # which NUL claims too
+        import msvcrt
+        from ctypes import byref, windll, wintypes
+
+        handle = wintypes.HANDLE(msvcrt.get_osfhandle(stream.fileno()))
+        return bool(windll.kernel32.GetConsoleMode(handle, byref(wintypes.DWORD())))
+    return stream.isatty()
+
+
 def on_terminal() -> bool:
-    return sys.stdout.isatty()
+    return is_terminal(sys.stdout)
 
 
 def can_ask() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
+    return sys.stdin is not None and is_terminal(sys.stdin)
 
 
 def width() -> int:
@@ -29,17 +53,34 @@ def width() -> int:
 
 def has_colour(stream: TextIO | None = None) -> bool:
     refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return not refused and (stream or sys.stdout).isatty()
+    return not refused and is_terminal(stream or sys.stdout)
 
 
 def paint(text: str, tone: str, stream: TextIO | None = None) -> str:
     return f"\x1b[{_CODES[tone]}m{text}\x1b[0m" if text and tone in _CODES and has_colour(stream) else text
 
 
+@contextmanager
+def _flushed() -> Iterator[None]:
+    """So that a pipe gets each page as it arrives."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # how Windows says that the reader has gone
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from None
+        raise
+
+
 def write(*lines: str) -> None:
-    """For text that has been cleaned. It is flushed, so that a pipe gets each page as it arrives."""
-    sys.stdout.write("".join(f"{line}\n" for line in lines))
-    sys.stdout.flush()
+    """For text that has been cleaned."""
+    with _flushed():
+        sys.stdout.write("".join(f"{line}\n" for line in lines))
+
+
+def write_bytes(content: bytes) -> None:
+    with _flushed():
+        sys.stdout.buffer.write(content)
 
 
 def write_fields(rows: Iterable[Iterable[str]]) -> None:

@@ -47,7 +47,7 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
 
     def draw(words: str, done: int, total: int) -> None:
         nonlocal drawn
-        if drawn := sys.stderr.isatty():
+        if drawn := output.is_terminal(sys.stderr):
             filled = _BAR * done // max(1, total)
             bar = output.paint("━" * filled, "accent", sys.stderr) + output.paint(
                 "─" * (_BAR - filled), "muted", sys.stderr
@@ -82,7 +82,7 @@ async def run_sync(history: History, *, full: bool = False, prune: bool = False)
 async def index(history: History) -> None:
     with progress_bar() as draw:
         async for done, total in history.search.indexing():
-            if not done and total >= _INDEXING_WORTH_A_WORD and not sys.stderr.isatty():
+            if not done and total >= _INDEXING_WORTH_A_WORD and not output.is_terminal(sys.stderr):
                 output.note(plural("Indexing {n} task…", "Indexing {n} tasks…", total))
             draw(stage_words("indexing"), done, total)
 

@@ -1,9 +1,8 @@
 """Where our files live, and how they are written."""
 
 import os
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -26,7 +25,7 @@ class Folders(NamedTuple):
 
 
 def make_private_folder(folder: Path) -> None:
-    if not folder.parent.is_dir():
+    if folder.parent != folder and not folder.parent.is_dir():  # a drive may be missing
         make_private_folder(folder.parent)
     folder.mkdir(mode=0o700, exist_ok=True)
 
@@ -39,14 +38,15 @@ def write_atomically(path: Path, content: bytes, *, overwrite: bool = True) -> N
 @contextmanager
 def atomic_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
     """All or nothing, readable by its owner alone. Raises FileExistsError rather than overwrite unasked."""
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".ida-tui-")
-    try:
-        with os.fdopen(handle, "wb") as file:
+    # Not `tempfile`, which on Windows tries two billion names in a folder that it may not write to.
+    draft = path.parent / f".ida-tui-{os.urandom(8).hex()}"
+    with ExitStack() as undo:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            undo.callback(draft.unlink, missing_ok=True)
             yield file
             file.flush()
             os.fsync(file.fileno())
         if not overwrite:
             path.touch(mode=0o600, exist_ok=False)  # claims the name; hard links are missing on some disks
         os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+        undo.pop_all()

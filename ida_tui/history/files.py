@@ -1,8 +1,11 @@
 """Read saved files into bundles, which a history can then take in."""
 
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
+from glob import glob
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +38,7 @@ class Opened(NamedTuple):
 
 def files_named(names: Sequence[str]) -> list[SavedFile]:
     files = []
-    for name in names:
+    for name in chain.from_iterable(map(_expanded, names)):
         if name == STANDARD_INPUT or not Path(name).is_dir():
             files.append(SavedFile(name, in_folder=False))
         elif inside := sorted(filter(_may_hold_tasks, Path(name).iterdir())):
@@ -43,6 +46,13 @@ def files_named(names: Sequence[str]) -> list[SavedFile]:
         else:
             raise BadData(_("{folder} holds no .json or .sse file.", folder=name))
     return files
+
+
+def _expanded(name: str) -> list[str]:
+    """The shells of Windows leave `~` and `*.json` to the program. There, brackets are only brackets."""
+    if name == STANDARD_INPUT or os.path.lexists(name):
+        return [name]
+    return sorted(glob(os.path.expanduser(name).replace("[", "[[]"))) or [name]
 
 
 def _may_hold_tasks(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """The interface's own words. English is written in the source; `zh.json` maps it to Chinese."""
 
 import json
+import locale
 import os
 from functools import cache
 from pathlib import Path
@@ -10,8 +11,9 @@ _LANGUAGE_VARIABLES = ("IDA_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
 
 @cache
 def language() -> str:
-    chosen = next((os.environ[name] for name in _LANGUAGE_VARIABLES if os.environ.get(name)), "en")
-    return "zh" if chosen.lower().startswith("zh") else "en"
+    """Windows sets none of the variables, and calls its locale “Chinese (Simplified)_China.936”."""
+    chosen = next(filter(None, map(os.environ.get, _LANGUAGE_VARIABLES)), locale.setlocale(locale.LC_CTYPE))
+    return "zh" if chosen.lower().startswith(("zh", "chinese")) else "en"
 
 
 @cache

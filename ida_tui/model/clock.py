@@ -1,7 +1,7 @@
 """The time, in the epoch milliseconds that the service uses."""
 
 import time
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 MINUTE_MS = 60_000
@@ -17,7 +17,14 @@ def now_ms() -> int:
 
 def local(ms: int) -> datetime:
     """In the user's zone."""
-    return datetime.fromtimestamp(ms / 1000).astimezone()
+    return datetime.fromtimestamp(ms / 1000, UTC).astimezone()
+
+
+def to_ms(moment: datetime) -> int:
+    """One without a zone is in the user's, which Windows can look up only from 1970 to 3000."""
+    if not moment.tzinfo and not 1970 < moment.year < 3000:
+        moment = moment.replace(tzinfo=local(0).tzinfo)
+    return int(moment.timestamp() * 1000)
 
 
 def as_ms(value: Any) -> int | None:

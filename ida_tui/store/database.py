@@ -1,12 +1,14 @@
 """What our SQLite files share: how they are opened, migrated, checked and removed."""
 
 import asyncio
+import errno
 import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,6 +19,7 @@ from ida_tui.model.errors import StorageError
 T = TypeVar("T")
 
 _BUSY_SECONDS = 30
+_OLDEST_SQLITE = (3, 33)
 _DISK_TROUBLE = (
     *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN),
     *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PERM),
@@ -39,8 +42,26 @@ class DatabaseThread:
             self._executor.shutdown()
 
 
+@cache
+def _require_capable_sqlite() -> None:
+    """What it lacks would otherwise be taken for damage to the files."""
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(":memory:")) as db:
+        db.executescript("CREATE VIRTUAL TABLE probe USING fts5 (text); SELECT json_group_array(1)")
+        if sqlite3.sqlite_version_info >= _OLDEST_SQLITE:
+            return
+    raise StorageError(
+        _(
+            "ida-tui needs SQLite {oldest} or later, with FTS5 and JSON. This Python has {version}.",
+            oldest=".".join(map(str, _OLDEST_SQLITE)),
+            version=sqlite3.sqlite_version,
+        ),
+        _("Install ida-tui with a newer Python, such as one from python.org, conda or uv."),
+    )
+
+
 def connect(path: Path | None) -> sqlite3.Connection:
     """None is a database in memory."""
+    _require_capable_sqlite()
     if path and not path.exists():
         make_private_folder(path.parent)
         path.touch(mode=0o600)  # SQLite gives its side files the same mode
@@ -48,7 +69,8 @@ def connect(path: Path | None) -> sqlite3.Connection:
     try:
         _use_wal(connection)
         connection.executescript(
-            "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL"
+            "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL;"
+            "PRAGMA fullfsync = ON"  # a plain fsync on macOS does not reach the disk
         )
     except BaseException:
         connection.close()
@@ -127,6 +149,10 @@ def rewrite(connection: sqlite3.Connection) -> bool:
     Secure deletion alone misses the copies that a row leaves when it moves between pages.
     """
     connection.executescript("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
+    return _empty_the_log(connection)
+
+
+def _empty_the_log(connection: sqlite3.Connection) -> bool:
     return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
@@ -146,6 +172,44 @@ def with_side_files(path: Path) -> list[Path]:
     return [path.with_name(path.name + suffix) for suffix in ("-wal", "-shm", "")]
 
 
+def is_held(path: Path) -> bool:
+    """Windows neither removes nor renames a file that a program has open."""
+    try:
+        os.rename(path, path)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
+
+
+def is_empty(connection: sqlite3.Connection) -> bool:
+    return not connection.execute("SELECT 1 FROM sqlite_schema").fetchone()
+
+
 def remove(path: Path) -> None:
+    """One that is held is emptied instead."""
+    if is_held(path):
+        _overwrite(path, None)
+        return
     for file in with_side_files(path):
         file.unlink(missing_ok=True)
+
+
+def replace(draft: Path, path: Path) -> None:
+    if is_held(path):
+        _overwrite(path, draft)
+        remove(draft)
+        return
+    for side_file in with_side_files(path)[:-1]:
+        side_file.unlink(missing_ok=True)
+    os.replace(draft, path)
+
+
+def _overwrite(path: Path, source: Path | None) -> None:
+    """Through SQLite, so that whoever has it open sees the old content or the new. None of the old stays."""
+    with suppress(sqlite3.Error), closing(connect(source)) as new, closing(connect(path)) as old:
+        new.backup(old)
+        if _empty_the_log(old):
+            return
+    raise PermissionError(
+        errno.EACCES, _("Another program has it open. Close that, then try again."), str(path)
+    )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ida_tui.config.account import Account, same_user
 from ida_tui.config.folders import Folders, make_private_folder, write_atomically
-from ida_tui.store.database import with_side_files
+from ida_tui.store.database import is_held, with_side_files
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,9 @@ def user_files(folders: Folders, account: Account, user: str, claims: Iterable[s
                 continue
             old_caches.append(old_cache)
         if earlier.notes.exists() and not files.notes.exists():
+            if is_held(earlier.notes):  # a later run moves them
+                files = replace(files, notes=earlier.notes)
+                continue
             for old, new in zip(with_side_files(earlier.notes), with_side_files(files.notes), strict=True):
                 with suppress(OSError):
                     os.rename(old, new)

@@ -35,7 +35,7 @@ class Store:
         self.openings = 0  # so that a reader can tell that the files have changed under it
         self._paths: UserFiles | None = None
         self._files: OpenFiles | None = None
-        self._inodes: list[int] = []
+        self._stamp: list[int] = []
         self._connections = ExitStack()
         self._thread = database.DatabaseThread(shared)
 
@@ -93,7 +93,7 @@ class Store:
         recoveries = 0
         while True:
             try:
-                if self._files is None or (self.on_disk and self._inodes != self._current_inodes()):
+                if self._files is None or self._were_replaced():
                     self._open()  # another copy of the program may have cleared or mended the files
                 assert self._files
                 self._files.catch_up()
@@ -108,6 +108,9 @@ class Store:
         """False for an error that neither the disk nor damage explains, which is a fault of ours."""
         if not (paths := self._paths) or self.trouble:
             return False
+        with suppress(OSError, sqlite3.Error):
+            if self._files and self._were_replaced():  # in the middle of the work
+                return True
         self._disconnect()
         try:
             if database.is_disk_trouble(error, paths.archive, paths.index):
@@ -144,12 +147,19 @@ class Store:
         ]
         self.notices.append(" ".join(words))
 
-    def _current_inodes(self) -> list[int]:
-        assert self._paths
+    def _were_replaced(self) -> bool:
+        return self._stamp != self._current_stamp()
+
+    def _current_stamp(self) -> list[int]:
+        """It changes when a file is removed or replaced, and when one that is held is overwritten."""
+        if not (self._paths and self._files and self.on_disk):
+            return []
         try:
-            return [self._paths.archive.stat().st_ino, self._paths.index.stat().st_ino]
+            inodes = [self._paths.archive.stat().st_ino, self._paths.index.stat().st_ino]
         except FileNotFoundError:
             return []
+        both = self._files.archive.db, self._files.index
+        return inodes + [db.execute("PRAGMA schema_version").fetchone()[0] for db in both]
 
     def _disconnect(self) -> None:
         self._connections.close()
@@ -172,7 +182,8 @@ class Store:
             self._take_over(old_cache, archive)
         files = OpenFiles(archive, self._index_of(archive))
         self.hidden |= deleting.hide(files, set(self.hidden))
-        self._files, self._inodes = files, self._current_inodes() if self.on_disk else []
+        self._files = files
+        self._stamp = self._current_stamp()
 
     def _index_of(self, archive: Archive) -> sqlite3.Connection:
         """An index of another version, or of another archive, is thrown away."""
@@ -221,7 +232,7 @@ def _archive_is_sound(path: Path) -> bool:
 
 def _index_is_sound(path: Path) -> bool:
     with suppress(sqlite3.DatabaseError, UnicodeDecodeError), closing(database.connect(path)) as db:
-        if not db.execute("SELECT 1 FROM sqlite_schema").fetchone():
+        if database.is_empty(db):
             return True
         db.execute("INSERT INTO grams (grams) VALUES ('integrity-check')")
         return database.version_of(db) == len(schema.SCHEMA) and database.is_sound(db, schema.SCHEMA)

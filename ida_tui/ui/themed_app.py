@@ -4,6 +4,8 @@ import asyncio
 import os
 import signal
 import sys
+import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
@@ -39,6 +41,24 @@ _LIGHT = Theme(
 )
 
 
+if sys.platform == "win32":
+
+    def _when_console_closes(end: Callable[[], object]) -> object:
+        """Returns the handler, which lasts only as long as it is referred to."""
+        from ctypes import WINFUNCTYPE, windll, wintypes
+
+        @WINFUNCTYPE(wintypes.BOOL, wintypes.DWORD)
+        def handler(event: int) -> bool:
+            if event == signal.CTRL_C_EVENT:
+                return False
+            end()
+            threading.Event().wait()  # Windows ends the process as soon as this returns
+            return True
+
+        windll.kernel32.SetConsoleCtrlHandler(handler, True)
+        return handler
+
+
 class ThemedApp(QuietCrashApp[T]):
     ENABLE_COMMAND_PALETTE = False  # ours has buttons, pinyin and our own words
 
@@ -64,9 +84,12 @@ class ThemedApp(QuietCrashApp[T]):
 
     def on_mount(self) -> None:
         """Closing the window still ends the program in good order, so that hidden text is scrubbed."""
-        if sys.platform == "win32" or self.is_headless:
+        if self.is_headless:
             return
         loop = asyncio.get_running_loop()
+        if sys.platform == "win32":
+            self._console_handler = _when_console_closes(lambda: loop.call_soon_threadsafe(self.exit))
+            return
 
         def hang_up(*_signal: object) -> None:
             # SIGCONT follows, and would restart Textual's input thread.

@@ -3,8 +3,8 @@
 import io
 import json
 import os
-import pty
 import select
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -19,6 +19,14 @@ from ida_tui.demo import asset, session, step, task
 
 PROGRAM = [sys.executable, "-m", "ida_tui"]
 PATIENCE = 60
+CTRL_C_ON_ITS_CONSOLE = """
+import ctypes, sys
+system = ctypes.windll.kernel32
+system.FreeConsole()
+assert system.AttachConsole(int(sys.argv[1]))
+system.SetConsoleCtrlHandler(None, True)
+assert system.GenerateConsoleCtrlEvent(0, 0)
+"""
 SQL = asset("execute_sql", content="```sql\nSELECT sum(gmv) FROM refunds\n```", result="共 2 行")
 
 
@@ -95,6 +103,7 @@ def start(printed):
             "stdin": subprocess.DEVNULL,
             "stdout": subprocess.PIPE,
             "stderr": subprocess.PIPE,
+            "creationflags": getattr(subprocess, "CREATE_NO_WINDOW", 0),  # a console of its own
         } | streams
         started.append(subprocess.Popen([*PROGRAM, *arguments], env=os.environ | (env or {}), **streams))
         return started[-1]
@@ -103,6 +112,17 @@ def start(printed):
     for each in started:
         each.kill()
         each.wait()
+
+
+@pytest.fixture
+def ctrl_c():
+    def press(running):
+        if sys.platform == "win32":
+            subprocess.run([sys.executable, "-c", CTRL_C_ON_ITS_CONSOLE, str(running.pid)], check=True)
+        else:
+            running.send_signal(signal.SIGINT)
+
+    return press
 
 
 @pytest.fixture
@@ -124,6 +144,7 @@ def process(start, finish):
 @pytest.fixture
 def terminal(start, printed):
     """A real process on a terminal. Each of `replies` is a prompt to wait for and the line to type."""
+    pty = pytest.importorskip("pty", reason="needs a Unix terminal", exc_type=ImportError)
 
     def run(*arguments, replies=(), **env):
         ours, theirs = pty.openpty()

@@ -33,7 +33,7 @@ def test_an_empty_export_never_replaces_a_file(cli):
     Path("a.json").write_text("mine")
     for tasks in (["3"], ["--query", "没有这个词", "--format", "jsonl"]):
         result = cli("export", *tasks, "-o", "a.json", "--force")
-        assert (result.code, Path("a.json").read_text()) == (1, "mine")
+        assert (result.code, Path("a.json").read_text("utf-8")) == (1, "mine")
         assert "no task to export" in result.err
 
 

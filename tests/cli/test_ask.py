@@ -1,7 +1,5 @@
 """`ask` and `retry`."""
 
-import signal
-
 import pytest
 
 from ida_tui.demo import Fault
@@ -73,12 +71,12 @@ def test_retry_offers_new_sessions(cli):
 
 
 @pytest.mark.parametrize("held", [SEND, "SubscribeToTask"])
-def test_ctrl_c_leaves_the_task_and_prints_its_id(start, finish, server, held):
+def test_ctrl_c_leaves_the_task_and_prints_its_id(start, finish, ctrl_c, server, held):
     server.switches.answer_pace = None
     server.fail(SEND, Fault.lost_reply())
     gate, running = server.hold(held, stale=True), start("ask", "问", "--session", "1")
     assert gate.arrived.wait(60)
-    running.send_signal(signal.SIGINT)
+    ctrl_c(running)
     result = finish(running)
     assert result.code == 130 and "ida-tui show 1/900001" in result.err
     assert server.history.task(900_001).running

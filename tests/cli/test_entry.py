@@ -58,7 +58,7 @@ def test_clicks_own_words_are_translated(cli, monkeypatch, arguments):
 
 
 def test_the_listed_words_are_clicks():
-    source = "".join(path.read_text() for path in Path(click.__file__).parent.glob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in Path(click.__file__).parent.glob("*.py"))
     assert [word for word in WORDS if repr(word)[1:-1] not in source] == []
 
 

@@ -1,6 +1,5 @@
 """Proxies, certificates, addresses, pipes and signals."""
 
-import signal
 import ssl
 import threading
 from http.client import HTTPConnection
@@ -126,11 +125,11 @@ def test_rows_stream_and_a_closed_pipe_ends_quietly(start, server):
 
 
 @pytest.mark.parametrize("command", ["sessions", "sync"])
-def test_ctrl_c_ends_quietly(start, finish, server, command):
+def test_ctrl_c_ends_quietly(start, finish, ctrl_c, server, command):
     gate = server.hold("sessionList")
     running = start(command)
     assert gate.arrived.wait(60)
-    running.send_signal(signal.SIGINT)
+    ctrl_c(running)
     result = finish(running)
     assert (result.code, result.err.strip()) == (130, "")
 

@@ -125,24 +125,24 @@ def test_an_export_reopens_as_the_same_traces_with_no_account(process, cli, monk
     live = cli("show", "1", "--json").rows
     monkeypatch.delenv("IDA_DOMAIN")
     assert cli("show", "saved.json", "--json").rows == live
-    assert cli("show", "-", "--json", input=Path("saved.json").read_text()).rows == live
+    assert cli("show", "-", "--json", input=Path("saved.json").read_text("utf-8")).rows == live
     assert len(live) == 2
 
 
 def test_an_export_never_overwrites_unasked(cli, terminal):
     Path("a.html").write_text("mine")
     refused = cli("export", "1/10", "-o", "a.html")
-    assert (refused.code, Path("a.html").read_text()) == (1, "mine")
+    assert (refused.code, Path("a.html").read_text("utf-8")) == (1, "mine")
     assert "--force" in refused.err
     assert terminal("export", "1/10", "-o", "a.html", replies=[("Overwrite", "y")]).code == 0
-    assert Path("a.html").read_text().startswith("<!doctype html>")
+    assert Path("a.html").read_text("utf-8").startswith("<!doctype html>")
     cli("export", "1/10", "-o", "a.html", "--format", "json", "--force")
-    assert json.loads(Path("a.html").read_text())["version"] == 1
+    assert json.loads(Path("a.html").read_text("utf-8"))["version"] == 1
 
 
 def test_an_export_into_a_folder_is_named_for_its_session(cli):
     cli("export", "1/10", "-o", ".")
-    assert "**结论：**增长" in Path("ida-1-10-销量.md").read_text()
+    assert "**结论：**增长" in Path("ida-1-10-销量.md").read_text("utf-8")
 
 
 def test_a_session_that_cannot_be_read_whole_leaves_no_file(cli, server):

@@ -60,7 +60,7 @@ def test_saving_keeps_comments_and_every_field(folders):
     save_theme(folders, "nord")
     saved = load_settings(folders)
     assert (saved.profiles["a.b/c"], saved.default_profile, saved.theme) == (profile, "生产", "nord")
-    assert "# 我的配置" in settings_path(folders).read_text()
+    assert "# 我的配置" in settings_path(folders).read_text("utf-8")
     assert settings_path(folders).stat().st_mode & 0o077 == 0
 
 

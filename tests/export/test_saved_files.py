@@ -191,8 +191,8 @@ def test_a_malformed_task_does_not_hide_the_others(opened):
         ('{"code": "llm/ok", "data": {"sessionList": []}}', "sessionList reply"),
         (dumps({"result": {"tasks": [task()]}}), "ListTasks reply"),
         (CAPTURE.replace("\n\n", "\n").replace('甲"}]', "甲"), "Line 2"),
-        (VERSION_1.read_text().replace('"version": 1', '"version": 2'), "later ida-tui"),
-        (VERSION_1.read_text().replace('"task_id"', '"x"'), "tasks.0.task_id"),
+        (VERSION_1.read_text("utf-8").replace('"version": 1', '"version": 2'), "later ida-tui"),
+        (VERSION_1.read_text("utf-8").replace('"task_id"', '"x"'), "tasks.0.task_id"),
     ],
     ids=lambda value: value[:20],
 )

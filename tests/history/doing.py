@@ -60,5 +60,6 @@ async def arrival(gate):
 
 
 def on_disk(folders):
-    files = [path for folder in folders for path in folder.rglob("*")]
+    """But for SQLite's table of locks, which Windows lets no one read."""
+    files = [path for folder in folders for path in folder.rglob("*") if not path.name.endswith("-shm")]
     return b"".join(path.read_bytes() for path in files if path.is_file())

@@ -122,7 +122,8 @@ async def test_a_copy_follows_an_archive_that_another_has_cleared(serve, connect
 @pytest.mark.parametrize("how", ["deleted", "of another version"])
 async def test_the_index_is_built_again_with_progress_and_no_request(archived, connect, monkeypatch, how):
     server, files = archived
-    right = await shown(connect(server))
+    async with connect(server) as history:
+        right = await shown(history)
     files.index.unlink() if how == "deleted" else monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
     server.requests.clear()
     history = connect(server)

@@ -155,10 +155,10 @@ async def test_s_saves_and_asks_before_it_overwrites(reading, tmp_path):
         await ui.sees("结论")
         await ui.press("s", *str(path), "enter")
         await ui.sees("Overwrite this file?")
-        assert path.read_text() == "mine"
+        assert path.read_text("utf-8") == "mine"
         await ui.press("y")
         await ui.sees("Saved ")
-    assert json.loads(path.read_text())["format"] == "ida-tui"
+    assert json.loads(path.read_text("utf-8"))["format"] == "ida-tui"
 
 
 async def test_the_suffix_in_the_save_dialog_chooses_the_format_or_is_refused(reading, tmp_path):
@@ -168,7 +168,7 @@ async def test_the_suffix_in_the_save_dialog_chooses_the_format_or_is_refused(re
         await ui.sees("does not write “.docx”")
         await ui.press(*["backspace"] * 4, *"htm", "enter")
         await ui.sees("Saved ")
-    assert [path.read_text()[:15] for path in tmp_path.glob("a.*")] == ["<!doctype html>"]
+    assert [path.read_text("utf-8")[:15] for path in tmp_path.glob("a.*")] == ["<!doctype html>"]
 
 
 async def test_a_failed_task_opens_at_the_point_of_failure(reading):

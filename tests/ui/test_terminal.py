@@ -1,7 +1,6 @@
 """The browser as a real process on a real terminal."""
 
 import os
-import pty
 import re
 import select
 import signal
@@ -11,6 +10,8 @@ import sys
 import pytest
 
 from ida_tui.demo import session
+
+pty = pytest.importorskip("pty", reason="needs a Unix terminal", exc_type=ImportError)
 
 
 class Terminal:

@@ -39,7 +39,7 @@ def test_a_private_part_is_as_we_knew_it(part):
 
 
 def test_users_get_the_version_that_is_tested():
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
     assert f"textual=={version('textual')}" in project["dependencies"]
 
 

@@ -9,6 +9,7 @@ from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.turns import TurnPrinter
 from ida_tui.config.address import Place
+from ida_tui.config.textfile import decode
 from ida_tui.history.ask import LONGEST_QUESTION, require_sendable
 from ida_tui.i18n import _
 from ida_tui.model.asking import Question
@@ -53,9 +54,7 @@ def command(
     session_id = "" if session is None else Place.parse(session).session_id
     history, piped = run.history(), text == "-"
     history.changes.require_allowed()
-    text = (
-        sys.stdin.buffer.read(_MOST_BYTES).decode("utf-8-sig", "surrogateescape") if piped else text
-    ).strip()
+    text = (decode(sys.stdin.buffer.read(_MOST_BYTES)).replace("\r\n", "\n") if piped else text).strip()
     require_sendable(text)
     printer = TurnPrinter(history, as_json=as_json)
     try:

@@ -1,7 +1,6 @@
 """`ida-tui export`."""
 
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -103,8 +102,7 @@ class _Writer:
         bundles = self._counted(given)
         if destination is None:
             for bundle in bundles:
-                sys.stdout.buffer.write(self._format.write(bundle, self._wishes))
-                sys.stdout.flush()
+                output.write_bytes(self._format.write(bundle, self._wishes))
         elif destination.is_folder:
             for bundle in bundles:
                 make_private_folder(destination.path)

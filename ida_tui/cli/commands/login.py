@@ -17,6 +17,7 @@ from ida_tui.config.address import Address
 from ida_tui.config.choosing import allows_http
 from ida_tui.config.settings import Profile, Settings, load_settings, settings_path
 from ida_tui.config.team_list import read_team_file
+from ida_tui.config.textfile import decode
 from ida_tui.history.signin import check_account, check_team, keep_account
 from ida_tui.i18n import _
 from ida_tui.model.errors import NotAllowed, UsageError
@@ -145,7 +146,7 @@ def _secret(question: str, variable: str, environ: Mapping[str, str]) -> str:
             question, default=exported or None, hide_input=True, show_default=False, err=True
         )
     else:
-        secret = exported or sys.stdin.readline()
+        secret = exported or decode(sys.stdin.buffer.readline())
     if not secret.strip():
         raise UsageError(
             _("There is no secret to sign in with. Export {variable}, or pipe it in.", variable=variable)

@@ -44,5 +44,5 @@ def command(run: Run, files: tuple[str, ...]) -> None:
 
 def _read_keys_from_terminal() -> None:
     """If there is none, starting the browser says so."""
-    with suppress(OSError), open("CONIN$" if os.name == "nt" else "/dev/tty", "rb") as terminal:
+    with suppress(OSError), open("CONIN$" if os.name == "nt" else "/dev/tty", "r+b", 0) as terminal:
         os.dup2(terminal.fileno(), sys.stdin.fileno())

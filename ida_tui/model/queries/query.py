@@ -233,7 +233,7 @@ def _span(key: str, value: str) -> tuple[int, int]:
         else:
             start = datetime.fromisoformat(text.upper())
             end = start + timedelta(seconds=1 if "t" in text else 86_400)
-        return max(0, int(start.timestamp() * 1000)), max(0, int(end.timestamp() * 1000))
+        return max(0, clock.to_ms(start)), max(0, clock.to_ms(end))
     except (ValueError, OverflowError, OSError):
         raise UsageError(
             _("“{term}” is not a time.", term=f"{key}:{value}"),

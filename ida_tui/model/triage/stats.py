@@ -9,7 +9,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from ida_tui.model.clock import local
+from ida_tui.model.clock import local, to_ms
 from ida_tui.model.task import Task
 
 SLOWEST = 20
@@ -91,7 +91,7 @@ def _by_day(buckets: Sequence[Bucket]) -> list[tuple[date, Tally]]:
         return []
     first, last = local(min(edges)).date(), local(max(edges)).date()
     days = [first + timedelta(days=n) for n in range((last - first).days + 2)]
-    midnights = [datetime.combine(day, time()).timestamp() * 1000 for day in days]
+    midnights = [to_ms(datetime.combine(day, time())) for day in days]
     return [
         (
             day,

@@ -1,7 +1,6 @@
 """A task and its events, as history, GetTask and streams send them."""
 
 from collections.abc import Iterator, Mapping
-from operator import itemgetter
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, StrictStr
@@ -45,7 +44,7 @@ def _listed(parts: object) -> list[object]:
 
 # Text, by far the commonest part, is read as a string. Any other stays as it was sent: see `parts.py`.
 _Part = Annotated[
-    Annotated[_TextPart, AfterValidator(itemgetter("text"))] | Any, Field(union_mode="left_to_right")
+    Annotated[_TextPart, AfterValidator(lambda part: part["text"])] | Any, Field(union_mode="left_to_right")
 ]
 _Parts = Annotated[
     Annotated[list[_Part], Field(strict=True)] | Annotated[list[_Part], BeforeValidator(_listed)],

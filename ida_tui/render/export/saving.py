@@ -50,6 +50,8 @@ def export_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
     try:
         if path.exists() and not path.is_file():  # renaming onto a device would replace it
             raise StorageError(_("{path} is not a regular file.", path=path))
+        if os.name == "nt" and ":" in path.name:  # it would name a hidden stream of another file
+            raise StorageError(_("{path} is not a regular file.", path=path))
         with atomic_file(path.resolve(), overwrite=overwrite) as file:
             yield file
     except FileExistsError:

@@ -40,6 +40,10 @@ class OldCache:
     def copy_to(self, archive: Archive) -> None:
         """What the archive already has is not replaced."""
         self._archive = archive
+        with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+            self._db.execute("BEGIN")  # so that another copy of the program cannot empty it meanwhile
+            if database.is_empty(self._db):  # taken over already, while it could not be removed
+                return
         with archive.writing():
             for row in self._rows("hidden", "session_id, task_id", by_rowid=False):
                 archive.put(Key(Kind.HIDDEN, *map(str, row)))

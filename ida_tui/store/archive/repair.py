@@ -1,6 +1,5 @@
 """Mend a damaged archive. What cannot be read is left out, and the damaged file is kept beside the new one."""
 
-import os
 import shutil
 from collections.abc import Collection
 from contextlib import closing
@@ -22,10 +21,15 @@ class Damage(NamedTuple):
 def keep_copy(file: Path, archive: Path) -> Path:
     """Beside the archive, where `damaged_copies` finds it."""
     copy = archive.with_name(f"{archive.stem}.damaged-{now_ms()}.sqlite")
-    for source, target in zip(database.with_side_files(file), database.with_side_files(copy), strict=True):
-        if source.exists():
-            shutil.copy(source, target)
+    for source in _with_log(file):
+        shutil.copy(source, copy.with_name(copy.name + source.name.removeprefix(file.name)))
     return copy
+
+
+def _with_log(path: Path) -> list[Path]:
+    """The other side file holds no data, and Windows lets no one read it while it is in use."""
+    log, _shared_memory, _path = database.with_side_files(path)
+    return [file for file in (log, path) if file.exists()]
 
 
 def damaged_copies(archive: Path) -> list[Path]:
@@ -34,7 +38,7 @@ def damaged_copies(archive: Path) -> list[Path]:
 
 def repair(path: Path, expected: Collection[TaskRef]) -> Damage:
     """`expected` are the tasks that the file is known to have held."""
-    entries = dict(salvage(file.read_bytes() for file in database.with_side_files(path) if file.exists()))
+    entries = dict(salvage(file.read_bytes() for file in _with_log(path)))
     kept_at, draft = keep_copy(path, path), path.with_name(f"{path.stem}.damaged-draft.sqlite")
     database.remove(draft)
     with closing(database.connect(draft)) as connection:
@@ -43,7 +47,5 @@ def repair(path: Path, expected: Collection[TaskRef]) -> Damage:
             for key, packed in entries.items():
                 if key.kind != Kind.SYNCED:  # so that the next sync fetches again whatever was lost
                     archive.put_packed(key, packed)
-    for side_file in database.with_side_files(path)[:-1]:
-        side_file.unlink(missing_ok=True)
-    os.replace(draft, path)
+    database.replace(draft, path)
     return Damage(sorted(ref for ref in expected if Key(Kind.RECORD, *ref) not in entries), kept_at)
