@@ -1,6 +1,7 @@
 """One user's archive and index, on a thread of their own, kept usable whatever happens to their files."""
 
 import sqlite3
+import traceback
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -111,6 +112,7 @@ class Store:
         with suppress(OSError, sqlite3.Error):
             if self._files and self._were_replaced():  # in the middle of the work
                 return True
+        traceback.clear_frames(error.__traceback__)  # a cursor in them would keep its file open
         self._disconnect()
         try:
             if database.is_disk_trouble(error, paths.archive, paths.index):

@@ -81,9 +81,11 @@ def test_a_socks_proxy_that_closes_or_speaks_http_is_named(process, answer):
 
 def test_a_company_ca(process, relay, tmp_path):
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1").configure_cert(context)
+    own = authority.issue_cert("localhost").private_key_and_cert_chain_pem
+    (tmp_path / "chain.pem").write_bytes(own.bytes() + authority.cert_pem.bytes())
+    context.load_cert_chain(tmp_path / "chain.pem")
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    host = relay(context)
+    host = relay(context).replace("127.0.0.1", "localhost")
     assert (
         "✗ TLS              The TLS certificate of HOST is not trusted"
         in process("doctor", IDA_DOMAIN=host).out

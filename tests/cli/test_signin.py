@@ -1,5 +1,7 @@
 """login, logout, doctor and tokens that expire."""
 
+from pathlib import Path
+
 import pytest
 from keyring.errors import KeyringLocked, PasswordSetError
 
@@ -45,7 +47,7 @@ def test_login_lasts_until_logout(cli, server, unexported, ring, folders, pasted
     assert list(ring.values()) == [secret]
     assert cli("sync").code == 0
     assert "Removed the secret" in cli("logout").out
-    assert (ring, on_disk(folders[1:])) == ({}, b"")
+    assert (ring, on_disk([Path.home()])) == ({}, (folders.config / "config.toml").read_bytes())
     assert cli("sessions").code == 1
 
 

@@ -40,9 +40,9 @@ def test_a_question_from_a_file_that_windows_saved(start, finish, encoding):
 def test_times_at_the_ends_of_the_calendar(cli, server):
     server.history.add_session(session(9, tasks=[task(90, report="早", created_ms=1000)]))
     assert cli("sync").code == 0
-    assert len(cli("search", "after:1970-01-01 before:9000-01-01 早", "--json").rows) == 1
+    assert len(cli("search", "since:1970-01-01 until:9000-01-01 早", "--json").rows) == 1
     assert "1970-01-01 08:00:01" in cli("export", "9").out
-    assert "1970-01-01" in cli("stats", "before:1970-01-02", "--json").out
+    assert "1970-01-01" in cli("stats", "until:1970-01-02", "--json").out
 
 
 def test_a_name_that_cannot_be_written_leaves_nothing(cli, tmp_path):

@@ -1,3 +1,4 @@
+import os
 from dataclasses import fields, replace
 
 import pytest
@@ -61,7 +62,7 @@ def test_saving_keeps_comments_and_every_field(folders):
     saved = load_settings(folders)
     assert (saved.profiles["a.b/c"], saved.default_profile, saved.theme) == (profile, "生产", "nord")
     assert "# 我的配置" in settings_path(folders).read_text("utf-8")
-    assert settings_path(folders).stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or settings_path(folders).stat().st_mode & 0o077 == 0
 
 
 def test_a_refused_write_leaves_nothing_behind(tmp_path):

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from ida_tui.model.errors import SignInError
@@ -47,7 +49,7 @@ async def test_files_are_private_and_hold_no_credential(serve, connect, folders)
     await synced(history)
     await history.notes.add(await history.tasks.get("1"), "备注", on_group=False)
     paths = [path for folder in (folders.cache, folders.data) for path in (folder, *folder.rglob("*"))]
-    assert {path.stat().st_mode & 0o077 for path in paths} == {0}
+    assert os.name == "nt" or {path.stat().st_mode & 0o077 for path in paths} == {0}
     token = server.requests[-1].headers["authorization"].split()[1]
     assert not any(secret.encode() in on_disk(folders) for secret in (token, server.client_secret))
 

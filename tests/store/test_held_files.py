@@ -92,7 +92,8 @@ async def test_damage_is_repaired_now_or_once_the_file_is_free(serve, connect, h
     archive = history.access.files.archive
     with open_elsewhere(archive) as db:
         db.executescript(
-            """UPDATE frames SET frame = x'00' WHERE instr(frame, '"record", "2"');
+            """PRAGMA secure_delete = ON;
+            UPDATE frames SET frame = x'00' WHERE instr(frame, '"record", "2"');
             PRAGMA wal_checkpoint(TRUNCATE)"""
         )
         if header_too:
