@@ -1,6 +1,8 @@
 """Proxies, certificates, addresses, pipes and signals."""
 
+import ctypes
 import ssl
+import sys
 import threading
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -90,6 +92,8 @@ def test_a_company_ca(process, relay, tmp_path):
         "✗ TLS              The TLS certificate of HOST is not trusted"
         in process("doctor", IDA_DOMAIN=host).out
     )
+    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        pytest.xfail("Wine 8 refuses the call by which truststore adds a CA")
     assert (
         len(process("sessions", "--json", IDA_DOMAIN=host, SSL_CERT_FILE=str(tmp_path / "ca.pem")).rows) == 3
     )
