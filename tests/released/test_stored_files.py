@@ -51,7 +51,7 @@ async def test_the_cache_is_taken_over_whole_with_no_request(serve, connect, fol
     server = serve()
     cache = install(folders, server)
     if without_notes:
-        shutil.rmtree(folders.data)
+        next(folders.data.glob("*.notes.sqlite")).unlink()
     history = connect(server, offline=True)
     assert (await found(history), await found(history, "status:gone")) == ([10, 20, 21, 22], [11, 30])
     assert (await session_ids(history), await session_ids(history, "status:gone tag:月报")) == ([4, 2, 1], [])
