@@ -1,7 +1,7 @@
 """Search the text of every archived task."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import replace
 from sqlite3 import Connection
@@ -15,7 +15,7 @@ from ida_tui.model.queries.passages import Hit
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task, TaskRef
 from ida_tui.store import reading
-from ida_tui.store.index import selection, sessions, texts
+from ida_tui.store.index import selection, sessions, signals, texts
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,8 +46,8 @@ def owned(task: Task, member: Access) -> Task:
 
 
 class Search:
-    def __init__(self, team: Team) -> None:
-        self._team = team
+    def __init__(self, team: Team, with_notes: Callable[[Query], Awaitable[Query]]) -> None:
+        self._team, self._with_notes = team, with_notes
 
     async def indexing(self) -> AsyncGenerator[IndexProgress, None]:
         """Every answer waits for this. Running it first shows its progress, which matters after a rebuild."""
@@ -71,8 +71,12 @@ class Search:
         **kwargs: P.kwargs,
     ) -> dict[Access, T]:
         """Put a question of `selection` to the index of each user whom the query is about."""
-        query.require_local()
+        query = await self._prepared(query)
         return await self._team.each(lambda member: _ask(member, work, query, *args, **kwargs), query)
+
+    async def _prepared(self, query: Query) -> Query:
+        query.require_local()
+        return await self._with_notes(query)
 
     async def matching(self, query: Query | None) -> list[TaskRef]:
         """With no query, every task that is archived, which needs no index."""
@@ -87,12 +91,20 @@ class Search:
 
     async def hits(self, query: Query, limit: int = PAGE, after: HitPlace | None = None) -> HitPage:
         """Snippets are slow to make, so the page is chosen first."""
-        query.require_local()
-        indexes = len(await self._team.chosen(query))
+        query = await self._prepared(query)
+        several, times = len(await self._team.chosen(query)) > 1, dict[Access, list[int]]()
 
         async def find(member: Access) -> list[selection.Cursor]:
-            cursor = after.in_index_of(member.listed_as) if after else None
-            return await _ask(member, selection.search, query, limit, cursor, indexes)
+            def search(db: Connection, query: Query, stall_ms: int) -> list[selection.Cursor]:
+                """A team's indexes are asked in turn, on one thread, so each can skip what is too old by now."""
+                others = sorted((ms for it in times if it is not member for ms in times[it]), reverse=True)
+                floor_ms = next(iter(others[limit:]), 0) if several else None
+                cursor = after.in_index_of(member.listed_as) if after else None
+                found = selection.search(db, query, stall_ms, limit, cursor, floor_ms)
+                times[member] = [at.created_ms for at in found]
+                return found
+
+            return await _ask(member, search, query)
 
         found = await self._team.each(find, query)
         places = sorted(
@@ -119,13 +131,14 @@ class Search:
             return await (await member.store()).use_index(sessions.coverage)
 
         team = self._team
-        each = await team.each(of, query)
+        each, chosen = await team.each(of, query), await team.chosen(query)
         missing = [
             member.listed_as
-            for member in await team.chosen(query)
+            for member in chosen
             if member.listed_as and (member.listed_as in team.unread or not each[member].listed_ms)
         ]
-        return Coverage.of_all(each.values(), missing)
+        only = [member.listed_as for member in chosen] if len(chosen) < len(team.members) else []
+        return Coverage.of_all(each.values(), missing, only)
 
 
 async def _ask(
@@ -139,7 +152,7 @@ async def _ask(
 
     def answer(db: Connection) -> list[T]:
         # What a running sync has added since the indexing is not waited for; a new index, after damage, is.
-        if indexed_at != store.openings and texts.pending(db):
+        if indexed_at != store.openings and (texts.pending(db) or signals.to_review(db)):
             return []
         return [work(db, query, member.options.stall_ms, *args, **kwargs)]
 

@@ -18,6 +18,11 @@ _REASON_SOURCES = {
     "message": later("From the agent's last message."),
     "step": later("From the step's error field."),
     "step_text": later("From the step's text, so only suspected."),
+    "conflict": later("The report's figure, and what the data gives."),
+    "unfounded": later("No result has these figures, and the last query gave no data."),
+    "apology": later("From the answer."),
+    "disputed": later("From the next question."),
+    "rated_bad": later("From your rating."),
 }
 
 
@@ -101,6 +106,7 @@ def bug_report(trace: Trace, agent_name: str, account: Account | None) -> str:
     began = clock.local(task.began_ms).isoformat(" ", "seconds") if task.began_ms else ""
     fields = [
         (_("Task"), str(task.ref)),
+        (_("User"), task.user),
         (_("Agent"), f"{task.agent_id} {agent_name}".strip()),
         (_("State"), state_look(task.state).word),
         (_("Started"), began),

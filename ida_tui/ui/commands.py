@@ -3,7 +3,7 @@
 from typing import Any
 
 from ida_tui.i18n import later
-from ida_tui.ui.actions import everywhere, sharing, tasks
+from ida_tui.ui.actions import everywhere, sharing, stats, tasks
 from ida_tui.ui.browse.screen import BrowseScreen
 from ida_tui.ui.browse.tags import TagPicker
 from ida_tui.ui.dialogs.base import Dialog, Form
@@ -12,6 +12,7 @@ from ida_tui.ui.dialogs.help import MOVING, PANES, help_page, palette
 from ida_tui.ui.dialogs.page import Page
 from ida_tui.ui.dialogs.picker import Picker
 from ida_tui.ui.dialogs.welcome import WelcomePage
+from ida_tui.ui.failures.screen import FailuresScreen
 from ida_tui.ui.keyboard import Command, CommandGroup
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.reader import evidence
@@ -71,9 +72,15 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("user", "U", "Choose whose sessions to show…", BrowseScreen.pick_user,
                 hint="user", hint_when=lambda it: not it.reader.is_current),
     ]),
+    CommandGroup(FailuresScreen, later("Failures"), [
+        Command("doubtful", "d", "Doubtful answers, recovered errors, or failures", FailuresScreen.next_view,
+                hint="doubtful/recovered"),
+    ]),
     CommandGroup(StatsScreen, later("Stats"), [
         Command("earlier_day", "left", "Earlier day", lambda it: it.chart.move(-1), hint="earlier"),
         Command("later_day", "right", "Later day", lambda it: it.chart.move(1), hint="later"),
+        Command("day_tasks", "enter", "The chosen day's tasks", stats.open_day, StatsScreen.is_on_a_day, hint="day's tasks"),
+        Command("digest", "d", "Digest: this period beside the one before", stats.show_digest, hint="digest"),
     ]),
     CommandGroup(Reader, _READING, where=lambda it: len(it.tabs) > 1, commands=[
         Command("next_tab", "]", "Next tab", lambda it: it.next_tab(1), Reader.is_open,
@@ -131,6 +138,7 @@ COMMANDS: list[CommandGroup[Any]] = [
                 hint="resolve", hint_when=_in_failures),
         Command("note", "a", "Add a note…", tasks.add_note, lambda it: it.subject.is_current,
                 hint="note", hint_when=_in_failures),
+        Command("rate", "L", "Rate the answer…", tasks.rate, lambda it: it.subject.is_one_task),
         Command("undo", "u", "Undo a mark or a note", tasks.undo),
     ]),
     CommandGroup(MainScreen, PANES, [
@@ -180,6 +188,10 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("narrow", "/", "Narrow the list", lambda it: it.set_focus(it.box)),
     ]),
     CommandGroup(TagPicker, "", [Command("tick", "space", "Tick or untick the tag", TagPicker.tick)]),
+    CommandGroup(stats.DigestPage, "", [
+        Command("copy", "y", "Copy as Markdown", lambda it: it.copy()),
+        Command("save", "s", "Save as a file…", lambda it: it.save()),
+    ]),
     CommandGroup(Page, "", [Command("leave", "enter,q,?", "Close", Page.close)]),
     CommandGroup(Dialog, "", [Command("close", "escape", "Close", Dialog.close)]),
     CommandGroup(WelcomePage, "", [

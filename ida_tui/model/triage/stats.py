@@ -49,12 +49,24 @@ class Bucket(NamedTuple):
     durations_ms: list[int]
 
 
+class Counted(NamedTuple):
+    """What one index has to say."""
+
+    buckets: list[Bucket]
+    agent_names: Mapping[str, str]
+    slowest: list[Task]
+    doubtful: int
+    recovered: int
+
+
 @dataclass(frozen=True, slots=True)
 class Stats:
     total: Tally
     days: list[tuple[date, Tally]]  # oldest first, with no day left out
     agents: list[AgentStats]
     slowest: list[Task]
+    doubtful: int = 0  # of the tasks that did not fail
+    recovered: int = 0
 
 
 def percentile(ordered: Sequence[int], percent: int) -> int | None:
@@ -62,7 +74,11 @@ def percentile(ordered: Sequence[int], percent: int) -> int | None:
     return ordered[math.ceil(len(ordered) * percent / 100) - 1] if ordered else None
 
 
-def summarise(buckets: Sequence[Bucket], agent_names: Mapping[str, str], slowest: list[Task]) -> Stats:
+def summarise(parts: Sequence[Counted]) -> Stats:
+    buckets = [bucket for part in parts for bucket in part.buckets]
+    agent_names = {key: name for part in parts for key, name in part.agent_names.items()}
+    slowest = sorted((task for part in parts for task in part.slowest), key=lambda it: -(it.duration_ms or 0))
+    doubtful, recovered = sum(part.doubtful for part in parts), sum(part.recovered for part in parts)
     agents = []
     for agent_id in {bucket.agent_id for bucket in buckets}:
         own = [bucket for bucket in buckets if bucket.agent_id == agent_id]
@@ -70,7 +86,7 @@ def summarise(buckets: Sequence[Bucket], agent_names: Mapping[str, str], slowest
         p50, p95 = percentile(durations, 50), percentile(durations, 95)
         agents.append(AgentStats(agent_id, agent_names.get(agent_id, ""), _tally(own), p50, p95))
     agents.sort(key=lambda agent: (-agent.tally.tasks, agent.id))
-    return Stats(_tally(buckets), _by_day(buckets), agents, slowest)
+    return Stats(_tally(buckets), _by_day(buckets), agents, slowest[:SLOWEST], doubtful, recovered)
 
 
 def _tally(buckets: Sequence[Bucket]) -> Tally:

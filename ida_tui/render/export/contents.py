@@ -4,7 +4,7 @@ from ida_tui.history.bundle import Bundle
 from ida_tui.i18n import _, later, plural
 from ida_tui.model.traces.steps import Step
 from ida_tui.model.traces.trace import Trace
-from ida_tui.render.labels import duration, moment
+from ida_tui.render.labels import annotation_words, duration, moment
 from ida_tui.render.sections import Label, Plain, Section
 from ida_tui.render.step_detail import StepMark, step_marks
 from ida_tui.render.task_detail import answer_sections, diagnosis_sections, task_facts
@@ -46,13 +46,23 @@ def title(bundle: Bundle) -> str:
 def session_facts(bundle: Bundle) -> str:
     session = bundle.session
     count = "" if bundle.task_id else plural("{n} task", "{n} tasks", len(bundle.traces))
-    facts = _("Session {id}", id=session.id), session.agent_name, *session.tags, count, bundle.label
+    facts = (
+        session.id and _("Session {id}", id=session.id),
+        session.agent_name,
+        *session.tags,
+        count,
+        bundle.label,
+    )
     return " · ".join(filter(None, facts))
 
 
 def session_link(bundle: Bundle) -> str:
     account, session = bundle.account, bundle.session
-    return account.session_url(session.id, session.agent_id) if account and not bundle.label else ""
+    return (
+        account.session_url(session.id, session.agent_id)
+        if account and session.id and not bundle.label
+        else ""
+    )
 
 
 def turn_facts(trace: Trace) -> str:
@@ -71,9 +81,8 @@ def outcome(bundle: Bundle, trace: Trace) -> list[Section]:
         sections.insert(
             0, Plain(_("Gone: the server no longer has this task. This is the archive's copy."), "warning")
         )
-    marks = {"resolved": _("Marked resolved."), "reopened": _("Reopened.")}
     notes = [
-        Plain(f"{moment(note.made_ms)}  {marks.get(note.kind, note.text)}")
+        Plain(f"{moment(note.made_ms)}  {annotation_words(note)}")
         for note in bundle.notes
         if trace.task.ref in note.tasks
     ]

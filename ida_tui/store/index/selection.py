@@ -1,31 +1,25 @@
-"""Questions put to all archived tasks at once: search, failures and stats."""
+"""Questions put to all archived tasks at once: search and stats."""
 
 import json
 import zlib
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from ida_tui.model.clock import now_ms
 from ida_tui.model.queries.passages import Hit
 from ida_tui.model.queries.query import Query
-from ida_tui.model.task import Task, TaskRef
+from ida_tui.model.task import TaskRef
 from ida_tui.model.text.folding import fold
-from ida_tui.model.triage.diagnosis import Diagnosis
-from ida_tui.model.triage.groups import Failure
-from ida_tui.model.triage.stats import SLOWEST, Bucket
+from ida_tui.model.triage.stats import SLOWEST, Bucket, Counted
 from ida_tui.store.archive.entries import unpack
 from ida_tui.store.index import sessions
-from ida_tui.store.index.grams import match_expression
-from ida_tui.store.index.schema import IndexDamaged, check_seal
+from ida_tui.store.index.conditions import DOUBTFUL, KIND, RECOVERED, SESSION_NAME, Where
+from ida_tui.store.index.conditions import where as _where
+from ida_tui.store.index.schema import IndexDamaged
 from ida_tui.store.index.tasks import TASK_COLUMNS, TASK_WIDTH, task_of
 from ida_tui.store.index.texts import PASSAGE_BREAK
 
 _BEFORE_HIT, _SNIPPET = 24, 160
 _SCANNED_FIRST = 300
-_KIND = """CASE t.kind WHEN 'running'
-    THEN CASE WHEN coalesce(t.started_ms, t.created_ms) BETWEEN 1 AND :stalled_before THEN 'stalled' ELSE '' END
-    ELSE t.kind END"""
-_SESSION_NAME = "coalesce((SELECT name FROM sessions WHERE id = t.session_id), '')"
 
 
 class Cursor(NamedTuple):
@@ -35,39 +29,13 @@ class Cursor(NamedTuple):
     key: int
 
 
-class Where(NamedTuple):
-    sql: str
-    values: dict[str, Any]
-
-
-def _where(db: Connection, query: Query, stall_ms: int, *, indexed: bool = True) -> Where:
-    values: dict[str, Any] = {"stalled_before": now_ms() - stall_ms - 1}
-    conditions = ["t.traced = 1", "t.gone > 0" if query.wants_gone else "t.gone = 0"]
-    if query.since_ms is not None or query.until_ms is not None:
-        conditions.append("t.created_ms >= :since AND t.created_ms < :until")
-        values |= {"since": query.since_ms or 1, "until": 2**62 if query.until_ms is None else query.until_ms}
-    if query.statuses:
-        db.create_function("has_status", 2, lambda state, kind: query.accepts_status(state, kind or None))
-        conditions.append(f"has_status(t.state, {_KIND})")
-    if query.describes_sessions:
-        conditions.append(
-            f"+t.session_id IN (SELECT id FROM sessions WHERE {sessions.accept_traits(db, query)})"
-        )
-    words = [fold(word) for word in query.words]
-    if indexed and (expression := match_expression(words)):
-        conditions.append("+t.key IN (SELECT rowid FROM grams WHERE grams MATCH :grams)")
-        values["grams"] = expression
-    if words:  # the index only narrows; this decides
-        holds = " AND ".join(f"instr(folded, :word{n})" for n in range(len(words)))
-        conditions.append(f"EXISTS (SELECT 1 FROM texts WHERE texts.key = t.key AND {holds})")
-        values |= {f"word{n}": word for n, word in enumerate(words)}
-    return Where(" AND ".join(conditions), values)
-
-
 def search(
-    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None, indexes: int = 1
+    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None, floor_ms: int | None = None
 ) -> list[Cursor]:
-    """Newest first, and one past the limit if there is more. The question goes to this many `indexes`."""
+    """Newest first, and one past the limit if there is more.
+
+    Among several indexes, `floor_ms` is the time below which the others have already filled the page.
+    """
     created, key = after or (2**62, 0)
 
     def newest(where: Where, since: int) -> list[Any]:
@@ -80,10 +48,12 @@ def search(
 
     # A common word fills a page from the newest few tasks sooner than the index can list all that hold it.
     sql = "SELECT created_ms FROM tasks WHERE created_ms <= ? ORDER BY created_ms DESC LIMIT 1 OFFSET ?"
-    scanned = _SCANNED_FIRST // indexes
-    edge = db.execute(sql, (created, scanned)).fetchone() if query.words and scanned > limit else None
-    rows = newest(_where(db, query, stall_ms, indexed=False), edge[0]) if edge else []
-    if len(rows) <= limit:
+    scanned = _SCANNED_FIRST if floor_ms is None else 2 * limit
+    edge = db.execute(sql, (created, min(scanned, 2**62))).fetchone() if query.words else None
+    if floor_ms is not None:
+        few = floor_ms > 0 and (edge is None or edge[0] < floor_ms)
+        rows = newest(_where(db, query, stall_ms, indexed=not few), floor_ms - 1)
+    elif len(rows := newest(_where(db, query, stall_ms, indexed=False), edge[0]) if edge else []) <= limit:
         rows = newest(_where(db, query, stall_ms), -1)
     return list(map(Cursor._make, rows))
 
@@ -91,10 +61,14 @@ def search(
 def hits(db: Connection, query: Query, found: list[Cursor]) -> dict[Cursor, Hit]:
     """Without any that has been deleted since it was found."""
     word, made = fold(query.words[0]) if query.words else "", {}
-    sql = f"SELECT {TASK_COLUMNS}, {_SESSION_NAME} FROM tasks t WHERE t.created_ms = ? AND t.key = ?"
+    sql = f"SELECT {TASK_COLUMNS}, {SESSION_NAME} FROM tasks t WHERE t.created_ms = ? AND t.key = ?"
     for place in found:
         if row := db.execute(sql, place).fetchone():
-            made[place] = Hit(task_of(row), row[TASK_WIDTH], *_snippet(db, place.key, word))
+            task, session_name = task_of(row), row[TASK_WIDTH]
+            if note := query.noted.words.get(word, {}).get(task.ref):
+                made[place] = Hit(task, session_name, "note", "", _around(note, fold(note).index(word), word))
+            else:
+                made[place] = Hit(task, session_name, *_snippet(db, place.key, word))
     return made
 
 
@@ -117,33 +91,18 @@ def _snippet(db: Connection, key: int, word: str) -> tuple[str, str, str]:
         if at < len(text):
             if fold(text[at : at + len(word)]) != word:
                 raise IndexDamaged
-            start = max(0, at - _BEFORE_HIT)
-            end = start + _SNIPPET + len(word)
-            snippet = " ".join(text[start:end].split())
-            return where, step_key, ("…" if start else "") + snippet + ("…" if end < len(text) else "")
+            return where, step_key, _around(text, at, word)
         at -= len(text) + len(PASSAGE_BREAK)
     return "question", "", ""
 
 
-def failures(db: Connection, query: Query, stall_ms: int) -> list[Failure]:
-    where, agents = _where(db, query, stall_ms), sessions.agent_names(db)
-    rows = db.execute(
-        f"""SELECT {TASK_COLUMNS}, {_KIND}, {_SESSION_NAME}, t.diagnosis_seal, t.diagnosis
-        FROM tasks t INDEXED BY tasks_by_kind
-        WHERE t.kind > '' AND {_KIND} != '' AND t.diagnosis NOT NULL AND {where.sql}""",
-        where.values,
-    )
-    found = []
-    for row in rows:
-        task, (kind, session_name, sealed, stored) = task_of(row), row[TASK_WIDTH:]
-        check_seal([stored], sealed)
-        masked, *diagnosis = json.loads(stored)
-        agent = agents.get(task.agent_id, task.agent_id)
-        found.append(Failure(task, kind, Diagnosis(*diagnosis), masked, agent, session_name))
-    return found
+def _around(text: str, at: int, word: str) -> str:
+    start = max(0, at - _BEFORE_HIT)
+    end = start + _SNIPPET + len(word)
+    return ("…" if start else "") + " ".join(text[start:end].split()) + ("…" if end < len(text) else "")
 
 
-def stats(db: Connection, query: Query, stall_ms: int) -> tuple[list[Bucket], dict[str, str], list[Task]]:
+def stats(db: Connection, query: Query, stall_ms: int) -> Counted:
     where = _where(db, query, stall_ms)
     figures = """count(*), json_group_array(t.created_ms) FILTER (WHERE t.created_ms),
         json_group_array(t.duration_ms) FILTER (WHERE t.duration_ms IS NOT NULL)
@@ -151,7 +110,7 @@ def stats(db: Connection, query: Query, stall_ms: int) -> tuple[list[Bucket], di
     # Apart from the few that run, tasks are grouped in the index's own order, with no sorting.
     rows = db.execute(
         f"""SELECT t.agent_id, t.kind, {figures} WHERE t.kind != 'running' AND {where.sql} GROUP BY t.kind, t.agent_id
-        UNION ALL SELECT t.agent_id, {_KIND}, {figures} WHERE t.kind = 'running' AND {where.sql} GROUP BY 2, 1""",
+        UNION ALL SELECT t.agent_id, {KIND}, {figures} WHERE t.kind = 'running' AND {where.sql} GROUP BY 2, 1""",
         where.values,
     )
     buckets = [
@@ -163,4 +122,10 @@ def stats(db: Connection, query: Query, stall_ms: int) -> tuple[list[Bucket], di
         WHERE t.duration_ms >= 0 AND {where.sql} ORDER BY t.duration_ms DESC LIMIT {SLOWEST}""",
         where.values,
     )
-    return buckets, sessions.agent_names(db), [task_of(row) for row in slowest]
+    doubtful, recovered = (
+        db.execute(
+            f"SELECT count(*) FROM tasks t NOT INDEXED WHERE {sign} AND {where.sql}", where.values
+        ).fetchone()[0]
+        for sign in (DOUBTFUL, RECOVERED)
+    )
+    return Counted(buckets, sessions.agent_names(db), [task_of(row) for row in slowest], doubtful, recovered)
