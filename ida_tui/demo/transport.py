@@ -66,7 +66,10 @@ class Listener:
 
     def _accept(self) -> None:
         while True:
-            connection, _ = self._socket.accept()
+            try:
+                connection, _ = self._socket.accept()
+            except ConnectionError:  # how Windows and macOS report a client that left while it waited
+                continue
             if self._closing:
                 connection.close()
                 return

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ida_tui.i18n import _, plural
 from ida_tui.model.asking import Repeat, Retry, Switches, Turn
+from ida_tui.model.task import TaskRef
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.labels import state_look
 
@@ -40,12 +41,24 @@ def turn_words(turn: Turn) -> str:
     return _("The question was not sent. {cause}", cause=cause).strip()
 
 
+def left_running_words(ref: TaskRef) -> str:
+    return _("Task {task} goes on running. To read it: ida-tui show {task}", task=ref)
+
+
+def link_words(link: Retry, ref: TaskRef, key: str) -> str:
+    if ref == link.task:
+        return _("A retry of {task}. {key} compares them.", task=link.original, key=key)
+    return _("Retried as {task}. {key} compares them.", task=link.task, key=key)
+
+
 def turn_advice(turn: Turn) -> str:
     error = turn.error
     if error is None:
         return ""
     advice = error.advice
-    if turn.stage in ("unsettled", "lost"):  # the error's own advice may be to try again
+    if turn.trace:  # the error's own advice may be to try again
+        advice = _("To read it later: ida-tui show {task}", task=turn.trace.task.ref)
+    elif turn.stage == "unsettled":
         advice = _("Look at the session before you send it again.")
     request = _("Request id: {id}", id=error.request_id) if error.request_id else ""
     return "\n".join(filter(None, (advice, request)))

@@ -1,6 +1,7 @@
 """The three panes side by side, and the filters of the session list."""
 
 from functools import partial
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -8,6 +9,7 @@ from textual.containers import Horizontal, Vertical
 from ida_tui.config.address import Place
 from ida_tui.i18n import _
 from ida_tui.model.queries.query import Query
+from ida_tui.model.task import TaskRef
 from ida_tui.ui.browse.session_pane import SessionPane
 from ida_tui.ui.browse.tags import TagPicker
 from ida_tui.ui.browse.task_pane import TaskPane
@@ -17,12 +19,13 @@ from ida_tui.ui.reader.screens import READING_HINTS
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.browse import BrowseState
+from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.state.subject import Subject
 from ida_tui.ui.widgets.pane import Pane
 
 
 class BrowseScreen(MainScreen):
-    FIRST_HINTS = ("enter", "back", "find", "user", "tags", "filters", *READING_HINTS)
+    FIRST_HINTS = ("enter", "back", "find", "user", "tags", "filters", "select", *READING_HINTS)
 
     loader: BrowseState
 
@@ -46,6 +49,14 @@ class BrowseScreen(MainScreen):
         else:
             self.loader.load()
 
+    def show_task(self, ref: TaskRef) -> None:
+        if ref.session_id == self.loader.tasks.session_id:
+            self.loader.tasks.select(ref)
+            self.loader.catch_up()
+        else:
+            self.loader.open(*ref)
+        self.go_to(self.reader)
+
     def catch_up(self) -> None:
         self.loader.catch_up()
 
@@ -65,11 +76,19 @@ class BrowseScreen(MainScreen):
     @property
     def subject(self) -> Subject:
         session = self.sessions.rows.current
+        if self.focused is self.sessions.view and session:
+            marked = list(self.sessions.rows.marked.values())
+            return Subject(None, self.loader.tasks.session_id, session.agent_id, sessions=marked)
         rows = self.tasks.rows if self.focused is self.tasks.view else None
         task = Subject.of(self.loader.reading.task if self.pane is self.reader else None).task
         task = Subject.of(rows.current).task if rows else task
         agent_id = (task and task.agent_id) or (session.agent_id if session else "")
         return Subject(task, self.loader.tasks.session_id, agent_id, rows)
+
+    @property
+    def selectable(self) -> ItemList[Any] | None:
+        on_session = self.focused is self.sessions.view and self.subject.session_id
+        return self.sessions.rows if on_session else super().selectable
 
     def pick_tags(self) -> None:
         sessions = self.loader.sessions

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
+from ida_tui.model.asking import Turn
 from ida_tui.model.errors import IdaError
 from ida_tui.model.task import Task, TaskRef
 from ida_tui.model.traces.trace import Trace
@@ -47,6 +48,10 @@ class CursorMoved(Change):
     """By the user's doing, not because the items changed."""
 
 
+class MarksCleared(Change):
+    """The rows are no longer selected."""
+
+
 class Scrolled(Change):
     """Other items are on screen."""
 
@@ -60,6 +65,11 @@ class TasksListed(Change):
 class TaskRead(Change):
     task: Task  # as its trace describes it, which is more than a listing does
     finished: bool  # no request for it is outstanding
+
+
+@dataclass
+class QuestionAccepted(Change):
+    task: Task
 
 
 # Sent by the app's state, to every screen.
@@ -84,6 +94,11 @@ class TaskHidden(Change):
 @dataclass
 class TaskCancelled(Change):
     trace: Trace  # as read afterwards
+
+
+@dataclass
+class TaskGrew(Change):
+    turn: Turn  # of a task that was asked for in this run
 
 
 @dataclass

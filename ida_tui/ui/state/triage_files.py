@@ -23,7 +23,7 @@ class WrittenDigest(NamedTuple):
         destination = await asyncio.to_thread(Destination.of, typed)
         name = format_for(destination.file_name, chosen, DIGEST_FORMATS).name
         content = self.page if name == "html" else self.markdown
-        return Export(destination.named(f"ida-digest.{name}").absolute(), content.encode(), "")
+        return Export.of_file(destination.named(f"ida-digest.{name}").absolute(), content.encode())
 
 
 async def write_digest(context: Context, query: Query) -> WrittenDigest:
@@ -41,4 +41,4 @@ async def group_export(context: Context, group: Group, typed: str, chosen: Forma
         [each.task.ref for each in group.failures], group_title(group)
     )
     path = destination.named(f"ida-cause-{group.id}.{format.name}").absolute()
-    return Export(path, await asyncio.to_thread(format.write, bundle, Wishes()), "")
+    return Export.of_file(path, await asyncio.to_thread(format.write, bundle, Wishes()))
