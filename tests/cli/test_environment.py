@@ -1,7 +1,8 @@
 """Proxies, certificates, addresses, pipes and signals."""
 
-import signal
+import ctypes
 import ssl
+import sys
 import threading
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -82,13 +83,17 @@ def test_a_socks_proxy_that_closes_or_speaks_http_is_named(process, answer):
 
 def test_a_company_ca(process, relay, tmp_path):
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1").configure_cert(context)
+    own = authority.issue_cert("localhost").private_key_and_cert_chain_pem
+    (tmp_path / "chain.pem").write_bytes(own.bytes() + authority.cert_pem.bytes())
+    context.load_cert_chain(tmp_path / "chain.pem")
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    host = relay(context)
+    host = relay(context).replace("127.0.0.1", "localhost")
     assert (
         "✗ TLS              The TLS certificate of HOST is not trusted"
         in process("doctor", IDA_DOMAIN=host).out
     )
+    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        pytest.xfail("Wine 8 refuses the call by which truststore adds a CA")
     assert (
         len(process("sessions", "--json", IDA_DOMAIN=host, SSL_CERT_FILE=str(tmp_path / "ca.pem")).rows) == 3
     )
@@ -126,11 +131,11 @@ def test_rows_stream_and_a_closed_pipe_ends_quietly(start, server):
 
 
 @pytest.mark.parametrize("command", ["sessions", "sync"])
-def test_ctrl_c_ends_quietly(start, finish, server, command):
+def test_ctrl_c_ends_quietly(start, finish, ctrl_c, server, command):
     gate = server.hold("sessionList")
     running = start(command)
     assert gate.arrived.wait(60)
-    running.send_signal(signal.SIGINT)
+    ctrl_c(running)
     result = finish(running)
     assert (result.code, result.err.strip()) == (130, "")
 

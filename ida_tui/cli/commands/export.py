@@ -1,7 +1,6 @@
 """`ida-tui export`."""
 
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -135,8 +134,7 @@ class _Writer:
         bundles = self._counted(given)
         if destination is None:
             for each in bundles:
-                sys.stdout.buffer.write(each.content)
-                sys.stdout.flush()
+                output.write_bytes(each.content)
         elif destination.is_folder:
             for each in bundles:
                 make_private_folder(destination.path)
