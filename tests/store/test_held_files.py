@@ -122,7 +122,7 @@ async def test_notes_of_0_1_that_cannot_be_moved_yet_are_not_left_behind(serve, 
     account = with_token(server, server.issue_token("demo", claims="shared"))
     with open_elsewhere(*folders.data.glob("*.notes.sqlite")):
         async with connect(server, account) as history:
-            await history.notes.add(await history.tasks.get("5"), "new", on_group=False)
+            await history.notes.add(await history.tasks.get("5"), "new")
     assert [note.text for note in await connect(server, account).notes.all()] == ["", "已核对", "new"]
 
 
