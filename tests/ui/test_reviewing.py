@@ -128,7 +128,7 @@ async def test_y_copies_what_is_in_focus(reading):
 
 async def test_a_large_copy_claims_no_receipt_and_points_to_saving(reading):
     async with reading(task(1, report=shapes.markdown_report(200_000))) as ui:
-        await ui.sees("O outline")
+        await ui.sees("销售额按区域拆分")
         await ui.press("y")
         await ui.sees("Sent to the terminal's clipboard", "s saves a file")
 
