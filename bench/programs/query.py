@@ -9,7 +9,7 @@ import pydantic_core  # noqa: F401  (the product loads it on first use, which is
 from ida_tui.history.search import PAGE
 from ida_tui.model.queries.query import Query
 from ida_tui.model.triage.groups import DEFAULT_STALL_MS
-from ida_tui.store.index import selection
+from ida_tui.store.index import task_queries
 
 if __name__ == "__main__":
     way, path, word = sys.argv[1:]
@@ -17,7 +17,9 @@ if __name__ == "__main__":
     began = time.perf_counter()
     if way == "index":
         query = Query.parse(word)
-        hits = selection.hits(db, query, selection.search(db, query, DEFAULT_STALL_MS, PAGE, None)[:PAGE])
+        hits = task_queries.hits(
+            db, query, task_queries.search(db, query, DEFAULT_STALL_MS, PAGE, None)[:PAGE]
+        )
     else:
         hits = db.execute("SELECT key FROM texts WHERE instr(folded, ?)", (word,)).fetchall()
     print(time.perf_counter() - began, len(hits))

@@ -65,7 +65,7 @@ class Run:
         """The chosen account's. A pasted `link` has a say in which that is."""
         if self._demo:
             return self._history(*self._start_demo(), stalled_minutes)
-        from ida_tui.config.choosing import choose_account
+        from ida_tui.config.account_choice import choose_account
 
         account = self.signed_in or choose_account(self.settings, os.environ, self.profile, link)
         return self._history(account, self.user_folders, stalled_minutes)

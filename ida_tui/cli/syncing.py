@@ -8,9 +8,9 @@ from typing import NamedTuple
 import click
 
 from ida_tui.cli import output
+from ida_tui.cli.open_history import perform, say_missing, whose
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import shortened
-from ida_tui.cli.working import perform, say_missing, whose
 from ida_tui.history.core import History
 from ida_tui.history.sync_progress import SyncProgress
 from ida_tui.i18n import _, plural

@@ -48,7 +48,7 @@ def padded(text: str, width: int, *, right: bool = False) -> str:
     return space + text if right else text + space
 
 
-class Table:
+class PrintedTable:
     """Columns widen when later rows need it, and never narrow unless room is short."""
 
     def __init__(self, *columns: Column) -> None:

@@ -15,7 +15,7 @@ from ida_tui.model.queries.passages import Hit
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task, TaskRef
 from ida_tui.store import reading
-from ida_tui.store.index import selection, sessions, signals, texts
+from ida_tui.store.index import sessions, signals, task_queries, texts
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -31,9 +31,9 @@ class HitPlace(NamedTuple):
     user: str
     key: int
 
-    def in_index_of(self, user: str) -> selection.Cursor:
+    def in_index_of(self, user: str) -> task_queries.Cursor:
         key = self.key if user == self.user else _PAST_EVERY_KEY if user < self.user else 0
-        return selection.Cursor(self.created_ms, key)
+        return task_queries.Cursor(self.created_ms, key)
 
 
 class HitPage(NamedTuple):
@@ -84,7 +84,7 @@ class Search:
         async def every(member: Access) -> list[TaskRef]:
             return await (await member.store()).use(reading.every_record)
 
-        found = await (self._team.each(every) if query is None else self.ask(selection.matching, query))
+        found = await (self._team.each(every) if query is None else self.ask(task_queries.matching, query))
         for member, refs in found.items():
             self._team.note_owner(member, (ref.session_id for ref in refs))
         return [ref for refs in found.values() for ref in refs]
@@ -94,13 +94,13 @@ class Search:
         query = await self._prepared(query)
         several, times = len(await self._team.chosen(query)) > 1, dict[Access, list[int]]()
 
-        async def find(member: Access) -> list[selection.Cursor]:
-            def search(db: Connection, query: Query, stall_ms: int) -> list[selection.Cursor]:
+        async def find(member: Access) -> list[task_queries.Cursor]:
+            def search(db: Connection, query: Query, stall_ms: int) -> list[task_queries.Cursor]:
                 """A team's indexes are asked in turn, on one thread, so each can skip what is too old by now."""
                 others = sorted((ms for it in times if it is not member for ms in times[it]), reverse=True)
                 floor_ms = next(iter(others[limit:]), 0) if several else None
                 cursor = after.in_index_of(member.listed_as) if after else None
-                found = selection.search(db, query, stall_ms, limit, cursor, floor_ms)
+                found = task_queries.search(db, query, stall_ms, limit, cursor, floor_ms)
                 times[member] = [at.created_ms for at in found]
                 return found
 
@@ -116,7 +116,7 @@ class Search:
         async def make(member: Access) -> dict[HitPlace, Hit]:
             user = member.listed_as
             own = [place.in_index_of(user) for place in page if place.user == user]
-            made = await member.archived.store.use_index(selection.hits, query, own) if own else {}
+            made = await member.archived.store.use_index(task_queries.hits, query, own) if own else {}
             self._team.note_owner(member, (hit.task.session_id for hit in made.values()))
             return {
                 HitPlace(at.created_ms, user, at.key): hit._replace(task=owned(hit.task, member))

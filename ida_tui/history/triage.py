@@ -17,7 +17,7 @@ from ida_tui.model.triage.alerts import is_news, news_in
 from ida_tui.model.triage.annotations import rated
 from ida_tui.model.triage.groups import ANSWERED_KINDS, Group
 from ida_tui.model.triage.stats import Stats, summarise
-from ida_tui.store.index import failures, selection
+from ida_tui.store.index import failures, task_queries
 
 if TYPE_CHECKING:
     from ida_tui.model.triage.catalogue import Catalogue
@@ -93,7 +93,7 @@ class Triage:
         await self._notes.add_told(alert.name, alert.news)
 
     async def stats(self, query: Query) -> Stats:
-        each = await self._search.ask(selection.stats, query)
+        each = await self._search.ask(task_queries.stats, query)
         return summarise(
             [part._replace(slowest=[owned(t, member) for t in part.slowest]) for member, part in each.items()]
         )

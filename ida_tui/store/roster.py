@@ -10,7 +10,7 @@ from ida_tui.config.folders import Folders, make_private_folder, write_atomicall
 from ida_tui.store.owners import digest
 
 
-class Entry(NamedTuple):
+class RosterEntry(NamedTuple):
     user: str
     client_id: str
     profile: str
@@ -23,12 +23,12 @@ class Roster:
     def __init__(self, folders: Folders, account: Account) -> None:
         self._account, self._folder = account, folders.data / "teams" / digest(account)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[RosterEntry]:
         """This account's. A profile keeps them when its client id is replaced."""
         account, found = self._account, []
         for path in self._folder.glob("*.json"):
             with suppress(OSError, ValueError, TypeError):
-                found.append(Entry(**json.loads(path.read_bytes())))
+                found.append(RosterEntry(**json.loads(path.read_bytes())))
         return sorted(
             entry
             for entry in found
@@ -36,7 +36,7 @@ class Roster:
         )
 
     def put(self, user: str, *, unread: bool = False) -> None:
-        entry = Entry(user, self._account.client_id, self._account.profile, unread)
+        entry = RosterEntry(user, self._account.client_id, self._account.profile, unread)
         with suppress(OSError):  # then the archive cannot be written either, and that is reported
             make_private_folder(self._folder)
             write_atomically(self._path(entry), json.dumps(entry._asdict()).encode())
@@ -46,5 +46,5 @@ class Roster:
             if entry.user == user:
                 self._path(entry).unlink(missing_ok=True)
 
-    def _path(self, entry: Entry) -> Path:
+    def _path(self, entry: RosterEntry) -> Path:
         return self._folder / f"{digest(self._account, entry.client_id, entry.user)}.json"

@@ -16,7 +16,7 @@ from ida_tui.store.index import sessions, tasks
 from ida_tui.store.open_files import OpenFiles
 
 
-class Kept(NamedTuple):
+class KeptRecord(NamedTuple):
     record: Record  # what was given, joined with what the archive had
     change: int
     is_news: bool
@@ -64,7 +64,7 @@ def keep_listed(files: OpenFiles, listed: Mapping[TaskRef, Json]) -> None:
                     archive.put(Key(Kind.LISTED, *ref), task)
 
 
-def keep_records(files: OpenFiles, records: Iterable[Record], *, served: bool = True) -> list[Kept]:
+def keep_records(files: OpenFiles, records: Iterable[Record], *, served: bool = True) -> list[KeptRecord]:
     """Hidden tasks are left out. `served` records have just come from the server, so they are not gone."""
     archive, kept = files.archive, []
     with archive.writing():
@@ -84,7 +84,7 @@ def keep_records(files: OpenFiles, records: Iterable[Record], *, served: bool = 
             if served and archive.remove(Key(Kind.GONE, *given.ref)):
                 _doubt(archive, given.session_id)
             kept.append(
-                Kept(
+                KeptRecord(
                     record, change, record != held, tasks.is_gone(files.index, given.ref._replace(task_id=""))
                 )
             )

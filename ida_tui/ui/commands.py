@@ -11,7 +11,7 @@ from ida_tui.ui.dialogs.base import Dialog, Form
 from ida_tui.ui.dialogs.composer import Composer
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.dialogs.help import MOVING, PANES, help_page, palette
-from ida_tui.ui.dialogs.page import Page
+from ida_tui.ui.dialogs.page import PageDialog
 from ida_tui.ui.dialogs.picker import Picker
 from ida_tui.ui.dialogs.welcome import WelcomePage
 from ida_tui.ui.failures.screen import FailuresScreen
@@ -23,7 +23,7 @@ from ida_tui.ui.reader.pane import Reader
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.stats.screen import StatsScreen
 from ida_tui.ui.widgets.document_view import DocumentView
-from ida_tui.ui.widgets.options import Options
+from ida_tui.ui.widgets.options import OptionRows
 from ida_tui.ui.widgets.search_box import SearchBox
 from ida_tui.ui.widgets.virtual_list import VirtualList
 
@@ -206,10 +206,10 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("suspend", "ctrl+z", "Suspend; the shell's fg resumes", lambda it: it.keyboard.suspend_to_shell()),
     ]),
     # Dialogs have no help and no palette, so their groups have no title.
-    CommandGroup(Options, "", [
+    CommandGroup(OptionRows, "", [
         Command("previous_option", "left", "Previous option", lambda it: it.move(-1)),
         Command("next_option", "right", "Next option", lambda it: it.move(1)),
-        Command("tick_option", "space", "Tick or untick the option", Options.tick),
+        Command("tick_option", "space", "Tick or untick the option", OptionRows.tick),
     ]),
     CommandGroup(Confirm, "", [
         Command("confirm", "y", "Confirm", lambda it: it.confirm()),
@@ -236,7 +236,7 @@ COMMANDS: list[CommandGroup[Any]] = [
         Command("copy", "y", "Copy as Markdown", lambda it: it.copy()),
         Command("save", "s", "Save as a file…", lambda it: it.save()),
     ]),
-    CommandGroup(Page, "", [Command("leave", "enter,q,?", "Close", Page.close)]),
+    CommandGroup(PageDialog, "", [Command("leave", "enter,q,?", "Close", PageDialog.close)]),
     CommandGroup(Dialog, "", [Command("close", "escape", "Close", Dialog.close)]),
     CommandGroup(WelcomePage, "", [
         Command("demo", "d", "Try the demo", lambda it: it.keyboard.exit("demo")),

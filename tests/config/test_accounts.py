@@ -1,8 +1,8 @@
 import pytest
 from keyring.errors import KeyringLocked
 
+from ida_tui.config.account_choice import choose_account
 from ida_tui.config.address import Address, Place
-from ida_tui.config.choosing import choose_account
 from ida_tui.config.secrets import remove_secret
 from ida_tui.config.settings import Profile, Settings
 from ida_tui.model.errors import ConfigError, NotConfigured, StorageError, UsageError

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ida_tui.cli import output
-from ida_tui.cli.table import Column, Table
+from ida_tui.cli.table import Column, PrintedTable
 from ida_tui.render.export.html import sections_html
 from ida_tui.render.export.inert_markdown import inert_markdown
 from ida_tui.render.labels import tidy_snippet
@@ -279,7 +279,7 @@ def test_a_markdown_export_leaves_code_and_ordinary_reports_alone():
 
 
 def test_a_piped_table_is_text_with_one_row_to_a_line(capsys):
-    Table(Column("a"), Column("b")).write([['=HYPERLINK("x")', "-3"], ['"a', "b\nc"], ["d", 'e"']])
+    PrintedTable(Column("a"), Column("b")).write([['=HYPERLINK("x")', "-3"], ['"a', "b\nc"], ["d", 'e"']])
     output.write_fields([["@f\tg", "h"]])
     rows = list(csv.reader(capsys.readouterr().out.splitlines(), delimiter="\t"))
     assert rows == [['\'=HYPERLINK("x")', "-3"], ['"a', "b c"], ["d", 'e"'], ["'@f g", "h"]]

@@ -9,12 +9,12 @@ from rich.cells import cell_len
 
 from ida_tui.model.text.folding import find_all
 from ida_tui.render.layout.copying import copyables, visible_text
-from ida_tui.render.layout.document import Document, Place, Ref
+from ida_tui.render.layout.document import Document, Ref, TextPlace
 from ida_tui.render.layout.finding import Finder, count_matches
 from ida_tui.render.layout.printing import print_lines
 from ida_tui.render.layout.reading import Reading
 from ida_tui.render.layout.wrapping import wrap
-from ida_tui.render.markdown.parts import Part, all_blocks
+from ida_tui.render.markdown.parts import SectionPart, all_blocks
 from ida_tui.render.sections import Code, Label, Markdown, Plain
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -88,7 +88,7 @@ def screen(state):
 
 
 def whole_text(document):
-    return document.text_between(Place(), Place(len(document.parts)))
+    return document.text_between(TextPlace(), TextPlace(len(document.parts)))
 
 
 def letters(text):
@@ -98,13 +98,13 @@ def letters(text):
 @pytest.fixture
 def parsed(monkeypatch):
     """The size of each piece that gets parsed."""
-    sizes, blocks = [], Part.blocks
+    sizes, blocks = [], SectionPart.blocks
 
     def counted(part, piece):
         sizes.append(piece.end - piece.start)
         return blocks(part, piece)
 
-    monkeypatch.setattr(Part, "blocks", counted)
+    monkeypatch.setattr(SectionPart, "blocks", counted)
     return sizes
 
 
@@ -160,11 +160,13 @@ def test_the_count_is_that_of_the_visible_text(text, needle):
 @given(markdown, st.integers(1, 25), st.sampled_from([Markdown, Code]))
 def test_appending_gives_the_same_as_reading_afresh(text, step, kind):
     text *= 4
-    part = Part(kind(""), 16)
+    part = SectionPart(kind(""), 16)
     for end in range(step, len(text) + step, step):
         part = part.followed_by(kind(text[:end]))
         assert all(piece.start <= piece.end for piece in part.pieces)
-    grown, fresh = ("".join(block.text for block in all_blocks(p)) for p in (part, Part(kind(text), 16)))
+    grown, fresh = (
+        "".join(block.text for block in all_blocks(p)) for p in (part, SectionPart(kind(text), 16))
+    )
     assert re.findall("[销量华东]", grown) == re.findall("[销量华东]", fresh)
 
 
@@ -197,7 +199,7 @@ def test_only_what_is_on_screen_is_parsed(shape, parsed):
     sections = SHAPES[shape]
     state = reading(sections)
     assert "销量" in "".join(screen(state))
-    state.go_to(Place(len(sections)))
+    state.go_to(TextPlace(len(sections)))
     state.resize(55, 12)
     assert "终点" in visible_text(state.document, state.frame().rows)
     state.find("销量")

@@ -10,7 +10,7 @@ from ida_tui.model.queries.matching import Closeness, match_name, readings
 from ida_tui.model.queries.query import Query
 from ida_tui.model.wire.sessions import read_session
 from ida_tui.store import writing
-from ida_tui.store.index import selection, sessions
+from ida_tui.store.index import sessions, task_queries
 from ida_tui.store.store import Store
 from tests.history.doing import found, synced
 from tests.model.building import record
@@ -54,7 +54,7 @@ async def test_a_hit_says_where_it_is(serve, connect):
 
 @pytest.mark.parametrize("scanned_first", [20, 1000])
 async def test_search_finds_what_a_plain_scan_finds(store, monkeypatch, scanned_first):
-    monkeypatch.setattr("ida_tui.store.index.selection._SCANNED_FIRST", scanned_first)
+    monkeypatch.setattr("ida_tui.store.index.task_queries._SCANNED_FIRST", scanned_first)
     luck = random.Random(0)
 
     def text(most):
@@ -80,10 +80,10 @@ async def test_search_finds_what_a_plain_scan_finds(store, monkeypatch, scanned_
         )
         if any(not word.strip("\n") for word in words):
             continue
-        places = (await store.use_index(selection.search, Query(words), 0, 25, None))[:25]
+        places = (await store.use_index(task_queries.search, Query(words), 0, 25, None))[:25]
         if places:
-            places += await store.use_index(selection.search, Query(words), 0, 99, places[-1])
-        hits = (await store.use_index(selection.hits, Query(words), places)).values()
+            places += await store.use_index(task_queries.search, Query(words), 0, 99, places[-1])
+        hits = (await store.use_index(task_queries.hits, Query(words), places)).values()
         expected = [
             n for n, held in texts.items() if all(any(plain(w) in plain(t) for t in held) for w in words)
         ]

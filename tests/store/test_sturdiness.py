@@ -154,7 +154,7 @@ async def test_a_fault_of_ours_surfaces_and_costs_nothing(archived, connect, mon
     def faulty(*_given):
         raise fault
 
-    monkeypatch.setattr("ida_tui.store.index.selection.stats", faulty)
+    monkeypatch.setattr("ida_tui.store.index.task_queries.stats", faulty)
     with pytest.raises(type(fault), match="ours"):
         await history.triage.stats(Query())
     assert (len(await found(history)), files.index.stat().st_ino, history.storage.take_notices()) == (

@@ -5,7 +5,7 @@ import pytest
 from textual import events
 
 from ida_tui.config.settings import Settings
-from ida_tui.render.layout.document import Place
+from ida_tui.render.layout.document import TextPlace
 from ida_tui.render.sections import Code, Label, Markdown, Plain
 from ida_tui.ui.commands import COMMANDS
 from ida_tui.ui.keyboard import KeyboardApp
@@ -190,7 +190,7 @@ async def test_copyables_are_whole_although_only_a_part_is_on_screen():
     table = "|a|b|\n|-|-|\n" + "|1|2|\n" * 3000
     app = Host([Markdown(table), Plain("site", link="https://x.cn"), Code(code, "sql")])
     async with app.run_test() as pilot:
-        app.view.go_to(Place(1, offset=0))
+        app.view.go_to(TextPlace(1, offset=0))
         await pilot.press("k", "k", "k")
         assert [(found.kind, found.text) for found in app.view.copyables()] == [
             ("table", "a\tb" + "\n1\t2" * 3000),

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from ida_tui.cli import output, working
+from ida_tui.cli import common_options, open_history, output
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.turns import TurnPrinter
@@ -37,7 +37,7 @@ _MOST_BYTES = 4 * LONGEST_QUESTION + 8
 )
 @click.option("--research/--quick", default=None, help=_("Deep research, or a quick answer."))
 @click.option("--web/--no-web", default=None, help=_("Whether the agent may search the web."))
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(
     run: Run,
@@ -57,7 +57,7 @@ def command(
     require_sendable(text)
     printer = TurnPrinter(history, as_json=as_json)
     try:
-        with working.running(history) as runner:
+        with open_history.running(history) as runner:
             blank = (
                 runner.run(history.ask.blank(session_id)) if agent is None else Question("", "", str(agent))
             )

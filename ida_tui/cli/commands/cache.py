@@ -2,7 +2,7 @@
 
 import click
 
-from ida_tui.cli import clearing, output, syncing, working
+from ida_tui.cli import clearing, common_options, open_history, output, syncing
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import cell_width
@@ -19,12 +19,12 @@ from ida_tui.render.labels import coverage_line, size
 )
 @click.option("--clear", is_flag=True, help=_("Delete the archive and its index. Your marks and notes stay."))
 @clearing.yes_option
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(run: Run, clear: bool, yes: bool, as_json: bool) -> int:
     run.no_cache = False  # it is the file that is asked about
     history = run.history()
-    with working.running(history) as runner:
+    with open_history.running(history) as runner:
         if not clear:
             runner.run(history.storage.open())
         info = runner.run(history.storage.info())
@@ -37,7 +37,7 @@ def command(run: Run, clear: bool, yes: bool, as_json: bool) -> int:
 
 
 async def _describe(history: History, info: StorageInfo, cleared: bool, as_json: bool) -> None:
-    account = working.whose(history)
+    account = open_history.whose(history)
     if as_json:
         paths = {"path": info.archive and str(info.archive), "index_path": info.index and str(info.index)}
         team = [

@@ -4,8 +4,8 @@ from collections import Counter
 
 import click
 
-from ida_tui.cli import output, working
-from ida_tui.cli.choosing import ChosenTasks, tasks_options
+from ida_tui.cli import common_options, output
+from ida_tui.cli.chosen_tasks import ChosenTasks, tasks_options
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.i18n import _, plural
@@ -34,7 +34,7 @@ _INDENT = " " * 6
 )
 @tasks_options
 @click.option("--flagged", "only_flagged", is_flag=True, help=_("Print only the flagged figures."))
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(
     run: Run,

@@ -2,7 +2,7 @@
 
 import click
 
-from ida_tui.cli import output, syncing, working
+from ida_tui.cli import common_options, open_history, output, syncing
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.i18n import _
@@ -23,7 +23,7 @@ from ida_tui.render.labels import coverage_line
         ("digest agent:431 --split 4d -o fix.html", _("before and after a change")),
     ),
 )
-@working.query_argument
+@common_options.query_argument
 @click.option("--split", metavar="TIME", help=_("Compare the two sides of this time."))
 @click.option(
     "--format",
@@ -52,7 +52,10 @@ def command(
     force: bool,
     sync_first: bool,
 ) -> int:
-    asked, split_ms = working.parse_query(query), None if split is None else time_span("--split", split)[0]
+    asked, split_ms = (
+        common_options.parse_query(query),
+        None if split is None else time_span("--split", split)[0],
+    )
     destination = None if target == "-" else Destination.of(target)
     name = format_name or format_for(destination.file_name if destination else "", among=DIGEST_FORMATS).name
     history = run.history()
@@ -60,7 +63,7 @@ def command(
     async def write() -> None:
         digest, coverage = await history.digests.make(asked, split_ms), await history.search.coverage(asked)
         basis = " · ".join(
-            filter(None, (working.whose(history), coverage_line(coverage), history.options.label))
+            filter(None, (open_history.whose(history), coverage_line(coverage), history.options.label))
         )
         content = (digest_page if name == "html" else digest_markdown)(digest, basis)
         if destination is None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import click
 
 from ida_tui import __version__
-from ida_tui.cli import output, working
+from ida_tui.cli import open_history, output
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import cell_width, padded
@@ -52,7 +52,7 @@ def command(run: Run) -> int:
         output.note(_("Checking {address}.", address=account.base))
     system = f"ida-tui {__version__} · Python {platform.python_version()} · {platform.system()}"
     output.write(output.paint(system, "strong"))
-    failed = working.perform(history, _check(doctor))
+    failed = open_history.perform(history, _check(doctor))
     unknown = doctor.survey.unknown
     if doctor.answers or any(unknown.values()):
         _facts(

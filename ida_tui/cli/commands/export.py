@@ -9,7 +9,7 @@ from typing import NamedTuple
 import click
 
 from ida_tui.cli import output
-from ida_tui.cli.choosing import ChosenTasks, tasks_options
+from ida_tui.cli.chosen_tasks import ChosenTasks, tasks_options
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.config.folders import make_private_folder

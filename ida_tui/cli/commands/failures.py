@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from ida_tui.cli import output, syncing, working
+from ida_tui.cli import common_options, open_history, output, syncing
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import cell_width, shortened
@@ -35,7 +35,7 @@ _FOUND_NEWS = 3
         ("failures --new", _("an alert, for cron")),
     ),
 )
-@working.query_argument
+@common_options.query_argument
 @click.option(
     "--new",
     "only_new",
@@ -44,7 +44,7 @@ _FOUND_NEWS = 3
 )
 @syncing.sync_option
 @syncing.stalled_option
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(
     run: Run,
@@ -54,11 +54,11 @@ def command(
     stalled_after: int | None,
     as_json: bool,
 ) -> int:
-    asked = working.parse_query(query)
+    asked = common_options.parse_query(query)
     history = run.history(stalled_minutes=stalled_after)
     if only_new:
         asked.require_local()
-        return working.perform(history, _alert(run, history, asked, sync_first, as_json))
+        return open_history.perform(history, _alert(run, history, asked, sync_first, as_json))
     return syncing.answer(run, history, asked, sync_first, lambda: _write(history, asked, as_json))
 
 

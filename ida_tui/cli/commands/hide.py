@@ -2,7 +2,7 @@
 
 import click
 
-from ida_tui.cli import output, working
+from ida_tui.cli import common_options, open_history, output
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.history.core import History
@@ -23,17 +23,17 @@ from ida_tui.render.outcomes import hide_words, text_remains_words
 )
 @click.argument("tasks", nargs=-1, required=True, metavar="SESSION/TASK...")
 @click.option("-y", "--yes", is_flag=True, help=_("Do not ask. Without a terminal this is required."))
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(run: Run, tasks: tuple[str, ...], yes: bool, as_json: bool) -> int:
-    refs = working.task_refs(tasks, _("Only a task can be hidden: give SESSION/TASK."))
+    refs = common_options.task_refs(tasks, _("Only a task can be hidden: give SESSION/TASK."))
     history = run.history()
     history.changes.require_allowed()
     if not (yes or output.can_ask()):
         raise UsageError(
             _("There is no terminal to ask on, so nothing was hidden."), _("To confirm, add --yes.")
         )
-    with working.running(history) as runner:
+    with open_history.running(history) as runner:
         if not yes:
             runner.run(_describe(history, refs))
             question = plural("Hide {n} task?", "Hide {n} tasks?", len(refs))
@@ -48,7 +48,7 @@ async def _describe(history: History, refs: list[TaskRef]) -> None:
         (await history.traces.stored(ref) or await history.traces.get(ref, thorough=False)).task
         for ref in refs
     ]
-    output.note(_("In the history of {account}:", account=working.whose(history)), "strong")
+    output.note(_("In the history of {account}:", account=open_history.whose(history)), "strong")
     for task in tasks:
         look = state_look(task.state)
         output.note(f"  {task.ref}  {look.glyph} {look.word}  {one_line(task_title(task), 120)}", "normal")

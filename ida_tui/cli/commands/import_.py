@@ -2,7 +2,7 @@
 
 import click
 
-from ida_tui.cli import output, syncing, working
+from ida_tui.cli import common_options, open_history, output, syncing
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.config.account import same_user
@@ -23,13 +23,13 @@ from ida_tui.model.saved.contents import NO_ID
     ),
 )
 @click.argument("files", nargs=-1, required=True, metavar="FILE|FOLDER...", type=click.Path(readable=False))
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(run: Run, files: tuple[str, ...], as_json: bool) -> int:
     if run.no_cache:
         raise UsageError(_("An import writes history to disk, and --no-cache is on."))
     history = run.history()
-    return working.perform(history, _import(history, files_named(files), as_json))
+    return open_history.perform(history, _import(history, files_named(files), as_json))
 
 
 async def _import(history: History, files: list[SavedFile], as_json: bool) -> int:
@@ -70,7 +70,7 @@ def _report(history: History, total: Restored, as_json: bool) -> None:
             _("{n} already there", n=f"{total.unchanged:,}"),
             plural("{n} note or mark", "{n} notes and marks", total.notes),
         )
-        output.write(" · ".join([working.whose(history), *counts]))
+        output.write(" · ".join([open_history.whose(history), *counts]))
     if total.hidden:
         output.note(plural("{n} hidden task was left out.", "{n} hidden tasks were left out.", total.hidden))
     if total.clashing:

@@ -10,11 +10,11 @@ import click
 
 from ida_tui.cli import output
 from ida_tui.cli.helptext import examples
+from ida_tui.cli.open_history import say_missing
 from ida_tui.cli.run import Run
-from ida_tui.cli.working import say_missing
 from ida_tui.config.account import Account
+from ida_tui.config.account_choice import allows_http
 from ida_tui.config.address import Address
-from ida_tui.config.choosing import allows_http
 from ida_tui.config.settings import Profile, Settings, load_settings, settings_path
 from ida_tui.config.team_list import read_team_file
 from ida_tui.config.textfile import decode

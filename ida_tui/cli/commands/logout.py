@@ -2,7 +2,7 @@
 
 import click
 
-from ida_tui.cli import clearing, output, working
+from ida_tui.cli import clearing, open_history, output
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.config.secrets import remove_secret
@@ -23,7 +23,7 @@ def command(run: Run, yes: bool) -> int:
     history = run.history()
     account = history.account
     assert account
-    with working.running(history) as runner:
+    with open_history.running(history) as runner:
         if not clearing.may_clear(runner, history, yes=yes, logging_out=True):
             return 1
         colleagues = runner.run(history.storage.info()).colleagues
@@ -34,7 +34,7 @@ def command(run: Run, yes: bool) -> int:
         finally:
             stored = account.profile and remove_secret(account.profile, account.base)
     if history.user:
-        output.write(_("Cleared the archive of {account}.", account=working.whose(history)))
+        output.write(_("Cleared the archive of {account}.", account=open_history.whose(history)))
     else:
         output.warn(clearing.no_archive_known(history))
     if colleagues:

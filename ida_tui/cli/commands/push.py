@@ -4,7 +4,7 @@ from contextlib import aclosing
 
 import click
 
-from ida_tui.cli import output, syncing, working
+from ida_tui.cli import common_options, output, syncing
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.history.push import Push
@@ -22,12 +22,12 @@ _MOST_QUOTED = 5
         ("--team push status:failed since:7d", _("the team's failures of this week")),
     ),
 )
-@working.query_argument
+@common_options.query_argument
 @syncing.sync_option
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(run: Run, query: tuple[str, ...], sync_first: bool, as_json: bool) -> int:
-    asked, history = working.parse_query(query), run.history()
+    asked, history = common_options.parse_query(query), run.history()
     push = Push(history, asked)
     code = syncing.answer(run, history, asked, sync_first, lambda: _push(push, as_json))
     return code or int(push.progress.rejected_spans > 0)

@@ -4,7 +4,7 @@ import asyncio
 
 import click
 
-from ida_tui.cli import output, working
+from ida_tui.cli import common_options, open_history, output
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.turns import TurnPrinter
@@ -26,17 +26,17 @@ from ida_tui.render.asking import retry_cautions
 @click.argument("tasks", nargs=-1, required=True, metavar="SESSION/TASK...")
 @click.option("--new-session", is_flag=True, help=_("Ask each in a session of its own."))
 @click.option("-y", "--yes", is_flag=True, help=_("Do not ask. Without a terminal this is required."))
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(run: Run, tasks: tuple[str, ...], new_session: bool, yes: bool, as_json: bool) -> int:
-    refs = working.task_refs(tasks, _("Only a task can be retried: give SESSION/TASK."))
+    refs = common_options.task_refs(tasks, _("Only a task can be retried: give SESSION/TASK."))
     history = run.history()
     history.changes.require_allowed()
     if not (yes or output.can_ask()):
         raise UsageError(
             _("There is no terminal to ask on, so nothing was sent."), _("To confirm, add --yes.")
         )
-    with working.running(history) as runner:
+    with open_history.running(history) as runner:
         plan = runner.run(history.ask.retries.plan(refs))
         for ref, error in plan.unreadable.items():
             output.report(error.reworded(f"{ref}: {error.message}"))

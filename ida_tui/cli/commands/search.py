@@ -2,7 +2,7 @@
 
 import click
 
-from ida_tui.cli import output, syncing, working
+from ida_tui.cli import common_options, output, syncing
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.table import cell_width, shortened
@@ -29,14 +29,14 @@ _PAGE = 500
     ),
 )
 @click.argument("query", nargs=-1, required=True, metavar="QUERY")
-@working.limit_options
+@common_options.limit_options
 @syncing.sync_option
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(
     run: Run, query: tuple[str, ...], limit: int | None, everything: bool, sync_first: bool, as_json: bool
 ) -> int:
-    asked, limit = working.parse_query(query), working.chosen_limit(limit, everything)
+    asked, limit = common_options.parse_query(query), common_options.chosen_limit(limit, everything)
     if not asked:
         raise UsageError(_("Give something to search for."))
     history = run.history()
@@ -59,7 +59,7 @@ async def _search(history: History, query: Query, limit: int | None, as_json: bo
         if after is None or count == limit:
             break
     if after is not None:
-        working.say_cut(count)
+        common_options.say_cut(count)
     elif not count:
         output.note(_("No task matches {query}", query=query))
 

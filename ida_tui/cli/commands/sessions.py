@@ -4,10 +4,10 @@ from contextlib import aclosing
 
 import click
 
-from ida_tui.cli import output, working
+from ida_tui.cli import common_options, open_history, output
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
-from ida_tui.cli.table import Column, Row, Table, state_cell
+from ida_tui.cli.table import Column, PrintedTable, Row, state_cell
 from ida_tui.history.core import History
 from ida_tui.i18n import _
 from ida_tui.model.queries.query import Query
@@ -27,23 +27,23 @@ from ida_tui.render.labels import moment, short_moment
         ("sessions --all --json", _("all of them, for a script")),
     ),
 )
-@working.query_argument
-@working.limit_options
-@working.json_option
+@common_options.query_argument
+@common_options.limit_options
+@common_options.json_option
 @click.pass_obj
 def command(run: Run, query: tuple[str, ...], limit: int | None, everything: bool, as_json: bool) -> int:
-    asked, limit = working.parse_query(query), working.chosen_limit(limit, everything)
+    asked, limit = common_options.parse_query(query), common_options.chosen_limit(limit, everything)
     history = run.history()
     narrowed = history.sessions.with_default_agent(asked)
     if narrowed != asked:
         output.note(_("Only agent {id}, as IDA_AGENT_ID or the profile says.", id=narrowed.value("agent")))
-    working.say_if_offline(history)
-    return working.perform(history, _list(history, narrowed, limit, as_json))
+    open_history.say_if_offline(history)
+    return open_history.perform(history, _list(history, narrowed, limit, as_json))
 
 
 async def _list(history: History, query: Query, limit: int | None, as_json: bool) -> int:
     whose = history.team.whose
-    table = Table(
+    table = PrintedTable(
         Column(_("Session"), "accent"),
         Column(_("Status"), share=3),
         Column(_("Last active"), "muted"),
@@ -56,7 +56,7 @@ async def _list(history: History, query: Query, limit: int | None, as_json: bool
     async with aclosing(history.sessions.matching(query, limit)) as pages:
         async for page in pages:
             shown = [session for _closeness, session in page.found][: limit and limit - count]
-            working.say_missing(page.missing)
+            open_history.say_missing(page.missing)
             failed = int(bool(page.missing))
             if as_json:
                 output.write_json(*(_json(session) | user_json(whose(session.id)) for session in shown))
@@ -64,7 +64,7 @@ async def _list(history: History, query: Query, limit: int | None, as_json: bool
                 table.write([(*_row(session), *filter(None, [whose(session.id)])) for session in shown])
             count, complete = count + len(shown), page.complete
             if len(shown) < len(page.found):
-                working.say_cut(count)
+                common_options.say_cut(count)
                 return failed
     if not count:
         output.note(_("No session matches {query}", query=query) if query else _("There are no sessions."))

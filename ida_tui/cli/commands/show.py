@@ -2,8 +2,8 @@
 
 import click
 
-from ida_tui.cli import output, working
-from ida_tui.cli.choosing import ChosenTasks
+from ida_tui.cli import common_options, output
+from ida_tui.cli.chosen_tasks import ChosenTasks
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.i18n import _
@@ -23,7 +23,7 @@ from ida_tui.render.export.json_lines import judged_json
 )
 @click.argument("subject", metavar="SESSION/TASK|FILE", type=click.Path(readable=False))
 @click.option("--steps", is_flag=True, help=_("Print each step's text, code and result too."))
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(run: Run, subject: str, steps: bool, as_json: bool) -> int:
     chosen = ChosenTasks(run, [subject])

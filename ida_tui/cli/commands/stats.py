@@ -4,10 +4,10 @@ from datetime import date
 
 import click
 
-from ida_tui.cli import output, syncing, working
+from ida_tui.cli import common_options, output, syncing
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
-from ida_tui.cli.table import Cell, Column, Table, state_cell
+from ida_tui.cli.table import Cell, Column, PrintedTable, state_cell
 from ida_tui.history.core import History
 from ida_tui.i18n import _, plural
 from ida_tui.model.queries.query import Query
@@ -30,15 +30,15 @@ _BAR = 36
         ("stats since:30d", _("the last month")), ("stats --json", _("every figure, on one line"))
     ),
 )
-@working.query_argument
+@common_options.query_argument
 @syncing.sync_option
 @syncing.stalled_option
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(
     run: Run, query: tuple[str, ...], sync_first: bool, stalled_after: int | None, as_json: bool
 ) -> int:
-    asked = working.parse_query(query)
+    asked = common_options.parse_query(query)
     history = run.history(stalled_minutes=stalled_after)
     return syncing.answer(run, history, asked, sync_first, lambda: _write(history, asked, as_json))
 
@@ -110,9 +110,9 @@ def _by_day(days: list[tuple[date, Tally]], of: int) -> None:
     else:
         _heading(_("By day"))
     peak = max((tally.tasks for _day, tally in days), default=0)
-    Table(Column(_("Day"), "muted"), *_tally_columns(), Column(_("█ failures ░ others"), "accent")).write(
-        [(day.isoformat(), *_tally_cells(tally), _bar(tally, peak)) for day, tally in days]
-    )
+    PrintedTable(
+        Column(_("Day"), "muted"), *_tally_columns(), Column(_("█ failures ░ others"), "accent")
+    ).write([(day.isoformat(), *_tally_cells(tally), _bar(tally, peak)) for day, tally in days])
 
 
 def _bar(tally: Tally, peak: int) -> str:
@@ -125,7 +125,7 @@ def _bar(tally: Tally, peak: int) -> str:
 def _by_agent(agents: list[AgentStats]) -> None:
     _heading(_("By agent"))
     times = Column("p50", right=True), Column("p95", right=True)
-    Table(Column(_("Agent"), share=1), *_tally_columns(), *times).write(
+    PrintedTable(Column(_("Agent"), share=1), *_tally_columns(), *times).write(
         [
             (
                 f"{agent.id} {agent.name}",
@@ -140,7 +140,7 @@ def _by_agent(agents: list[AgentStats]) -> None:
 
 def _slowest(tasks: list[Task]) -> None:
     _heading(_("Slowest"))
-    Table(
+    PrintedTable(
         Column(_("Task"), "accent"),
         Column(_("Duration"), right=True),
         Column(_("State")),

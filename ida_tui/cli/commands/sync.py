@@ -2,7 +2,7 @@
 
 import click
 
-from ida_tui.cli import output, working
+from ida_tui.cli import common_options, open_history, output
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.cli.syncing import run_sync
@@ -20,13 +20,13 @@ from ida_tui.render.labels import coverage_line
 )
 @click.option("--full", is_flag=True, help=_("Fetch everything again, and build the index anew."))
 @click.option("--prune", is_flag=True, help=_("Delete archived tasks that the server no longer has."))
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(run: Run, full: bool, prune: bool, as_json: bool) -> int:
     if run.no_cache:
         raise UsageError(_("A sync writes history to disk, and --no-cache is on."))
     history = run.history()
-    return working.perform(history, _sync(history, full, prune, as_json))
+    return open_history.perform(history, _sync(history, full, prune, as_json))
 
 
 async def _sync(history: History, full: bool, prune: bool, as_json: bool) -> int:
@@ -46,7 +46,7 @@ async def _sync(history: History, full: bool, prune: bool, as_json: bool) -> int
             output.write(
                 plural("Deleted {n} task that is gone.", "Deleted {n} tasks that are gone.", progress.pruned)
             )
-        output.write(f"{working.whose(history)} · {coverage_line(coverage)}")
+        output.write(f"{open_history.whose(history)} · {coverage_line(coverage)}")
     if failed := len(progress.failed):
         output.fail(plural("{n} session could not be read.", "{n} sessions could not be read.", failed))
     if progress.missing:

@@ -2,10 +2,10 @@
 
 import click
 
-from ida_tui.cli import output, working
+from ida_tui.cli import common_options, open_history, output
 from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
-from ida_tui.cli.table import Column, Row, Table, state_cell
+from ida_tui.cli.table import Column, PrintedTable, Row, state_cell
 from ida_tui.config.address import Place
 from ida_tui.history.core import History
 from ida_tui.history.traces import FIRST_TURNS
@@ -26,16 +26,16 @@ from ida_tui.render.labels import duration, moment, task_title
 )
 @click.argument("session")
 @click.option("--questions", is_flag=True, help=_("Fetch every question, which downloads the whole session."))
-@working.json_option
+@common_options.json_option
 @click.pass_obj
 def command(run: Run, session: str, questions: bool, as_json: bool) -> None:
     place = Place.parse(session)
     if place.task_id:
         raise UsageError(_("Give the session alone. For one task, use “ida-tui show”."))
     history = run.history(place.address)
-    working.say_if_offline(history)
+    open_history.say_if_offline(history)
     for_reading = output.on_terminal() and not as_json
-    with working.running(history) as runner:
+    with open_history.running(history) as runner:
         tasks = runner.run(_read(history, place.session_id, questions, for_reading))
         held = runner.run(history.tasks.stored(place.session_id, gone=True))
     gone = len({task.ref for task in held if task.gone} - {task.ref for task in tasks})
@@ -44,7 +44,7 @@ def command(run: Run, session: str, questions: bool, as_json: bool) -> None:
             *(task_json(task) | user_json(history.team.whose(task.session_id)) for task in tasks)
         )
     else:
-        Table(
+        PrintedTable(
             Column(_("Task"), "accent"),
             Column(_("State")),
             Column(_("Started"), "muted"),

@@ -7,7 +7,7 @@ from ida_tui.model.results.claims import Claim
 from ida_tui.model.results.derivations import Derivation, Term, cell_at, cued, line
 from ida_tui.model.results.outputs import Output
 from ida_tui.model.results.sheets import Sheet, words
-from ida_tui.model.results.subjects import Rows, Subject
+from ida_tui.model.results.subjects import ClaimSubject, Rows
 from ida_tui.model.results.verdicts import Finding, Mistake, Source, bounds, rewritten, slip
 
 
@@ -18,7 +18,7 @@ def cells_matching(claim: Claim, sheet: Sheet, rows: list[int]) -> Iterator[Term
                 yield cell
 
 
-def in_another_row(claim: Claim, subject: Subject, own: Rows, cells: list[Term]) -> Finding | None:
+def in_another_row(claim: Claim, subject: ClaimSubject, own: Rows, cells: list[Term]) -> Finding | None:
     """The conflict, if the figure is in the named row's table but in another row."""
     for cell in sorted(cells, key=lambda cell: -column_fit(subject.lead, cell)) if subject.firm else ():
         if cell.sheet in own and (right := line(cell.sheet, own[cell.sheet][0]).get(cell.column or 0)):
@@ -38,7 +38,7 @@ def quoting(cell: Term) -> Derivation:
     return Derivation(cell.value, "", [cell])
 
 
-def is_filtered_to(sheet: Sheet, subject: Subject) -> bool:
+def is_filtered_to(sheet: Sheet, subject: ClaimSubject) -> bool:
     return any(label in sheet.code for label in subject.labels)
 
 
@@ -84,7 +84,7 @@ def slip_among(claim: Claim, choices: list[Derivation]) -> Derivation | None:
 
 
 def differing(
-    claim: Claim, subject: Subject, named: list[Derivation], tried: list[Derivation]
+    claim: Claim, subject: ClaimSubject, named: list[Derivation], tried: list[Derivation]
 ) -> Derivation | None:
     """The cell or the calculation that the words ask for, if it is of the figure's size."""
     choices = [*named[:1], *tried[:4]] if cued(subject.lead) else named[:1]

@@ -32,7 +32,7 @@ from ida_tui.model.results.claims import Claim, folded, numbers_in
 from ida_tui.model.results.derivations import Derivation, Term, cell_at, cued, line
 from ida_tui.model.results.outputs import Output
 from ida_tui.model.results.sheets import SMALL, Sheet, words
-from ida_tui.model.results.subjects import Names, Rows, Subject, resembling
+from ida_tui.model.results.subjects import ClaimSubject, Names, Rows, resembling
 from ida_tui.model.results.verdicts import Finding, Numbers, bounds
 
 _FEWEST_TRIES, _MOST_TRIES = 20, 600
@@ -54,7 +54,7 @@ class Judge:
             self._sheets += (sheet for sheet in sheets if sheet.amounts)
         self._names, self._calculator = Names(self._sheets, low, question), Calculator(self._sheets)
         self.claims = [claim for claim in claims if not self._names.covers(claim)]
-        self._subjects: dict[int, Subject] = {}
+        self._subjects: dict[int, ClaimSubject] = {}
         for claim, subject in zip(self.claims, self._names.subjects(self.claims), strict=True):
             pause()
             self._subjects[claim.start] = subject
@@ -115,7 +115,7 @@ class Judge:
                     elif not opposes(claim, right):
                         yield self._accept(claim, quoting(right))
 
-    def _own_rows(self, subject: Subject) -> Rows:
+    def _own_rows(self, subject: ClaimSubject) -> Rows:
         return self._names.rows(subject.labels, subject.sentence if subject.firm else ())
 
     def weigh(self, claim: Claim, neighbours: list[Claim]) -> Finding:
@@ -168,7 +168,7 @@ class Judge:
         cut = any(output.truncated for output in self._outputs)
         return Finding(claim.text, claim.start, claim.end, "unsupported", may_be_in_rest=cut)
 
-    def _anywhere(self, claim: Claim, subject: Subject, own: Rows) -> Iterator[Term]:
+    def _anywhere(self, claim: Claim, subject: ClaimSubject, own: Rows) -> Iterator[Term]:
         for sheet in [*own, *(each for each in self._sheets if each not in own)]:
             is_long = len(sheet.table.rows) > max(SMALL, claim.steps / 100)
             if subject.firm and is_long and sheet not in own and not is_filtered_to(sheet, subject):
@@ -181,7 +181,7 @@ class Judge:
                     if can_be(claim, cell, factor):
                         yield cell
 
-    def _may_be_meant(self, claim: Claim, subject: Subject, own: Rows, cell: Term) -> bool:
+    def _may_be_meant(self, claim: Claim, subject: ClaimSubject, own: Rows, cell: Term) -> bool:
         """Whether a cell outside the named rows can be what the figure is about."""
         sheet, row = cell.sheet, cell.row
         if not subject.firm or sheet is None or row is None:
@@ -197,7 +197,7 @@ class Judge:
         is_whole = len(sheet.table.rows) == 1 or row in sheet.totals or not sheet.labels
         return is_whole or is_filtered_to(sheet, subject)
 
-    def _focus(self, claim: Claim, subject: Subject, own: Rows, neighbours: list[Claim]) -> Focus:
+    def _focus(self, claim: Claim, subject: ClaimSubject, own: Rows, neighbours: list[Claim]) -> Focus:
         sentence = f"{self._low[slice(*claim.header)]} {self._low[slice(*claim.sentence)]}"
         partners = self._names.rows(subject.sentence + subject.setting)
         said = words(sentence)

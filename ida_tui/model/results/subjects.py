@@ -38,7 +38,7 @@ class Mention(NamedTuple):
 
 
 @dataclass(slots=True)
-class Subject:
+class ClaimSubject:
     """What a figure is about, by the labels that stand near it."""
 
     labels: list[str]
@@ -137,12 +137,12 @@ class Names:
         at = bisect_left(self._starts, claim.start + 1) - 1
         return at >= 0 and self._mentions[at].end >= claim.end
 
-    def subjects(self, claims: list[Claim]) -> Iterator[Subject]:
+    def subjects(self, claims: list[Claim]) -> Iterator[ClaimSubject]:
         """One for each claim. A clause that names no row carries on about the row named before it."""
-        before, reached = Subject([], False, [], [], ""), 0
+        before, reached = ClaimSubject([], False, [], [], ""), 0
         for at, claim in enumerate(claims):
             if reached <= claim.sentence.start:
-                before, reached = Subject([], False, [], [], ""), claim.sentence.start
+                before, reached = ClaimSubject([], False, [], [], ""), claim.sentence.start
             start = reached
             following = claims[at + 1].start if at + 1 < len(claims) else len(self._low)
             lead = self._low[max(reached, claim.clause.start) : min(claim.end + 2, claim.clause.end)]
@@ -158,7 +158,7 @@ class Names:
                 labels = self._in_turn(claims, at) or labels
             firm = firm and not all(map(is_total, labels))
             sentence, setting = self._labels(claim.sentence), self._labels(*claim.setting) + self._asked
-            subject = Subject(labels, firm, sentence, setting, lead)
+            subject = ClaimSubject(labels, firm, sentence, setting, lead)
             if claim.incidental and claim.header == NOWHERE:
                 reached = start  # what it stands among belongs to the next figure
             else:
@@ -166,7 +166,7 @@ class Names:
             yield subject
 
     def _in_prose(
-        self, claim: Claim, start: int, following: int, before: Subject
+        self, claim: Claim, start: int, following: int, before: ClaimSubject
     ) -> tuple[list[str], bool, int]:
         """The labels, whether they are firm, and how far the text is used up."""
         low, opening, end = self._low, max(start, claim.clause.start), claim.end

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ida_tui.model.traces.reducer import MergedArtifact
 from ida_tui.model.traces.trace import Answer, AnswerSource
-from ida_tui.model.wire.events import Heading, Message, Metadata
+from ida_tui.model.wire.events import Message, Metadata, StepHeading
 from ida_tui.model.wire.history import StoredAnswer
 from ida_tui.model.wire.parts import files_in, html_report_key
 
@@ -19,11 +19,11 @@ class _Candidate(NamedTuple):
     parts: list[Any]
 
 
-def _is_report(artifact: MergedArtifact, heading: Heading) -> bool:
+def _is_report(artifact: MergedArtifact, heading: StepHeading) -> bool:
     return heading.is_markdown_report or artifact.key.startswith("final-fallback-")
 
 
-def is_step(artifact: MergedArtifact, heading: Heading) -> bool:
+def is_step(artifact: MergedArtifact, heading: StepHeading) -> bool:
     """Whatever is not part of the answer is shown as a step, so that nothing is lost."""
     if _is_report(artifact, heading):
         return False

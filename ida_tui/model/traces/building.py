@@ -10,7 +10,7 @@ from ida_tui.model.traces.reducer import MergedArtifact, Reducer
 from ida_tui.model.traces.steps import Step, in_tree_order
 from ida_tui.model.traces.trace import Answer, LastMessage, StatedReason, Trace
 from ida_tui.model.wire.editing import snapshot_event, task_with_artifacts
-from ida_tui.model.wire.events import Artifact, Heading, Metadata, Progress, TaskObject
+from ida_tui.model.wire.events import Artifact, Metadata, Progress, StepHeading, TaskObject
 from ida_tui.model.wire.history import HistoryEntry, StoredAnswer
 
 
@@ -54,7 +54,7 @@ def _steps_and_answer(state: Reducer, record: Record, task: Task) -> tuple[list[
     steps: list[Step] = []
     products: list[MergedArtifact] = []
     for artifact in state.artifacts.values():
-        heading = Heading.read(artifact.metadata)
+        heading = StepHeading.read(artifact.metadata)
         if is_step(artifact, heading):
             steps.append(_step(artifact, heading, len(steps)))
         else:
@@ -64,7 +64,7 @@ def _steps_and_answer(state: Reducer, record: Record, task: Task) -> tuple[list[
     return steps, find_answer(said, products, stored, completed=task.state == "completed")
 
 
-def _step(artifact: MergedArtifact, heading: Heading, arrival: int) -> Step:
+def _step(artifact: MergedArtifact, heading: StepHeading, arrival: int) -> Step:
     return Step(  # by position: names would slow a large trace by a tenth
         artifact.key,
         heading.step_id or artifact.key,
@@ -124,7 +124,7 @@ def _borrow_timing(steps: list[Step], snapshot: TaskObject) -> None:
     by_key, by_id = {}, {}
     for metadata, key in snapshot.timed_artifacts():
         if key not in already_timed:
-            heading = Heading.read(metadata)
+            heading = StepHeading.read(metadata)
             by_key[key] = by_id[heading.step_id] = heading
     for step in untimed:
         if later := by_key.get(step.key) or by_id.get(step.id):

@@ -75,7 +75,7 @@ def _is_empty(part: Mapping[str, object]) -> bool:
     return all(value is None or name in ("kind", "mediaType") for name, value in part.items())
 
 
-class Heading(Wire, extra="ignore"):
+class StepHeading(Wire, extra="ignore"):
     """The part of an artifact's metadata that is read for every step of a trace, shown or not."""
 
     type: Text = ""
@@ -95,7 +95,7 @@ class Heading(Wire, extra="ignore"):
         return self.type == "deep_research_markdown_report"
 
 
-class Metadata(Heading, extra="allow"):
+class Metadata(StepHeading, extra="allow"):
     """Of an artifact or a message."""
 
     unused = f"{_PROGRESS} status displayTitleWithDescription llmMessageIndex contentType conversationType"
@@ -126,7 +126,7 @@ class Artifact(_WithParts):
 
     @property
     def key(self) -> str:
-        return self.artifact_id or Heading.read(self.metadata).step_id
+        return self.artifact_id or StepHeading.read(self.metadata).step_id
 
 
 class Message(_WithParts):

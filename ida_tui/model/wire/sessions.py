@@ -22,7 +22,7 @@ def _either(camel: str, default: object = None) -> Any:
     return Field(default, validation_alias=AliasChoices(camel, to_snake(camel)))
 
 
-class Agent(Wire):
+class AgentRow(Wire):
     unused = "agentType avatar creatorPrefix description detail isPersonal privilegeType"
 
     id: Id = ""
@@ -38,7 +38,7 @@ class SessionRow(Wire):
     name: Maybe[Annotated[str, Field(coerce_numbers_to_str=True)]] = None
     custom_tag: Any = None
     agent_id: Id = ""
-    agent_info: Maybe[Agent] = None
+    agent_info: Maybe[AgentRow] = None
     email_prefix: Id = ""
     latest_task_status: Id = _either("latestTaskStatus", "")
     session_type: Id = _either("sessionType", "")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from ida_tui.render.layout.highlighting import syntax_marks
-from ida_tui.render.markdown.blocks import Block, Box, Listing, Prose, TextSpan, TextSpans
-from ida_tui.render.markdown.parts import Part, all_blocks
+from ida_tui.render.markdown.blocks import Block, Box, CodeListing, Prose, TextSpan, TextSpans
+from ida_tui.render.markdown.parts import SectionPart, all_blocks
 from ida_tui.render.markdown.splitting import UNCUT
 from ida_tui.render.markdown.tables import TableBlock
 from ida_tui.render.sections import Section
@@ -28,7 +28,9 @@ def link(url: str, inner: str) -> str:
 
 
 def sections_html(sections: Iterable[Section]) -> str:
-    return "".join(blocks_html(all_blocks(Part(section, UNCUT)), _HEADINGS_ABOVE) for section in sections)
+    return "".join(
+        blocks_html(all_blocks(SectionPart(section, UNCUT)), _HEADINGS_ABOVE) for section in sections
+    )
 
 
 def blocks_html(blocks: list[Block], headings_above: int) -> str:
@@ -67,12 +69,12 @@ def _block(block: Block, headings_above: int) -> str:
         return element(
             f"h{min(6, block.level + headings_above)}" if block.level else "p", _spans(block.spans)
         )
-    if isinstance(block, Listing):
+    if isinstance(block, CodeListing):
         return element("pre", element("code", "".join(_highlighted(block))))
     return _table(block) if isinstance(block, TableBlock) else "<hr>"
 
 
-def _highlighted(listing: Listing) -> Iterator[str]:
+def _highlighted(listing: CodeListing) -> Iterator[str]:
     done = 0
     for start, end, role in syntax_marks(listing.text, listing.language):
         yield escape(listing.text[done:start]) + text("span", listing.text[start:end], role)

@@ -14,7 +14,7 @@ from ida_tui.render.export.inert_markdown import inert_markdown
 from ida_tui.render.export.markdown import escaped
 from ida_tui.render.export.page import whole_page
 from ida_tui.render.markdown.blocks import Block, Prose
-from ida_tui.render.markdown.parts import Part, all_blocks
+from ida_tui.render.markdown.parts import SectionPart, all_blocks
 from ida_tui.render.markdown.repairs import without_thought
 from ida_tui.render.markdown.splitting import UNCUT
 from ida_tui.render.sections import Markdown
@@ -51,7 +51,7 @@ def _reports(bundle: Bundle) -> list[_Report]:
             bundle.label,
         ]
         for source in filter(str.strip, map(without_thought, trace.answer.reports)):
-            blocks = all_blocks(Part(Markdown(source), UNCUT))
+            blocks = all_blocks(SectionPart(Markdown(source), UNCUT))
             heading = _title_among(blocks)
             title = one_line(heading.text) if heading else one_line(contents.question(trace), _LONGEST_TITLE)
             reports.append(_Report(source, blocks, heading, title, " · ".join(filter(None, facts))))

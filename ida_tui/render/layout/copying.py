@@ -9,7 +9,7 @@ from ida_tui.i18n import _, plural
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.layout.document import Document
 from ida_tui.render.layout.viewport import ScreenRow, stretches
-from ida_tui.render.markdown.blocks import Listing, plain
+from ida_tui.render.markdown.blocks import CodeListing, plain
 from ida_tui.render.markdown.tables import TableBlock, TableSource
 from ida_tui.render.tsv import tsv_line
 
@@ -48,7 +48,7 @@ def copyables(document: Document, rows: list[ScreenRow]) -> list[Copyable]:
         if row.line.at >= 0 and key not in found:
             if isinstance(block, TableBlock):
                 found[key] = _table(block.source)
-            elif isinstance(block, Listing):
+            elif isinstance(block, CodeListing):
                 found[key] = Copyable("code", f"{block.language or _('Code')}: {block.text}", block.full_code)
         for link, runs in groupby(row.line.runs, key=lambda run: run.link):
             if link and link not in found:

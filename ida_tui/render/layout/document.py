@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.render.layout.flags import TAG, tagged_stretches, tagged_twin
 from ida_tui.render.markdown.blocks import Block, Prose
-from ida_tui.render.markdown.parts import Part
+from ida_tui.render.markdown.parts import SectionPart
 from ida_tui.render.markdown.splitting import Piece
 from ida_tui.render.sections import Label, Markdown, Plain, Section
 
@@ -30,7 +30,7 @@ class Ref(NamedTuple):
     piece: int
 
 
-class Place(NamedTuple):
+class TextPlace(NamedTuple):
     """A point that means the same at any width, and after text is added."""
 
     section: int = 0
@@ -45,7 +45,7 @@ class Place(NamedTuple):
 class Heading(NamedTuple):
     level: int
     title: str
-    place: Place
+    place: TextPlace
 
 
 class Content(NamedTuple):
@@ -78,7 +78,7 @@ def _content(blocks: list[Block]) -> Content:
 class Document:
     def __init__(self, sections: Sequence[Section] = ()) -> None:
         self.sections: tuple[Section, ...] = ()
-        self.parts: list[Part] = []
+        self.parts: list[SectionPart] = []
         self._contents: LRUCache[Piece, Content] = LRUCache(_PIECES_KEPT)
         self.update(sections)
 
@@ -88,7 +88,7 @@ class Document:
         self.parts = []
         for index, section in enumerate(sections):
             if index >= len(old):
-                self.parts.append(Part(section))
+                self.parts.append(SectionPart(section))
             elif old[index].section is section or old[index].section == section:
                 self.parts.append(old[index])
             else:
@@ -97,7 +97,7 @@ class Document:
                 for piece in self._contents.keys() & old[index].known_pieces:
                     del self._contents[piece]
         self.sections = tuple(sections)
-        self._twins: dict[int, Part | None] = {}  # by section
+        self._twins: dict[int, SectionPart | None] = {}  # by section
         self._flags: LRUCache[Ref, list[tuple[int, int]]] = LRUCache(_PIECES_KEPT)
         self._sizes = [0, *accumulate(len(section.text) + 1 for section in sections)]
 
@@ -121,22 +121,22 @@ class Document:
             self._flags[ref] = self._tagged(self._twins[ref.section], ref)
         return self._flags[ref]
 
-    def _tagged(self, twin: Part | None, ref: Ref) -> list[tuple[int, int]]:
+    def _tagged(self, twin: SectionPart | None, ref: Ref) -> list[tuple[int, int]]:
         piece = self.piece(ref)
         if twin is None or not TAG.search(twin.text, piece.start, piece.end):
             return []
         return tagged_stretches(_content(twin.blocks(piece)).text, self.content(ref).text)
 
-    def place_of_figure(self, section: int, start: int, end: int) -> Place | None:
+    def place_of_figure(self, section: int, start: int, end: int) -> TextPlace | None:
         """From where it is in the section's source."""
         twin = tagged_twin(self.parts[section], [(start, end)])
         if twin is None or not (tag := TAG.search(twin.text)):
             return None
-        ref = self.locate(Place(section, tag.start()))
+        ref = self.locate(TextPlace(section, tag.start()))
         return self.place(ref, next((at for at, _end in self._tagged(twin, ref)), 0))
 
-    def place(self, ref: Ref, offset: int, below: int = 0) -> Place:
-        return Place(ref.section, self.piece(ref).start, offset, below)
+    def place(self, ref: Ref, offset: int, below: int = 0) -> TextPlace:
+        return TextPlace(ref.section, self.piece(ref).start, offset, below)
 
     def walk(self, ref: Ref, direction: int = 1) -> Iterator[Ref]:
         """The pieces from this one on. It may name a piece just beyond either end of its section."""
@@ -147,7 +147,7 @@ class Document:
                 index = 0 if direction > 0 else count - 1
             yield from (Ref(section, at) for at in range(index, count if direction > 0 else -1, direction))
 
-    def locate(self, place: Place) -> Ref:
+    def locate(self, place: TextPlace) -> Ref:
         """Where to start walking forward from. Beyond the last section there is nothing."""
         if place.section >= len(self.parts):
             return Ref(len(self.parts), 0)
@@ -172,16 +172,16 @@ class Document:
         """Pieces are cut from a repaired text, which may be longer or shorter than the section's."""
         return (len(self.parts[section].text) + 1) / (len(self.sections[section].text) + 1)
 
-    def place_at_share(self, share: float) -> Place:
+    def place_at_share(self, share: float) -> TextPlace:
         at = int(share * self._sizes[-1])
         section = bisect_right(self._sizes, at) - 1
         if section < len(self.parts):
             at = int((at - self._sizes[section]) * self._growth(section))
-        for ref in self.walk(self.locate(Place(section, at))):
+        for ref in self.walk(self.locate(TextPlace(section, at))):
             piece = self.piece(ref)
             within = (at - piece.start) / max(1, piece.end - piece.start) if ref.section == section else 0
             return self.place(ref, int(within * len(self.content(ref).text)))
-        return Place(len(self.parts))
+        return TextPlace(len(self.parts))
 
     def outline(self) -> list[Heading]:
         return [
@@ -198,7 +198,7 @@ class Document:
             return _MAY_HOLD_HEADING.search(self.parts[ref.section].text, piece.start, piece.end) is not None
         return isinstance(section, Label) and bool(section.level) and not ref.piece
 
-    def text_between(self, start: Place, end: Place) -> str:
+    def text_between(self, start: TextPlace, end: TextPlace) -> str:
         texts: list[str] = []
         for ref in self.walk(self.locate(start)):
             here = self.place(ref, 0)[:2]

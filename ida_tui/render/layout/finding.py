@@ -9,7 +9,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ida_tui.model.text.folding import find_all, fold
-from ida_tui.render.layout.document import Document, Place, Ref
+from ida_tui.render.layout.document import Document, Ref, TextPlace
 from ida_tui.render.markdown.blobs import may_hold_blob
 from ida_tui.render.markdown.splitting import Piece
 from ida_tui.render.sections import Section
@@ -133,13 +133,13 @@ class Finder:
                     found.insert(0, Occurrence(first - 1, start - size, end - size))
         return found
 
-    def place_of(self, number: int) -> Place:
+    def place_of(self, number: int) -> TextPlace:
         index = bisect_right(self._before, number) - 1
         ref = self._refs[index]
         starts = [start for start, _ in self._own(ref)] or [0]
         return self._document.place(ref, starts[min(number - self._before[index], len(starts) - 1)])
 
-    def count_before(self, place: Place) -> int:
+    def count_before(self, place: TextPlace) -> int:
         ref = self._document.locate(place)
         index = bisect_left(self._refs, ref)
         own = self._own(ref) if self._refs[index : index + 1] == [ref] else []

@@ -7,20 +7,20 @@ character that tells its length. The twin is as long as the source, and so is cu
 import re
 from collections.abc import Iterable
 
-from ida_tui.render.markdown.parts import Part
+from ida_tui.render.markdown.parts import SectionPart
 from ida_tui.render.sections import Markdown
 
 _FIRST_TAG, _LONGEST = 0x10FF00, 0xF0
 TAG = re.compile(f"[{chr(_FIRST_TAG)}-{chr(_FIRST_TAG + _LONGEST)}]")
 
 
-def tagged_twin(part: Part, stretches: Iterable[tuple[int, int]]) -> Part | None:
+def tagged_twin(part: SectionPart, stretches: Iterable[tuple[int, int]]) -> SectionPart | None:
     source, texts, done = part.section.text, list[str](), 0
     for start, end in stretches:
         length = len(source[start:end].replace("*", ""))  # `**12**%` shows as `12%`
         texts += source[done:start], chr(_FIRST_TAG + min(length, _LONGEST))
         done = start + 1
-    twin = Part(Markdown("".join([*texts, source[done:]])))
+    twin = SectionPart(Markdown("".join([*texts, source[done:]])))
     return twin if len(twin.text) == len(part.text) else None
 
 

@@ -8,7 +8,7 @@ from rich.style import Style
 
 from ida_tui.render.layout.highlighting import Mark, syntax_marks
 from ida_tui.render.layout.lines import TextLine, TextRun
-from ida_tui.render.markdown.blocks import Listing
+from ida_tui.render.markdown.blocks import CodeListing
 
 ANSI_STYLES = {
     "strong": "bold",
@@ -79,6 +79,6 @@ def overlay(runs: list[TextRun], marks: list[Mark], base: int = 0) -> list[TextR
 
 
 def coloured(line: TextLine) -> list[TextRun]:
-    if isinstance(line.block, Listing) and line.at >= 0:
+    if isinstance(line.block, CodeListing) and line.at >= 0:
         return overlay(line.runs, syntax_marks(line.block.text, line.block.language))
     return line.runs

@@ -12,7 +12,7 @@ from ida_tui.render.layout.lines import TextLine
 from ida_tui.render.layout.painting import ANSI_STYLES, Palette, coloured
 from ida_tui.render.layout.typesetting import typeset
 from ida_tui.render.markdown.blocks import Block, Prose, TextSpan, TextSpans, plain
-from ida_tui.render.markdown.parts import Part, all_blocks
+from ida_tui.render.markdown.parts import SectionPart, all_blocks
 from ida_tui.render.markdown.splitting import UNCUT
 from ida_tui.render.markdown.tables import TableBlock
 from ida_tui.render.sections import Section
@@ -52,7 +52,7 @@ def print_lines(sections: Sequence[Section], width: int) -> Iterator[list[Segmen
     palette = Palette(ANSI_STYLES)
     before: Section | None = None
     for section in sections:
-        blocks = [_printable(block) for block in all_blocks(Part(section, UNCUT))]
+        blocks = [_printable(block) for block in all_blocks(SectionPart(section, UNCUT))]
         for line in typeset(blocks, max(width, NARROWEST), _column_groups, gap=wants_gap(before, section)):
             runs = [run for run in coloured(line) if "title" not in run.roles]
             while runs and runs[-1].at is None and not runs[-1].text.strip():

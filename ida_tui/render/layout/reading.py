@@ -4,18 +4,18 @@ from collections.abc import Hashable, Sequence
 
 from cachetools import LRUCache
 
-from ida_tui.render.layout.document import Document, Place
+from ida_tui.render.layout.document import Document, TextPlace
 from ida_tui.render.layout.finding import Finder
-from ida_tui.render.layout.viewport import Bookmark, Frame, Viewport
+from ida_tui.render.layout.viewport import Bookmark, Screenful, Viewport
 from ida_tui.render.markdown.parts import continues
 from ida_tui.render.sections import Section
 
 _PLACES_KEPT = 512
 
 
-def _followed(place: Place, old: Sequence[Section], new: Sequence[Section]) -> Place:
+def _followed(place: TextPlace, old: Sequence[Section], new: Sequence[Section]) -> TextPlace:
     """The same place after sections have come or gone before it."""
-    if place == Place() or place.section >= len(old):
+    if place == TextPlace() or place.section >= len(old):
         return place
     was = old[place.section]
     for index in sorted(range(len(new)), key=lambda index: abs(index - place.section)):
@@ -73,7 +73,7 @@ class Reading:
             if self._match_awaits_screen and self.match_index is not None:
                 self.go_to_match(self.match_index)
 
-    def frame(self) -> Frame:
+    def frame(self) -> Screenful:
         return self.viewport.frame()
 
     def _settle(self) -> None:
@@ -81,7 +81,7 @@ class Reading:
         if self._on_screen:
             self.viewport.settle()
 
-    def go_to(self, place: Place) -> None:
+    def go_to(self, place: TextPlace) -> None:
         self.viewport.bookmark.place = place
         self._settle()
 

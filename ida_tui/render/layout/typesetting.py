@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from ida_tui.render.layout.grid import Grid
 from ida_tui.render.layout.lines import Cutter, TextLine, TextRun
 from ida_tui.render.layout.wrapping import text_width, wrap
-from ida_tui.render.markdown.blocks import Block, Box, Listing, Prose, TextSpan
+from ida_tui.render.markdown.blocks import Block, Box, CodeListing, Prose, TextSpan
 from ida_tui.render.markdown.tables import TableBlock
 
 TableSetter = Callable[[TableBlock, Grid], Iterator[TextLine]]
@@ -68,7 +68,7 @@ def _prose(block: Prose, width: int) -> Iterator[TextLine]:
         yield TextLine(len(block.text), [TextRun(rule.text * width, rule.roles)], block)
 
 
-def _listing(block: Listing, width: int) -> Iterator[TextLine]:
+def _listing(block: CodeListing, width: int) -> Iterator[TextLine]:
     cutter = Cutter((TextSpan(block.text, _CODE),))
     title = f"{block.language} " if block.titled and block.language else ""
     room = max(2, width - _CODE_GUTTER - 1)
@@ -94,7 +94,7 @@ def _listing(block: Listing, width: int) -> Iterator[TextLine]:
 def _body(block: Block, width: int, set_table: TableSetter) -> Iterator[TextLine]:
     if isinstance(block, Prose):
         return _prose(block, width)
-    if isinstance(block, Listing):
+    if isinstance(block, CodeListing):
         return _listing(block, width)
     if isinstance(block, TableBlock):
         return set_table(block, Grid(block, width))

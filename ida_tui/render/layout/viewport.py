@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from ida_tui.render.layout.document import NARROWEST, Document, Place, Ref
+from ida_tui.render.layout.document import NARROWEST, Document, Ref, TextPlace
 from ida_tui.render.layout.grid import Grid
 from ida_tui.render.layout.lines import TextLine
 from ida_tui.render.layout.typesetting import typeset
@@ -30,7 +30,7 @@ class ScreenRow(NamedTuple):
     line: TextLine
 
 
-class Frame(NamedTuple):
+class Screenful(NamedTuple):
     rows: list[ScreenRow]
     at_top: bool
     at_end: bool
@@ -38,7 +38,7 @@ class Frame(NamedTuple):
 
 @dataclass
 class Bookmark:
-    place: Place = field(default_factory=Place)
+    place: TextPlace = field(default_factory=TextPlace)
     pans: dict[tuple[int, int], dict[int, int]] = field(default_factory=dict)
     """The first column of each table scrolled sideways: by section and source, then by block offset."""
 
@@ -80,7 +80,7 @@ class Viewport:
     def _step(self, row: ScreenRow, lines: int) -> ScreenRow:
         return [row, *islice(self._beyond(row, 1 if lines > 0 else -1), abs(lines))][-1]
 
-    def _row_at(self, place: Place) -> ScreenRow | None:
+    def _row_at(self, place: TextPlace) -> ScreenRow | None:
         for ref in self.document.walk(self.document.locate(place)):
             if rows := self._rows(ref):
                 if ref.section != place.section or self.document.piece(ref).start > place.start:
@@ -93,26 +93,26 @@ class Viewport:
                     return rows[-1]
         return None
 
-    def place_of(self, row: ScreenRow) -> Place:
+    def place_of(self, row: ScreenRow) -> TextPlace:
         below = row.number - bisect_left(self._rows(row.ref), row.offset, key=_OFFSET)
         return self.document.place(row.ref, row.offset, below)
 
-    def frame(self) -> Frame:
+    def frame(self) -> Screenful:
         """Near the end it starts above the place, so that the screen stays full."""
         top = self._row_at(self.bookmark.place)
         if top is None:
-            return Frame([], True, True)
+            return Screenful([], True, True)
         rows = [top, *islice(self._beyond(top, 1), self.height)]
         at_end = len(rows) <= self.height
         if at_end:
             rows[:0] = reversed(list(islice(self._beyond(top, -1), self.height - len(rows))))
         at_top = not rows[0].number and next(self._beyond(rows[0], -1), None) is None
-        return Frame(rows[: self.height], at_top, at_end)
+        return Screenful(rows[: self.height], at_top, at_end)
 
     def settle(self) -> None:
         """Take the line that shows first as the place, so that added text moves nothing."""
         frame = self.frame()
-        self.bookmark.place = Place() if frame.at_top else self.place_of(frame.rows[0])
+        self.bookmark.place = TextPlace() if frame.at_top else self.place_of(frame.rows[0])
 
     def scroll(self, lines: int) -> None:
         for top in self.frame().rows[:1]:
@@ -127,7 +127,7 @@ class Viewport:
             if (window := row.line.window) and (window.hidden_after if columns > 0 else window.hidden_before):
                 self._pan_to(row, window.first + columns)
 
-    def reveal(self, place: Place, length: int) -> None:
+    def reveal(self, place: TextPlace, length: int) -> None:
         """Bring a stretch of text into view, moving only if it is not there yet."""
         row = self._row_at(place)
         if row and isinstance(row.line.block, TableBlock) and row.line.window:

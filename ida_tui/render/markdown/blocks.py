@@ -58,7 +58,7 @@ class Prose(Block):
 
 
 @dataclass(eq=False, slots=True)
-class Listing(Block):
+class CodeListing(Block):
     language: str
     full_code: Callable[[], str]
     """All the code, of which `text` may be a part or a shortened form."""

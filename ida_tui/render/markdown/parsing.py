@@ -7,7 +7,7 @@ from typing import Any
 from ida_tui.i18n import _, later
 from ida_tui.model.text.cleaning import strip_controls
 from ida_tui.render.markdown.blobs import shortened
-from ida_tui.render.markdown.blocks import Block, Box, Listing, Prose, Rule, TextSpan
+from ida_tui.render.markdown.blocks import Block, Box, CodeListing, Prose, Rule, TextSpan
 from ida_tui.render.markdown.events import Event, read_events
 from ida_tui.render.markdown.hidden_marks import restore
 from ida_tui.render.markdown.inline import INLINE_EVENTS, InlineReader
@@ -27,8 +27,8 @@ _ALERTS = {
 }
 
 
-def listing(code: str, language: str, full_code: Callable[[], str], *, titled: bool) -> Listing:
-    return Listing(language, full_code, titled, text="".join(stretch for stretch, _ in shortened(code)))
+def listing(code: str, language: str, full_code: Callable[[], str], *, titled: bool) -> CodeListing:
+    return CodeListing(language, full_code, titled, text="".join(stretch for stretch, _ in shortened(code)))
 
 
 def language_of(info: str) -> str:

@@ -26,7 +26,7 @@ def continues(new: Section, old: Section) -> bool:
     return replace(new, text="") == replace(old, text="") and new.text.startswith(old.text)
 
 
-class Part:
+class SectionPart:
     def __init__(self, section: Section, size: int = PIECE_SIZE) -> None:
         self.section = section
         self._size = size
@@ -62,9 +62,9 @@ class Part:
         stop = len(text) - text.endswith("\n")
         return list(split_lines(text, start, stop, self._size, seam)) if stop else []
 
-    def followed_by(self, section: Section) -> "Part":
+    def followed_by(self, section: Section) -> "SectionPart":
         """The part for a newer version of the section. After an append it shares the settled pieces."""
-        part = Part(section, self._size)
+        part = SectionPart(section, self._size)
         if (
             not self.known_pieces
             or not continues(section, self.section)
@@ -121,5 +121,5 @@ class Part:
         return TableBlock(table, rows, opens, piece.end == whole.end)
 
 
-def all_blocks(part: Part) -> list[Block]:
+def all_blocks(part: SectionPart) -> list[Block]:
     return [block for piece in part.pieces for block in part.blocks(piece)]

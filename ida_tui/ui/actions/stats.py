@@ -9,7 +9,7 @@ from ida_tui.model.clock import local
 from ida_tui.render.sections import Section
 from ida_tui.ui.actions.sharing import send_clip
 from ida_tui.ui.dialogs.base import Act, Choose
-from ida_tui.ui.dialogs.page import Page
+from ida_tui.ui.dialogs.page import PageDialog
 from ida_tui.ui.search.screen import SearchScreen
 from ida_tui.ui.state.subject import Clip
 from ida_tui.ui.stats.screen import StatsScreen
@@ -25,7 +25,7 @@ class DayScreen(SearchScreen):
         self.app.pop_screen()
 
 
-class DigestPage(Page):
+class DigestPage(PageDialog):
     def __init__(self, sections: Sequence[Section], copy: Act, save: Act) -> None:
         super().__init__(_("Digest"), sections)
         self.copy, self.save = copy, save

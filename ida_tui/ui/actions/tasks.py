@@ -11,14 +11,14 @@ from ida_tui.render.labels import annotation_words, group_title, state_look, tas
 from ida_tui.render.sections import Plain, Tone
 from ida_tui.ui.dialogs.base import Act
 from ida_tui.ui.dialogs.confirm import Confirm
-from ida_tui.ui.dialogs.page import Page
+from ida_tui.ui.dialogs.page import PageDialog
 from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.dialogs.prompt import Prompt
 from ida_tui.ui.dialogs.waiting import Tell, Waiting
 from ida_tui.ui.main_screen import MainScreen
 from ida_tui.ui.reader.screens import CompareScreen, ConversationScreen
 from ida_tui.ui.spans import Span, dotted
-from ida_tui.ui.state.hides import Outcome, SessionTasks
+from ida_tui.ui.state.hides import HideResult, SessionTasks
 
 _MOST_NAMED = 5
 _NO_WAY_BACK = later("This cannot be undone. A task that is running is cancelled first.")
@@ -66,9 +66,9 @@ def _start_hiding(screen: MainScreen, tasks: list[Task]) -> None:
     if total == 1:
         state.hides.hide(refs, None)
         return
-    page = Page(plural("Hiding {n} task", "Hiding {n} tasks", total), [])
+    page = PageDialog(plural("Hiding {n} task", "Hiding {n} tasks", total), [])
 
-    def show(outcomes: list[Outcome]) -> None:
+    def show(outcomes: list[HideResult]) -> None:
         done, hidden = len(outcomes), sum(outcome.result == "hidden" for outcome in outcomes)
         title = _("{done} of {total} done, {hidden} hidden", done=done, total=total, hidden=hidden)
         page.update(title, [Plain(f"{_GLYPHS[how]} {words}", _TONES[how]) for words, how in outcomes])

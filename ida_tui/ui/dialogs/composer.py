@@ -21,7 +21,7 @@ from ida_tui.ui.spans import Row, Span, wrapped
 from ida_tui.ui.state.changes import Change, QuestionAccepted, Updated
 from ida_tui.ui.state.writing import Writing
 from ida_tui.ui.widgets.lines import Lines
-from ida_tui.ui.widgets.options import Options
+from ida_tui.ui.widgets.options import OptionRows
 
 _LONGEST_CHOICE = 18
 
@@ -35,8 +35,8 @@ class Composer(Form):
         self.writing, self._show = writing, show
         self.editor = Editor(_("Your question. It uses the account's quota."))
         self.cancel = Choose(_("Close"), self.close)
-        self._mode = Options([_("quick answer"), _("deep research")], changed=self._mode_chosen)
-        self._web = Options([_("web search")], (), several=True, changed=self._web_chosen)
+        self._mode = OptionRows([_("quick answer"), _("deep research")], changed=self._mode_chosen)
+        self._web = OptionRows([_("web search")], (), several=True, changed=self._web_chosen)
         self._agent, self._scene = Choose("", self._pick_agent), Choose("", self._pick_scene)
         self._suggest = Choose(_("Suggested questions…"), self._pick_suggestion)
         self._elsewhere = Choose(_("Ask in a new session"), partial(self._send, new_session=True))

@@ -17,19 +17,19 @@ from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.dialogs.save import SaveForm
 from ida_tui.ui.state.context import Context
 from ida_tui.ui.state.saving import Chosen, make_export
-from ida_tui.ui.widgets.options import Options
+from ida_tui.ui.widgets.options import OptionRows
 
 
 class ExportDialog(SaveForm):
     def __init__(self, state: Context, scopes: Mapping[str, Chosen], result: str = "") -> None:
         """`scopes` are by their labels. `result` names the one that the user is looking at, as `--step` does."""
         super().__init__(state, _("Save as a file"))
-        self._scopes, self._scope, self._result = list(scopes.values()), Options(list(scopes)), result
-        self._format = Options(
+        self._scopes, self._scope, self._result = list(scopes.values()), OptionRows(list(scopes)), result
+        self._format = OptionRows(
             [*(format.label for format in FORMATS.values()), _("Report only, as a page")],
             [list(FORMATS).index("csv") if result else 0],
         )
-        self._extras = Options([_("Steps"), _("My notes")], several=True)
+        self._extras = OptionRows([_("Steps"), _("My notes")], several=True)
 
     def content(self) -> ComposeResult:
         yield labelled(_("File"), self._path)

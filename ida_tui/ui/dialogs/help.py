@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from ida_tui.i18n import _, later
 from ida_tui.render.sections import Label, Plain, Section
-from ida_tui.ui.dialogs.page import Page
+from ida_tui.ui.dialogs.page import PageDialog
 from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.keyboard import KeyScreen
 
@@ -36,7 +36,7 @@ def _lines(pairs: Iterable[tuple[str, str]], width: int) -> Plain:
     return Plain("\n".join(f"{left}{' ' * max(1, width - cell_len(left))}{right}" for left, right in pairs))
 
 
-def help_page(screen: KeyScreen) -> Page:
+def help_page(screen: KeyScreen) -> PageDialog:
     groups: dict[str, list[tuple[str, str]]] = {}
     for offer in screen.keyboard.offers(screen):
         if keys := "  ".join(offer.shown_keys):
@@ -48,7 +48,7 @@ def help_page(screen: KeyScreen) -> Page:
     sections += [Label(_("Queries")), _lines(((term, _(meaning)) for term, meaning in _TERMS.items()), 28)]
     key = screen.keyboard.keys["palette"]
     advice = _("If an input method swallows letters, every action is also in the palette: {key}.", key=key)
-    return Page(_("Help"), [*sections, Plain(advice, "muted")])
+    return PageDialog(_("Help"), [*sections, Plain(advice, "muted")])
 
 
 def palette(screen: KeyScreen) -> Picker:

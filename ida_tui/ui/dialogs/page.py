@@ -12,7 +12,7 @@ from ida_tui.ui.dialogs.base import Choose, Dialog
 from ida_tui.ui.widgets.document_view import DocumentView
 
 
-class Page(Dialog):
+class PageDialog(Dialog):
     def __init__(self, title: str, sections: Sequence[Section]) -> None:
         super().__init__(title)
         self.cancel = Choose(_("Close"), self.close)

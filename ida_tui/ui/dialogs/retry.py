@@ -11,7 +11,7 @@ from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.spans import Row, Span, wrapped
 from ida_tui.ui.state.asking import Plan
 from ida_tui.ui.widgets.lines import Lines
-from ida_tui.ui.widgets.options import Options
+from ida_tui.ui.widgets.options import OptionRows
 
 
 class ConfirmRetry(Confirm):
@@ -21,7 +21,7 @@ class ConfirmRetry(Confirm):
             title, lines, _("Retry"), lambda: retry(plan.questions(new_session=self._new_session))
         )
         self._plan, self._cautions = plan, Lines(self._draw_cautions)
-        self._where = Options(
+        self._where = OptionRows(
             [_("in the same session"), _("in a new session")], changed=self._cautions.redraw
         )
 

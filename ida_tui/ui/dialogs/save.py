@@ -14,8 +14,8 @@ from ida_tui.ui.dialogs.base import Choose, Form, labelled
 from ida_tui.ui.dialogs.confirm import Confirm
 from ida_tui.ui.spans import Span
 from ida_tui.ui.state.context import Context
-from ida_tui.ui.state.saving import Export
-from ida_tui.ui.widgets.options import Options
+from ida_tui.ui.state.saving import PreparedFile
+from ida_tui.ui.widgets.options import OptionRows
 from ida_tui.ui.widgets.search_box import TextField
 
 
@@ -34,7 +34,7 @@ class SaveForm(Form):
     def on_unmount(self) -> None:
         self._jobs.cancel()
 
-    async def _write_or_ask(self, export: Export) -> None:
+    async def _write_or_ask(self, export: PreparedFile) -> None:
         if not (existing := await export.existing()):
             await self._write(export, overwrite=False)
             return
@@ -44,7 +44,7 @@ class SaveForm(Form):
         replace = self._jobs.later(partial(self._write, export, overwrite=True))
         self.app.push_screen(Confirm(title, lines, _("Overwrite"), replace))
 
-    async def _write(self, export: Export, *, overwrite: bool) -> None:
+    async def _write(self, export: PreparedFile, *, overwrite: bool) -> None:
         try:
             await export.write(overwrite=overwrite)
         except IdaError as error:
@@ -63,11 +63,11 @@ class SaveAs(SaveForm):
         state: Context,
         title: str,
         formats: Iterable[Format],
-        make: Callable[[str, Format], Awaitable[Export]],
+        make: Callable[[str, Format], Awaitable[PreparedFile]],
     ) -> None:
         super().__init__(state, title)
         self._formats, self._make = list(formats), make
-        self._format = Options([format.label for format in self._formats])
+        self._format = OptionRows([format.label for format in self._formats])
 
     def content(self) -> ComposeResult:
         yield from (labelled(_("File"), self._path), labelled(_("Format"), self._format))

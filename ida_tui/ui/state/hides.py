@@ -15,12 +15,12 @@ from ida_tui.ui.state.context import Context
 Result = Literal["hidden", "failed", "untried"]
 
 
-class Outcome(NamedTuple):
+class HideResult(NamedTuple):
     words: str
     result: Result
 
 
-Progress = Callable[[list[Outcome]], object]
+Progress = Callable[[list[HideResult]], object]
 
 
 class Hides:
@@ -29,7 +29,7 @@ class Hides:
         self.any_hidden = False
         self._context = context
         self._quitting = False
-        self._unseen: list[Outcome] = []
+        self._unseen: list[HideResult] = []
 
     def allowed(self) -> bool:
         """If not, the user is told why."""
@@ -56,19 +56,19 @@ class Hides:
         self._context.jobs.start(self._hide(refs, progress))
 
     async def _hide(self, refs: Sequence[TaskRef], progress: Progress | None) -> None:
-        context, outcomes = self._context, list[Outcome]()
+        context, outcomes = self._context, list[HideResult]()
         async for hiding in context.history.changes.hide(refs):
             if hiding.error:
                 (context.service_failed if progress else context.report)(hiding.error)
             result: Result = "hidden" if hiding.hidden else "failed" if hiding.error else "untried"
-            outcomes.append(Outcome(hide_words(hiding), result))
+            outcomes.append(HideResult(hide_words(hiding), result))
             self._ended(hiding.ref, outcomes[-1])
             if progress:
                 progress(outcomes)
             elif hiding.hidden:
                 context.say(outcomes[-1].words, "warning" if hiding.text_remains else "information")
 
-    def _ended(self, ref: TaskRef, outcome: Outcome) -> None:
+    def _ended(self, ref: TaskRef, outcome: HideResult) -> None:
         self.under_way.discard(ref)
         if outcome.result == "hidden":
             self.any_hidden = True
@@ -95,7 +95,9 @@ class Hides:
         self._quitting = True
 
     @property
-    def parting_words(self) -> list[Outcome]:
+    def parting_words(self) -> list[HideResult]:
         """Each outcome that the screen did not get to show."""
         unknown = _("Whether task {task} was hidden is not known. Refresh before you try again.")
-        return self._unseen + [Outcome(unknown.format(task=ref), "failed") for ref in sorted(self.under_way)]
+        return self._unseen + [
+            HideResult(unknown.format(task=ref), "failed") for ref in sorted(self.under_way)
+        ]

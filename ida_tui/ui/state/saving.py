@@ -26,14 +26,14 @@ from ida_tui.ui.state.context import Context
 Chosen = Mapping[str, Sequence[str]]  # task ids by session; none stands for the whole session
 
 
-class Export(NamedTuple):
+class PreparedFile(NamedTuple):
     files: dict[Path, bytes]
     saved_words: str
     caveat: str  # what it may lack
     folder: Path | None  # to be made
 
     @classmethod
-    def of_file(cls, path: Path, content: bytes) -> "Export":
+    def of_file(cls, path: Path, content: bytes) -> "PreparedFile":
         return cls({path: content}, _("Saved {path}", path=path), "", None)
 
     async def existing(self) -> list[Path]:
@@ -76,7 +76,7 @@ async def make_export(
     *,
     notes: bool,
     progress: Callable[[int], object],
-) -> Export:
+) -> PreparedFile:
     """`typed` is a file or a folder; its suffix outranks `usual`. `progress` gets how many sessions are done."""
     several, caveats, unread = len(chosen) > 1, list[str](), dict[str, IdaError]()
     destination, format = await asyncio.to_thread(_destination, typed, usual, several=several)
@@ -109,7 +109,7 @@ async def make_export(
         contents.gone_left_out(batch.left_out),
     )
     place = destination.path.absolute() if len(pieces) > 1 else next(iter(pieces))
-    return Export(
+    return PreparedFile(
         {path: b"".join(each) for path, each in pieces.items()},
         batch.saved_words(place) if several else _("Saved {path}", path=place),
         " ".join(filter(None, [_unread_words(unread), *caveats])),

@@ -11,7 +11,7 @@ from ida_tui.render.export.saving import Destination
 from ida_tui.render.labels import coverage_line, group_title
 from ida_tui.render.sections import Plain, Section
 from ida_tui.ui.state.context import Context
-from ida_tui.ui.state.saving import Export
+from ida_tui.ui.state.saving import PreparedFile
 
 
 class WrittenDigest(NamedTuple):
@@ -19,11 +19,11 @@ class WrittenDigest(NamedTuple):
     markdown: str
     page: str
 
-    async def export(self, typed: str, chosen: Format) -> Export:
+    async def export(self, typed: str, chosen: Format) -> PreparedFile:
         destination = await asyncio.to_thread(Destination.of, typed)
         name = format_for(destination.file_name, chosen, DIGEST_FORMATS).name
         content = self.page if name == "html" else self.markdown
-        return Export.of_file(destination.named(f"ida-digest.{name}").absolute(), content.encode())
+        return PreparedFile.of_file(destination.named(f"ida-digest.{name}").absolute(), content.encode())
 
 
 async def write_digest(context: Context, query: Query) -> WrittenDigest:
@@ -34,11 +34,11 @@ async def write_digest(context: Context, query: Query) -> WrittenDigest:
     return WrittenDigest(sections, digest_markdown(digest, basis), page)
 
 
-async def group_export(context: Context, group: Group, typed: str, chosen: Format) -> Export:
+async def group_export(context: Context, group: Group, typed: str, chosen: Format) -> PreparedFile:
     destination = await asyncio.to_thread(Destination.of, typed)
     format = format_for(destination.file_name, chosen, GROUP_FORMATS)
     bundle = await context.history.exports.of_tasks(
         [each.task.ref for each in group.failures], group_title(group)
     )
     path = destination.named(f"ida-cause-{group.id}.{format.name}").absolute()
-    return Export.of_file(path, await asyncio.to_thread(format.write, bundle, Wishes()))
+    return PreparedFile.of_file(path, await asyncio.to_thread(format.write, bundle, Wishes()))

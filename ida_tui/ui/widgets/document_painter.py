@@ -6,12 +6,12 @@ from textual.geometry import Offset
 from textual.selection import Selection
 from textual.strip import Strip
 
-from ida_tui.render.layout.document import Document, Place, Ref
+from ida_tui.render.layout.document import Document, Ref, TextPlace
 from ida_tui.render.layout.finding import Finder
 from ida_tui.render.layout.highlighting import Mark
 from ida_tui.render.layout.lines import TextRun
 from ida_tui.render.layout.painting import Palette, coloured, overlay
-from ida_tui.render.layout.viewport import Frame, ScreenRow
+from ida_tui.render.layout.viewport import Screenful, ScreenRow
 from ida_tui.render.layout.wrapping import text_width
 
 BAR_WIDTH = 2
@@ -23,24 +23,24 @@ BAR_WIDTH = 2
 _FIELD = 1 << 32
 
 
-def segment_offset(place: Place, *, is_text: bool) -> tuple[int, int]:
+def segment_offset(place: TextPlace, *, is_text: bool) -> tuple[int, int]:
     """A border or an indent stands, all of it, for the place of the text after it."""
     return 0, ((place.section * _FIELD + place.start) * _FIELD + max(0, place.offset)) * 2 + is_text
 
 
-def _place(offset: Offset) -> Place:
+def _place(offset: Offset) -> TextPlace:
     packed, is_text = divmod(offset.y, 2)
     piece, at = divmod(packed, _FIELD)
     section, start = divmod(piece, _FIELD)
-    return Place(section, start, at + offset.x * is_text)
+    return TextPlace(section, start, at + offset.x * is_text)
 
 
-def selected_range(document: Document, selection: Selection) -> tuple[Place, Place]:
-    start = Place() if selection.start is None else _place(selection.start)
-    return start, Place(len(document.parts)) if selection.end is None else _place(selection.end)
+def selected_range(document: Document, selection: Selection) -> tuple[TextPlace, TextPlace]:
+    start = TextPlace() if selection.start is None else _place(selection.start)
+    return start, TextPlace(len(document.parts)) if selection.end is None else _place(selection.end)
 
 
-def bar_extent(document: Document, frame: Frame) -> tuple[float, float]:
+def bar_extent(document: Document, frame: Screenful) -> tuple[float, float]:
     """How far the reader has come and how much is on screen, each from 0 to 1."""
     first, last = frame.rows[0], frame.rows[-1]
     before = 0 if frame.at_top else document.share_before(first.ref, first.offset)
@@ -48,7 +48,7 @@ def bar_extent(document: Document, frame: Frame) -> tuple[float, float]:
     return 1 if frame.at_end else before / max(before + after, 1e-9), 1 - before - after
 
 
-def thumb_rows(document: Document, frame: Frame) -> range:
+def thumb_rows(document: Document, frame: Screenful) -> range:
     if frame.at_top and frame.at_end:
         return range(0)
     height = len(frame.rows)
@@ -67,7 +67,7 @@ class Painter:
         palette: Palette,
         finder: Finder,
         current: int | None,
-        selected: tuple[Place, Place] | None,
+        selected: tuple[TextPlace, TextPlace] | None,
     ) -> None:
         self._document, self._palette = document, palette
         self._finder, self._current, self._selected = finder, current, selected
@@ -102,7 +102,7 @@ class Painter:
             margin = [TextRun(" " * spare), TextRun("!", ("error", "strong"))]
         for run in [*runs, *margin]:
             at = at if run.at is None else run.at
-            offset = segment_offset(Place(section, start, row.base + at), is_text=run.at is not None)
+            offset = segment_offset(TextPlace(section, start, row.base + at), is_text=run.at is not None)
             meta = Style.from_meta({"offset": offset, "link": run.link})
             segments.append(Segment(run.text, self._palette[run.roles] + meta))
             at += 0 if run.at is None else len(run.text)

@@ -13,9 +13,9 @@ from textual.strip import Strip
 from ida_tui.i18n import _
 from ida_tui.render.layout import copying
 from ida_tui.render.layout.copying import Copyable
-from ida_tui.render.layout.document import Heading, Place
+from ida_tui.render.layout.document import Heading, TextPlace
 from ida_tui.render.layout.reading import Reading
-from ida_tui.render.layout.viewport import Frame
+from ida_tui.render.layout.viewport import Screenful
 from ida_tui.render.sections import Section
 from ida_tui.ui.widgets.document_painter import BAR_WIDTH, Painter, bar_extent, selected_range, thumb_rows
 from ida_tui.ui.widgets.lines import SpanWidget
@@ -86,10 +86,10 @@ class DocumentView(SpanWidget, can_focus=True):
         return self._reading.document.outline()
 
     @property
-    def place(self) -> Place:
+    def place(self) -> TextPlace:
         return self._reading.viewport.bookmark.place
 
-    def go_to(self, place: Place) -> None:
+    def go_to(self, place: TextPlace) -> None:
         self._fitted().go_to(place)
         self._changed()
 
@@ -120,7 +120,7 @@ class DocumentView(SpanWidget, can_focus=True):
         return self._reading
 
     @cached_property
-    def _frame(self) -> Frame:
+    def _frame(self) -> Screenful:
         return self._fitted().frame()
 
     @cached_property
@@ -187,7 +187,7 @@ class DocumentView(SpanWidget, can_focus=True):
     def on_mouse_move(self, event: events.MouseEvent) -> None:
         if self._dragging_bar:
             share = event.get_content_offset_capture(self).y / max(1, self.size.height - 1)
-            self.go_to(self._reading.document.place_at_share(min(1, share)) if share > 0 else Place())
+            self.go_to(self._reading.document.place_at_share(min(1, share)) if share > 0 else TextPlace())
 
     def on_mouse_up(self) -> None:
         if self._dragging_bar:
@@ -218,7 +218,7 @@ class DocumentView(SpanWidget, can_focus=True):
         self.move(pages * max(1, self.size.height - 1))
 
     def go_to_start(self) -> None:
-        self.go_to(Place())
+        self.go_to(TextPlace())
 
     def go_to_end(self) -> None:
-        self.go_to(Place(len(self._reading.document.parts)))
+        self.go_to(TextPlace(len(self._reading.document.parts)))

@@ -7,7 +7,7 @@ from ida_tui.ui.spans import Row, Span, width_of
 from ida_tui.ui.widgets.lines import Lines
 
 
-class Options(Lines, can_focus=True):
+class OptionRows(Lines, can_focus=True):
     def __init__(
         self,
         labels: Sequence[str],

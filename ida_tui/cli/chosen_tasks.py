@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from ida_tui.cli import output, syncing, working
+from ida_tui.cli import open_history, output, syncing
 from ida_tui.cli.run import Run
 from ida_tui.config.address import Place
 from ida_tui.history.bundle import Bundle
@@ -80,11 +80,11 @@ class ChosenTasks:
         if len({(link.base, link.region) for link in links}) > 1:
             raise UsageError(_("Those links are to different deployments."))
         history = self.run.history(next(iter(links), None))
-        working.say_if_offline(history)
+        open_history.say_if_offline(history)
         task_ids: dict[str, dict[str, None]] = {}
         for place in self._places:
             task_ids.setdefault(place.session_id, {})[place.task_id] = None
-        with working.running(history) as runner:
+        with open_history.running(history) as runner:
             for session_id, ids in task_ids.items():
                 wanted = () if "" in ids else list(ids)
                 try:
@@ -111,7 +111,7 @@ class ChosenTasks:
         history = self.run.history()
         if self._query:
             self._query.require_local()
-        with working.running(history) as runner:
+        with open_history.running(history) as runner:
             prepared = runner.run(syncing.prepare(self.run, history, self.sync_first))
             self.failed |= prepared.sync_failed
             for bundle in _each(runner, history.exports.of_archive(self._query, notes=notes, gone=gone)):
