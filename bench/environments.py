@@ -13,6 +13,8 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 WORK = CHECKOUT / ".bench"
 PROGRAMS = CHECKOUT / "bench" / "programs"
 
+OUR_SETTINGS = {"TEXTUAL_FPS": "240", "TEXTUAL_DISABLE_KITTY_KEY": "1"}  # which a yardstick gets too
+
 
 def note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)

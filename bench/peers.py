@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.environments import PROGRAMS, install_peer, private_variables
+from bench.environments import OUR_SETTINGS, PROGRAMS, install_peer, private_variables
 from bench.sampling import Skipped
 from bench.scenarios import Figures
 from bench.terminal import Terminal
@@ -40,5 +40,5 @@ def _vetted(peer: Peer, home: Path) -> list[str | Path]:
 
 def launch(peer: Peer, scratch: Path) -> Figures:
     home = scratch / peer.name
-    with Terminal(_vetted(peer, home), private_variables(home)) as app:
+    with Terminal(_vetted(peer, home), private_variables(home) | OUR_SETTINGS) as app:
         yield "launch", app.wait_for(peer.first_frame)

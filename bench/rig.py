@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.accounts import Account
-from bench.environments import PROGRAMS, WORK, note, private_variables
+from bench.environments import OUR_SETTINGS, PROGRAMS, WORK, note, private_variables
 from bench.sampling import Failed, Figure
 from bench.server import LATENCY, Server
 from bench.terminal import Terminal
@@ -80,7 +80,7 @@ class Bench:
 
     def yardstick(self, *arguments: str | Path) -> Terminal:
         command = [self.bin / "python", PROGRAMS / "yardstick.py", *arguments]
-        return Terminal(command, private_variables(self.scratch))
+        return Terminal(command, private_variables(self.scratch) | OUR_SETTINGS)
 
     def emptied(self, site: Site) -> Site:
         return replace(site, home=self.new_home())

@@ -12,7 +12,7 @@ from bench.rig import Bench, Site, time_command
 from bench.sampling import Skipped, sample
 from bench.scenarios import Figures
 from bench.specimens import LAST, LONG_SESSION, REPORT_1MB, REPORT_10KB, REPORT_100KB, long_session_tasks
-from bench.table import Row
+from bench.table import Row, within
 from ida_tui.demo.example.account import FIRST_TASK
 from ida_tui.demo.routes import API
 
@@ -108,9 +108,13 @@ def rows(bench: Bench) -> Iterator[Row]:
         site = bench.copied(site)
         for case in _specimen_cases(bench.quick):
             yield _measure(site, case, bench.runs)
+    hides = list[Row]()
     for account in [TINY, USUAL if bench.quick else LARGE]:
         with bench.serving(account, latency=0) as site:
             site = bench.copied(site)
             for case in _account_cases(account):
                 yield _measure(site, case, bench.runs)
-            yield _measure(site, _hide(account), runs=1)
+            hides.append(_measure(site, _hide(account), runs=1))
+    few, many = hides
+    yield few
+    yield many._replace(yardstick=few.work, theirs=few.ours, target=within(2))

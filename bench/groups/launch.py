@@ -39,7 +39,7 @@ def rows(bench: Bench) -> Iterator[Row]:
         accounts = [TINY] if bench.quick else [TINY, HUGE]
         sites = [stack.enter_context(bench.serving(account)) for account in accounts]
         ours = {
-            f"{account.sessions:,} cached sessions": partial(_launch, site, site.variables)
+            f"{account.sessions:,} archived sessions": partial(_launch, site, site.variables)
             for account, site in zip(accounts, sites, strict=True)
         }
         saved = bench.copied(sites[0])
@@ -53,7 +53,7 @@ def rows(bench: Bench) -> Iterator[Row]:
             *(partial(peers.launch, peer, bench.scratch) for peer in others),
         )
     for words, result in zip(ours, results, strict=False):
-        target = None if words == "--demo" else within(2.2)  # it starts a server, and has nothing cached
+        target = within(2.2 if words == "--demo" else 1.7)  # the demo starts a server, and has no archive
         yield Row(f"launch, {words}", result["launch"], EMPTY_APP, empty["launch"], target)
     for peer, result in zip(others, results[len(ours) :], strict=True):
         work, name = f"launch, {next(iter(ours))}", f"{peer.name} {peer.version}"

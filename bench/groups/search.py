@@ -1,6 +1,9 @@
 """Full-text search, and the Failures and Stats screens, from a synced cache."""
 
+import shutil
 import sqlite3
+import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -9,7 +12,7 @@ from pathlib import Path
 from bench.accounts import FAILING, LARGE, RARE_WORD, TENFOLD, USUAL, Account
 from bench.environments import PROGRAMS, output_of
 from bench.rig import Bench, Site
-from bench.sampling import Failed, Figure, sample
+from bench.sampling import Failed, Figure, Skipped, sample
 from bench.scenarios import Figures
 from bench.table import WITHIN_A_FRAME, Row, faster, memory_row
 from bench.terminal import CLEAR_LINE, paste
@@ -51,23 +54,39 @@ def _queries(bench: Bench, way: str, file: Path) -> Figures:
         yield kind, Figure(float(seconds))
 
 
-def _copy_text(cache: Path, plain: Path) -> float:
-    """Into a table of nothing else, which is the quickest to scan. Gives its megabytes."""
+def _ripgrep(file: Path) -> Figures:
+    """From launch to exit. Its lines are counted, not printed."""
+    if not (program := shutil.which("rg")):
+        raise Skipped("ripgrep is not installed")
+    for kind, word in _WORDS.items():
+        began = time.monotonic()
+        subprocess.run([program, "--count", "--fixed-strings", word, file], capture_output=True, check=False)
+        yield kind, Figure(time.monotonic() - began)
+
+
+def _copy_text(cache: Path, plain: Path, lines: Path) -> None:
+    """Into a table of nothing else, which is the quickest to scan, and into a file with a task a line."""
     with closing(sqlite3.connect(plain)) as db:
         db.execute("ATTACH ? AS cache", (str(cache),))
         db.execute("CREATE TABLE texts AS SELECT key, folded FROM cache.texts")
-        return db.execute("SELECT sum(length(CAST(folded AS BLOB))) / 1e6 FROM main.texts").fetchone()[0]
+        with lines.open("w", encoding="utf-8") as file:
+            file.writelines(
+                f"{text}\n" for (text,) in db.execute("SELECT replace(folded, x'0a', ' ') FROM main.texts")
+            )
 
 
 def _at_size(bench: Bench, account: Account) -> Iterator[Row]:
     with bench.serving(account) as site:
         [cache] = site.home.glob("cache/ida-tui/*.index.sqlite")
-        megabytes = _copy_text(cache, plain := bench.new_home() / "plain.sqlite")
-        browser, index, scan, *screens = sample(
+        plain, lines = bench.new_home() / "plain.sqlite", bench.new_home() / "lines.txt"
+        _copy_text(cache, plain, lines)
+        megabytes = lines.stat().st_size / 1e6
+        browser, index, scan, ripgrep, *screens = sample(
             bench.runs,
             partial(_search, site, account),
             partial(_queries, bench, "index", cache),
             partial(_queries, bench, "scan", plain),
+            partial(_ripgrep, lines),
             *(partial(_screen, site, account, *how) for how in _SCREENS.values()),
         )
     size, judged = f"{2 * account.sessions:,} tasks", account == LARGE
@@ -75,6 +94,8 @@ def _at_size(bench: Bench, account: Account) -> Iterator[Row]:
         for kind in _WORDS:
             work, yardstick = f"search {size}, {kind}, {place}", f"SQL scan of {megabytes:.0f} MB"
             yield Row(work, ours[kind], yardstick, scan[kind], faster(5) if judged else None)
+    for kind in _WORDS:
+        yield Row(f"search {size}, {kind}, query alone", index[kind], "ripgrep", ripgrep[kind])
     yield memory_row(f"Search, {size}", browser["memory"])
     for name, ours in zip(_SCREENS, screens, strict=True):
         yardstick = "opening Search, plus a search"

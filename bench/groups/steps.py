@@ -36,5 +36,6 @@ def rows(bench: Bench) -> Iterator[Row]:
             target = faster(2) if specimen == STEPS_10000 else None
             yield Row(f"open {specimen.words}", ours["open"], "Textual's Tree", tree["open"], target)
             for move in ("fold all", "unfold all", "End", "resize", "find") if largest else ():
-                yield Row(f"{move}, {specimen.words}", ours[move], "Tree's opening", tree["open"])
+                judged = faster(4) if target and move == "find" else None
+                yield Row(f"{move}, {specimen.words}", ours[move], "Tree's opening", tree["open"], judged)
             yield memory_row(specimen.words, ours["memory"], "Textual's Tree", tree["memory"])

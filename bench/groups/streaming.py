@@ -10,7 +10,7 @@ from bench.rig import Bench
 from bench.sampling import Figure, p95, sample
 from bench.scenarios import EMPTY_KEY, KEYS, Figures, empty_keys, key_latency, under_cursor
 from bench.specimens import LIVE_STEPS, LIVE_TASK
-from bench.table import WITHIN_A_FRAME, Row
+from bench.table import FRAME, WITHIN_A_FRAME, Row, Target
 from bench.terminal import END
 
 _CHUNKS, _INTERVAL = 60, 0.05
@@ -41,6 +41,6 @@ def _watch(bench: Bench) -> Figures:
 
 def rows(bench: Bench) -> Iterator[Row]:
     ours, empty = sample(bench.runs, partial(_watch, bench), partial(empty_keys, bench))
-    for kind in ("median", "p95"):
-        yield Row(f"streaming, {kind} delay from a pushed chunk to the screen", ours[kind])
+    for kind, target in (("median", Target("within two frames", 2 * FRAME)), ("p95", None)):
+        yield Row(f"streaming, {kind} delay from a pushed chunk to the screen", ours[kind], target=target)
     yield Row("streaming, p95 key meanwhile", ours["key"], EMPTY_KEY, empty["key"], WITHIN_A_FRAME)

@@ -43,7 +43,7 @@ def rows(bench: Bench) -> Iterator[Row]:
             bench.runs, lambda: _sync_twice(bench.emptied(site), calls), lambda: _replay(site, calls)
         )
     work, one_by_one = f"first sync, {account.sessions} sessions", f"its {len(calls)} calls in turn"
-    yield Row(work, ours["first"], one_by_one, serial["first"], faster(5))
+    yield Row(work, ours["first"], one_by_one, serial["first"], faster(6))
     yield Row("first sync, most in flight", ours["in flight"], target=Target("at most 8", 8))
     yield Row("unchanged sync", ours["unchanged"])
     yield Row("unchanged sync, list calls", ours["list calls"])

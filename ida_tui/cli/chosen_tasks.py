@@ -124,7 +124,8 @@ class ChosenTasks:
 
     async def _completed(self, history: History, bundle: Bundle, *, fetch: bool) -> Bundle:
         tasks = [trace.task for trace in bundle.traces] if self._with_earlier else []
-        return replace(bundle, earlier=await history.earlier_turns.of(tasks, fetch=fetch))
+        earlier = await history.earlier_turns.of(tasks, fetch=fetch)
+        return replace(bundle, neighbours=[*bundle.neighbours, *earlier])
 
     def _report(self, error: IdaError) -> None:
         self.failed = True

@@ -27,10 +27,17 @@ class Bundle:
     caveat: Caveat = ""
     gone_left_out: int = 0
     hidden: Collection[TaskRef] = ()  # which an earlier backup must not bring back
-    earlier: list[Trace] = field(default_factory=list)  # other turns, which the check of figures draws on
     ratings: Mapping[TaskRef, str] = field(default_factory=dict)
     indexed_signals: Mapping[TaskRef, list[Diagnosis]] | None = None  # without them, they are worked out
-    neighbours: list[Trace] = field(default_factory=list)  # other turns, which bear on the signals
+    neighbours: list[Trace] = field(
+        default_factory=list
+    )  # other turns, for the check of figures and the signals
+
+    @property
+    def turns(self) -> list[Trace]:
+        """Its tasks among their neighbours, in turn order."""
+        turns = {trace.task.ref: trace for trace in (*self.neighbours, *self.traces)}
+        return sorted(turns.values(), key=lambda trace: trace.task.turn_order)
 
     @cached_property
     def _signals(self) -> Mapping[TaskRef, list[Diagnosis]]:
@@ -38,9 +45,7 @@ class Bundle:
             return self.indexed_signals
         from ida_tui.model.triage.signals import signals_among  # slow to load
 
-        turns = {trace.task.ref: trace for trace in (*self.neighbours, *self.traces)}
-        in_order = sorted(turns.values(), key=lambda trace: trace.task.turn_order)
-        return signals_among(in_order, {trace.task.ref for trace in self.traces})
+        return signals_among(self.turns, {trace.task.ref for trace in self.traces})
 
     def signals(self, ref: TaskRef) -> list[Diagnosis]:
         """Why its answer is doubtful."""

@@ -29,6 +29,7 @@ class _Process(Browser):
     async def warm_up(self) -> None:
         await asyncio.to_thread(_warm_up)
         gc.freeze()  # what is loaded by now stays, and the collector need not walk it under a key
+        self.state.group_failures_ahead()
 
 
 def run_browser(

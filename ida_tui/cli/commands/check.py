@@ -47,7 +47,7 @@ def command(
 ) -> int:
     chosen, counts = ChosenTasks(run, subjects, query, everything, sync_first), Counter[str]()
     for bundle in chosen.bundles(gone=chosen.names_tasks, earlier=True):
-        turns = {trace.task: trace for trace in (*bundle.earlier, *bundle.traces)}
+        turns = {trace.task: trace for trace in bundle.turns}
         counts["gone"] += bundle.gone_left_out
         for trace in (each for each in bundle.traces if each.answer.reports):
             if trace.task.state in RUNNING:

@@ -72,7 +72,7 @@ async def _stream(
     remote: Remote, trace: Trace, live: LiveTrace, events: AsyncGenerator[Json, None]
 ) -> AsyncGenerator[Trace, None]:
     changed = asyncio.Event()
-    async with aclosing(ticks(changed, remote.pace.redraw, _listen(events, live, changed))) as each:
+    async with aclosing(ticks(changed, remote.pace.redraw / 6, _listen(events, live, changed))) as each:
         async for _tick in each:
             if live.stopped:
                 live.conclude()

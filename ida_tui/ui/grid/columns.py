@@ -1,5 +1,6 @@
 """How wide a table's columns are, and which of them fit the screen."""
 
+from operator import itemgetter
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -33,8 +34,9 @@ class Columns:
 
     def look(self, column: int) -> Look:
         if column not in self._looks:
-            cells = [row[column] for row in self.table.rows]
-            sample = [flat(cell) for cell in (*cells[:_SAMPLE], max(cells, key=len, default=""))]
+            rows = self.table.rows
+            longest = max(map(itemgetter(column), rows), key=len, default="")
+            sample = [flat(longest), *(flat(row[column]) for row in rows[:_SAMPLE])]
             values = [cell for cell in sample if cell not in BLANKS]
             right = bool(values) and sum(map(is_figure, values)) >= 0.75 * len(values)
             widest = max(map(cell_len, sample))

@@ -3,13 +3,14 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 
 from ida_tui.config.folders import Folders
 from ida_tui.config.settings import save_theme
 from ida_tui.history.core import History
 from ida_tui.history.storage import AtStake, StorageInfo
 from ida_tui.i18n import _
-from ida_tui.model.errors import SignInError
+from ida_tui.model.errors import IdaError, SignInError
 from ida_tui.model.task import Task
 from ida_tui.render.task_detail import bug_report
 from ida_tui.ui.spans import Span
@@ -47,8 +48,15 @@ class AppState(Context):
         await self.painted()
         await self._load_stored()
         self.syncing.index()
-        if self.team:  # Failures is what a team is opened for, and grouping them all takes a moment
-            await self.history.triage.catalogue()
+
+    def group_failures_ahead(self) -> None:
+        """Grouping a large history takes several frames, which Failures then need not wait for."""
+
+        async def group() -> None:
+            with suppress(IdaError):  # Failures says so when it is opened
+                await self.history.triage.catalogue()
+
+        self.jobs.start(group())
 
     async def close(self) -> None:
         for job in self.jobs.running:
