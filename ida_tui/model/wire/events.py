@@ -1,7 +1,7 @@
 """A task and its events, as history, GetTask and streams send them."""
 
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, StrictStr
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
@@ -201,6 +201,12 @@ class Progress(Wire):
         )
 
 
+class HeadedArtifact(NamedTuple):
+    id: str
+    heading: StepHeading
+    sent: Json
+
+
 class TaskObject(Progress):
     unused = "kind"
 
@@ -208,12 +214,13 @@ class TaskObject(Progress):
     artifacts: RawList = Field(default_factory=list)
     history: Many[Message] = ()
 
-    def timed_artifacts(self) -> Iterator[tuple[Json, str]]:
-        """The metadata and id of each artifact that has timing. Its parts, which are most of it, stay unread."""
-        for artifact in self.artifacts:
-            metadata = artifact.get("metadata") if isinstance(artifact, dict) else None
-            if isinstance(metadata, dict) and metadata.get("timing"):
-                yield metadata, str(artifact.get("artifactId") or "")
+    def headed_artifacts(self) -> list[HeadedArtifact]:
+        """Their parts, which are most of them, stay unread."""
+        return [
+            HeadedArtifact(str(sent.get("artifactId") or ""), StepHeading.read(sent.get("metadata")), sent)
+            for sent in self.artifacts
+            if isinstance(sent, dict)
+        ]
 
     @property
     def task_id(self) -> str:
