@@ -18,6 +18,7 @@ from ida_tui.demo import (
 )
 from ida_tui.model.traces.building import build_trace
 from ida_tui.model.traces.live import LiveTrace
+from ida_tui.model.traces.merging import merged, with_snapshot
 from ida_tui.model.traces.record import Record
 from ida_tui.model.traces.time_spent import time_spent
 from ida_tui.model.triage.diagnosis import diagnose
@@ -194,3 +195,14 @@ def test_no_damage_to_a_session_row_stops_it_being_read():
     for bad in damaged(row):
         assert read_session({**bad, "id": 7} if isinstance(bad, dict) else {"id": 7}, 0).id == "7"
     assert read_session({"lastActiveTime": "1701011200000"}, None).active_ms == 1701011200000
+
+
+def test_a_task_that_ends_between_history_and_get_task_keeps_its_whole_report():
+    def snapshot(state, text):
+        sent = fallback_report(text)["artifactUpdate"]["artifact"]
+        return {"id": 10, "status": {"state": f"TASK_STATE_{state}"}, "artifacts": [sent]}
+
+    early = with_snapshot(record(fallback_report("销售"), state="working"), snapshot("WORKING", "销售额增"))
+    late = merged(early, record(fallback_report("销售额增长了"), state="working"))
+    ended = build_trace(with_snapshot(late, snapshot("COMPLETED", "销售额增长了")))
+    assert (ended.task.state, ended.answer.reports) == ("completed", ["销售额增长了"])

@@ -22,7 +22,7 @@ def build_trace(record: Record, state: Reducer | None = None, *, gone: bool = Fa
     if state is None:
         state = Reducer(entry.events)
         if snapshot and snapshot.state in ENDED and entry.state in RUNNING:  # history stops in mid-sentence
-            fuller = [sent for sent in snapshot.artifacts if Artifact.read(sent).parts]
+            fuller = [sent for sent in snapshot.artifacts if _adds_to(state, Artifact.read(sent))]
             state.apply(snapshot_event(task_with_artifacts(record.snapshot or {}, fuller)))
     # GetTask knows best, then the task object. A cancelled task's events can end in "completed".
     task = _task(record, entry, [told for told in (snapshot, entry.task, state.status) if told], gone)
@@ -48,6 +48,13 @@ def build_trace(record: Record, state: Reducer | None = None, *, gone: bool = Fa
         and entry.state not in ENDED - {snapshot.state},
         hollow=not (entry.input and entry.events),
     )
+
+
+def _adds_to(state: Reducer, artifact: Artifact) -> bool:
+    """A snapshot keeps what an earlier one had of an artifact, which history may have since overtaken."""
+    held = state.artifacts.get(artifact.key)
+    overtaken = held and held.text != artifact.text and held.text.startswith(artifact.text)
+    return bool(artifact.parts) and not overtaken
 
 
 def _steps_and_answer(state: Reducer, record: Record, task: Task) -> tuple[list[Step], Answer]:
