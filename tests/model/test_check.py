@@ -89,6 +89,29 @@ def test_a_fall_called_a_rise():
 
 
 @pytest.mark.parametrize(
+    "result",
+    [
+        "|大区|12月销售额|11月销售额|\n|--|--|--|\n|华南|9320411|9874520|",
+        "|大区|12月|1月|\n|--|--|--|\n|华南|9874520|9320411|",
+        "|大区|销售额|上期|\n|--|--|--|\n|华南|9320411|9874520|",
+        "|大区|gmv_2025|gmv_2026|\n|--|--|--|\n|华南|9874520|9320411|",
+        "|月份|华南|\n|--|--|\n|2026-10|9320411|\n|2026-9|9874520|",
+    ],
+)
+def test_a_change_runs_from_the_earlier_period_to_the_later(result):
+    assert only("华南环比下降5.6%", result).verdict == "derived"
+    for report in ("华南环比增长5.6%", "华南环比增长5.9%"):  # the second has the periods swapped
+        finding = only(report, result)
+        assert (finding.mistake, finding.correction) == ("wrong_sign", "-5.6%")
+
+
+@pytest.mark.parametrize("header", ["上周|前一周", "上月|10月", "线上|门店", "1月|7月"])
+def test_a_change_may_run_either_way_where_the_order_is_unknown(header):
+    result = f"|大区|{header}|\n|--|--|--|\n|华南|9320411|9874520|"
+    assert [only(said, result).verdict for said in ("华南下降5.6%", "华南增长5.9%")] == ["derived"] * 2
+
+
+@pytest.mark.parametrize(
     ("report", "formula"),
     [
         ("家电占比 59.4%", "988000 / (988000 + 412500 + 263700)"),

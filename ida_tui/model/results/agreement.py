@@ -69,8 +69,9 @@ def _factors(claim: Claim, candidate: Derivation) -> list[float]:
     return sheet.factors(claim) if sheet and not candidate.is_ratio else [1 / claim.scale]
 
 
-def ranges(claim: Claim, candidate: Derivation) -> list[tuple[float, float]]:
-    return [bounds(claim, factor) for factor in _factors(claim, candidate)]
+def rounds_to(claim: Claim, candidate: Derivation) -> bool:
+    ranges = (bounds(claim, factor) for factor in _factors(claim, candidate))
+    return any(low <= abs(candidate.value) <= high for low, high in ranges)
 
 
 def in_its_unit(claim: Claim, candidate: Derivation) -> float:
@@ -115,7 +116,10 @@ def agreement(claim: Claim, match: Derivation) -> Finding:
 
 def conflict(claim: Claim, mistake: Mistake, right: Derivation) -> Finding:
     value = in_its_unit(claim, right)
-    correction = rewritten(claim, abs(value) if right.pattern else value)
+    if mistake == "wrong_sign":
+        correction = "+" * (value > 0) + rewritten(claim, value)
+    else:
+        correction = rewritten(claim, abs(value) if right.pattern else value)
     expected = correction if right.pattern else right.terms[0].text
     return replace(
         agreement(claim, right), verdict="conflict", mistake=mistake, expected=expected, correction=correction

@@ -23,7 +23,7 @@ from ida_tui.model.results.agreement import (
     mistake_against,
     opposes,
     quoting,
-    ranges,
+    rounds_to,
     seen_in,
     slip_among,
 )
@@ -31,6 +31,7 @@ from ida_tui.model.results.candidates import Calculator, Focus
 from ida_tui.model.results.claims import Claim, folded, numbers_in
 from ida_tui.model.results.derivations import Derivation, Term, cell_at, cued, line
 from ida_tui.model.results.outputs import Output
+from ida_tui.model.results.periods import in_time_order
 from ida_tui.model.results.sheets import SMALL, Sheet, words
 from ida_tui.model.results.subjects import ClaimSubject, Names, Rows, resembling
 from ida_tui.model.results.verdicts import Finding, Numbers, bounds
@@ -134,11 +135,16 @@ class Judge:
             return misplaced
         focus = self._focus(claim, subject, own, neighbours)
         tries = int(min(_MOST_TRIES, max(_FEWEST_TRIES, claim.steps * _TRIES_PER_STEP)))
-        tried = []
+        tried, against = [], None
         for candidate in islice(self._calculator.candidates(focus, self._question), tries):
-            if any(low <= abs(candidate.value) <= high for low, high in ranges(claim, candidate)):
+            change = in_time_order(candidate) if claim.direction else None
+            if change and change.value * claim.direction < 0:  # the words say that it went the other way
+                if not against and any(rounds_to(claim, each) for each in (change, candidate)):
+                    against = change
+            elif rounds_to(claim, candidate):
                 return self._accept(claim, candidate)
-            tried.append(candidate)
+            else:
+                tried.append(candidate)
         named = own or self._names.rows(subject.setting)
         quotable = [
             quoting(cell)
@@ -151,6 +157,8 @@ class Judge:
         is_named = [each for each in quotable if subject.firm and column_fit(subject.lead, each.terms[0])]
         if not slip_among(claim, is_named) and (seen := seen_in(claim, fitting, printed)):
             return seen
+        if against:
+            return conflict(claim, "wrong_sign", against)
         if misplaced:
             return misplaced
         for choices in (
