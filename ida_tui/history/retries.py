@@ -1,6 +1,7 @@
 """Ask tasks' questions again, a few at a time, and remember which task repeats which."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, suppress
 from typing import NamedTuple
@@ -92,6 +93,7 @@ class Retries:
         """The turns of them all. Once `stop` is set no more are sent, and those that run are still followed."""
         news: list[Turn] = []
         changed, places, unable = asyncio.Event(), asyncio.Semaphore(AT_ONCE), set[str]()
+        left_empty = Counter[str]()  # new sessions by agent. No call deletes one.
 
         def tell(turn: Turn) -> None:
             news.append(turn)
@@ -113,7 +115,8 @@ class Retries:
                 maybe_busy = turn.stage in ("unsettled", "lost")
                 if isinstance(turn.error, _HOPELESS):
                     stop.set()
-                elif isinstance(turn.error, errors.Unsupported):
+                left_empty[question.agent_id] += turn.stage == "refused" and not question.session_id
+                if isinstance(turn.error, errors.Unsupported) or left_empty[question.agent_id] >= AT_ONCE:
                     unable.add(question.agent_id)
 
         queues: dict[str | int, list[Question]] = {}

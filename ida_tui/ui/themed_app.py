@@ -150,6 +150,11 @@ class ThemedApp(QuietCrashApp[T]):
             if earlier.severity == "information" or earlier.message == also:
                 withdraw(self, earlier)
 
+    def drop_all_but_errors(self) -> None:
+        for earlier in notifications(self):
+            if earlier.severity != "error":
+                withdraw(self, earlier)
+
     def run_or_raise(self) -> T | None:
         """A crash reaches the caller once the terminal is restored."""
         result = self.run()

@@ -87,3 +87,10 @@ def test_a_team_asks_nothing(cli, server, with_secret, monkeypatch):
     for arguments in (["ask", "问"], ["retry", "2/20", "--yes"]):
         assert "--team only reads" in cli("--team", *arguments).err
     assert not server.calls(SEND) + server.calls("createSession")
+
+
+def test_a_refused_first_question_names_the_session_that_it_left_empty(cli, server):
+    server.fail(SEND, Fault.code("llm/quotaExceeded", "额度已用完"))
+    assert "add --session 4" in cli("ask", "销售如何？").err
+    assert cli("ask", "销售如何？", "--session", "4").code == 0
+    assert len(server.calls("createSession")) == 1

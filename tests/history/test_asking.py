@@ -329,3 +329,12 @@ async def test_the_vendors_stream_and_agents(server, connect):
     assert [(scene.id, len(scene.suggestions)) for scene in await ask.agents.scenes("11")] == [("3291", 2)]
     turn = [turn async for turn in ask.send(FOLLOW_UP)][-1]
     assert (turn.trace.task.id, turn.trace.lacks_answer, len(turn.trace.steps)) == ("9105", True, 1)
+
+
+async def test_refused_retries_do_not_fill_the_history_with_empty_sessions(serve, connect):
+    server = serve([session(1, TEXT, [task(n, f"问{n}", "failed") for n in range(10, 22)])])
+    server.fail(SEND, Fault.code("llm/quotaExceeded", "额度已用完"), times=None)
+    turns = await retried(connect(server), [ref(1, n) for n in range(10, 22)], new_session=True)
+    refused = [turn for turn in turns if turn.stage == "refused"]
+    assert 3 <= len(refused) == len(server.calls("createSession")) <= 5
+    assert [turn.stage for turn in turns].count("not_sent") == 12 - len(refused)

@@ -193,3 +193,19 @@ async def test_a_flagged_figure_starts_a_draft(serve, connect, keys):
     assert (
         "“家电销售额为 89.8万。”" in made.question and "98.8万" in made.question and "各品类" in made.question
     )
+
+
+async def test_a_refused_retry_goes_to_a_new_session_by_the_keys_that_show(server, connect):
+    server.fail(SEND, Fault.code("llm/sessionExpired", "会话已过期"))
+    async with browsing(connect(server), "2/20", SMALL) as ui:
+        await ui.sees("查询超时")
+        await ui.press("R")
+        await ui.sees("← → choose · y confirms")
+        await ui.press("y")
+        await ui.sees("To try a new session")
+        await ui.press("R")
+        await ui.sees("Cancel")
+        await ui.loses("To try a new session")
+        await ui.press("right", "y")
+        (made,) = await started(ui, server)
+    assert (made.question, made.session_id) == ("问2", 7)

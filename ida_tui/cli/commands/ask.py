@@ -70,5 +70,11 @@ def command(
         turn = printer.latest.get(None)
         if session_id and turn and turn.session_refused:
             output.note(_("To ask in a new session, leave out --session."), "normal")
+        elif not session_id and turn and turn.stage in ("refused", "not_sent") and turn.question.session_id:
+            words = _(
+                "Session {id} was made, and is empty. To ask in it, add --session {id}.",
+                id=turn.question.session_id,
+            )
+            output.note(words, "normal")
         if piped and not (turn and turn.trace):  # the shell's history does not have it
             output.note(_("Your question was:") + f"\n{text}", "normal")

@@ -22,10 +22,15 @@ class Confirm(Dialog):
         self.frame.add_class("-grave")
 
     def content(self) -> ComposeResult:
-        keys = self.keyboard.keys
-        hint = _("{key} confirms · {close} goes back", key=keys["confirm"], close=keys["close"])
-        self.frame.border_subtitle = Content(hint)
+        self.frame.border_subtitle = Content(self.hint())
         yield paragraphs(self._lines, most=2)
+
+    def on_mount(self) -> None:
+        self.keyboard.drop_all_but_errors()  # a warning would cover what is being confirmed
+
+    def hint(self) -> str:
+        keys = self.keyboard.keys
+        return _("{key} confirms · {close} goes back", key=keys["confirm"], close=keys["close"])
 
     def buttons(self) -> Sequence[Button]:
         return [self.cancel, Choose(self._verb, self.confirm, "error")]

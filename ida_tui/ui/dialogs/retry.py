@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
+from textual.widget import Widget
 
 from ida_tui.i18n import _, plural
 from ida_tui.model.asking import Question
@@ -31,6 +32,14 @@ class ConfirmRetry(Confirm):
 
     def content(self) -> ComposeResult:
         yield from (*super().content(), self._where, self._cautions)
+
+    def first_focus(self) -> Widget:
+        return self._where
+
+    def hint(self) -> str:
+        keys = self.keyboard.keys
+        choosing = _("{left} {right} choose", left=keys["previous_option"], right=keys["next_option"])
+        return f"{choosing} · {super().hint()}"
 
     def _draw_cautions(self, width: int) -> list[Row]:
         cautions = retry_cautions(self._plan.repeats, new_session=self._new_session)
