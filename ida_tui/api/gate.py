@@ -10,25 +10,25 @@ MOST_IN_FLIGHT = 8
 _MAKE_WAY_SECONDS = 0.75  # for which background requests go one at a time
 _RECOVERY = 0.88  # of the spacing remains after each success
 
-# Set by work that nobody is waiting for. It queues behind the user, and leaves one place free.
+# Set by work that nobody is waiting for. It queues behind the user, and leaves one place free for a user at the keys.
 in_background: ContextVar[bool] = ContextVar("in_background", default=False)
 
 
 class Gate:
     def __init__(self) -> None:
         self._in_flight = 0
-        self._background_limit: float = MOST_IN_FLIGHT - 1
+        self._background_limit: float = MOST_IN_FLIGHT
         self._users: deque[asyncio.Future[None]] = deque()
         self._background: deque[asyncio.Future[None]] = deque()
         self._closed_until = 0.0
         self._spacing = 0.0  # between background requests
         self._next_background = 0.0
-        self._making_way_until = 0.0
+        self._making_way_until = 0.0  # until a key is first pressed
         self._timer: asyncio.TimerHandle | None = None
 
     @property
     def slowed(self) -> bool:
-        return self._background_limit < MOST_IN_FLIGHT - 1
+        return self._background_limit < MOST_IN_FLIGHT
 
     @asynccontextmanager
     async def place(self) -> AsyncIterator[None]:
@@ -48,7 +48,7 @@ class Gate:
 
     def succeeded(self) -> None:
         self._spacing *= _RECOVERY
-        self._background_limit = min(MOST_IN_FLIGHT - 1, self._background_limit + 0.1)
+        self._background_limit = min(MOST_IN_FLIGHT, self._background_limit + 0.1)
 
     def rate_limited(self, pause: float) -> None:
         now = asyncio.get_running_loop().time()
@@ -59,7 +59,8 @@ class Gate:
 
     def _admit(self) -> None:
         loop = asyncio.get_running_loop()
-        background_limit = 1 if loop.time() < self._making_way_until else int(self._background_limit)
+        most = 1 if loop.time() < self._making_way_until else MOST_IN_FLIGHT - bool(self._making_way_until)
+        background_limit = min(most, int(self._background_limit))
         for queue, limit in ((self._users, MOST_IN_FLIGHT), (self._background, background_limit)):
             while queue and self._in_flight < limit:
                 if queue[0].cancelled():

@@ -69,7 +69,9 @@ def program() -> click.Group:
 def main() -> NoReturn:
     gc.set_threshold(50_000, 20, 100)  # imports and large traces make many objects, and next to no cycles
     output.prepare_streams()
-    sys.exit(run_program(sys.argv[1:]))
+    code = run_program(sys.argv[1:])
+    gc.freeze()  # or Python would walk every object several times on its way out
+    sys.exit(code)
 
 
 def run_program(arguments: list[str]) -> int:

@@ -9,12 +9,13 @@ from urllib.parse import parse_qs, urlsplit
 from ida_tui.i18n import _
 from ida_tui.model.errors import ConfigError, UsageError
 from ida_tui.model.text.cleaning import remember_secret
+from ida_tui.model.text.patterns import lazy_pattern
 
 _SAAS_PATHS = {"console.volcengine.com": "/bi/datawind"}
-_BELOW_THE_BASE = re.compile(r"/(?:data-agent|dataAgent|aeolus/api)(?:/.*)?$")
-_PAGE_PROXY = re.compile(r"^/api/abi(?=/bi/datawind)")  # through which the console shows pages, not the API
+_BELOW_THE_BASE = lazy_pattern(r"/(?:data-agent|dataAgent|aeolus/api)(?:/.*)?$")
+_PAGE_PROXY = lazy_pattern(r"^/api/abi(?=/bi/datawind)")  # through which the console shows pages, not the API
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_PLACE = re.compile(r"(\d{1,19})(?:/([\w-]{1,64}))?/?", re.ASCII)
+_PLACE = lazy_pattern(r"(\d{1,19})(?:/([\w-]{1,64}))?/?", re.ASCII)
 
 
 class Address(NamedTuple):

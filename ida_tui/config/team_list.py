@@ -8,12 +8,13 @@ from unicodedata import normalize
 
 from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, ConfigError
+from ida_tui.model.text.patterns import lazy_pattern
 
 MOST_USERS = 500
 _MOST_BYTES = 1_000_000
 
-_NAME = re.compile(r"\w[\w.@+'\\-]{0,253}")
-_DECORATION = re.compile(r"^(?:[-*•]\s+|\d+[.)]\s+|@|mailto:)|^.*<(?=.*>$)|>$|\s+#.*")
+_NAME = lazy_pattern(r"\w[\w.@+'\\-]{0,253}")
+_DECORATION = lazy_pattern(r"^(?:[-*•]\s+|\d+[.)]\s+|@|mailto:)|^.*<(?=.*>$)|>$|\s+#.*")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\x1a"))
 _QUOTES = "\"'“”‘’"
 _SEPARATORS = "\t;,、|"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ida_tui.i18n import _, later, plural
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.sections import Tone
 from ida_tui.render.step_detail import step_title
 
@@ -14,8 +15,8 @@ if TYPE_CHECKING:  # the first frame does not need the check
     from ida_tui.model.results.verdicts import Finding, Source, Verdict
 
 _REACH = 40
-_MARKUP = re.compile(r"\*\*|`|\[\^[^\]]*\]|^[\s>#|]*(?:[-*+] |\d+\. )?")
-_PART_OF_A_WORD = re.compile(r"[\w.,%]*", re.ASCII)
+_MARKUP = lazy_pattern(r"\*\*|`|\[\^[^\]]*\]|^[\s>#|]*(?:[-*+] |\d+\. )?")
+_PART_OF_A_WORD = lazy_pattern(r"[\w.,%]*", re.ASCII)
 _LOOKS: dict[Verdict, tuple[str, str, Tone]] = {
     "found": ("✓", later("found"), "success"),
     "derived": ("=", later("derived"), "success"),

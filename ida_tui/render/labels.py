@@ -11,6 +11,7 @@ from ida_tui.model.queries.passages import Hit
 from ida_tui.model.task import Problem, Task
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.text.folding import find_all, fold
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.model.traces.steps import SHORT_TYPES
 from ida_tui.model.triage.annotations import Annotation
 from ida_tui.model.triage.groups import Group
@@ -66,7 +67,7 @@ _ANNOTATIONS = {
     "bad": later("Rated bad."),
     "unrated": later("Rating cleared."),
 }
-_MARKUP = re.compile(r"(?<!\S)#{2,6} |^# |```\w*", re.MULTILINE)
+_MARKUP = lazy_pattern(r"(?<!\S)#{2,6} |^# |```\w*", re.MULTILINE)
 _BARS = "▁▂▃▄▅▆▇█"
 _OLDEST_AGE_MS = 7 * clock.DAY_MS
 

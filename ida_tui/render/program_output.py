@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from ida_tui.model.errors import BadData
 from ida_tui.model.results.tables import Table, pieces, tables_in
 from ida_tui.model.text import jsontext
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.sections import Code, DataTable, Plain, Section
 
-_FENCED = re.compile(r"^```([\w+-]*)[ \t]*\n(.*?)(?:^```[ \t]*$|\Z)", re.MULTILINE | re.DOTALL)
+_FENCED = lazy_pattern(r"^```([\w+-]*)[ \t]*\n(.*?)(?:^```[ \t]*$|\Z)", re.MULTILINE | re.DOTALL)
 _NOT_CODE = {"", "text", "markdown", "md"}
 
 

@@ -1,19 +1,19 @@
 """What a step did, as a row's summary and as a document."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ida_tui.i18n import _, plural
 from ida_tui.model.text import jsontext
 from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.model.traces.assets import Asset
 from ida_tui.model.traces.steps import SHORT_TYPES, Step
 from ida_tui.render.labels import duration
 from ida_tui.render.program_output import json_section, output_sections
 from ida_tui.render.sections import Code, Label, Markdown, Plain, Section, Tone
 
-_ROW_COUNT = re.compile(r"共\s?([\d,]+)\s?行|([\d,]+) rows? in total")
+_ROW_COUNT = lazy_pattern(r"共\s?([\d,]+)\s?行|([\d,]+) rows? in total")
 _PROGRAMS = ("sql_sandbox", "python_sandbox")
 
 

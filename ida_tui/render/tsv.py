@@ -1,11 +1,14 @@
 """Tab-separated lines that a spreadsheet or a CSV reader takes as text, one row to a line."""
 
-import re
 from collections.abc import Iterable
 
-_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
-_FIGURE = re.compile(r"-+|[-+](?:[$¥￥€£]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?(?:%|pp|[万亿元]+)?)?")
-_BREAK = re.compile(r"[\t\n\r]")
+from ida_tui.model.text.patterns import lazy_pattern
+
+_FORMULA = lazy_pattern(r"\s*[-=+@＝＋－＠]")
+_FIGURE = lazy_pattern(
+    r"-+|[-+](?:[$¥￥€£]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?(?:%|pp|[万亿元]+)?)?"
+)
+_BREAK = lazy_pattern(r"[\t\n\r]")
 
 
 def inert(cell: str) -> str:

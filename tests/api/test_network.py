@@ -160,8 +160,16 @@ class Crowd:
                 self.inside.remove(name)
 
 
-async def test_the_user_goes_first_and_no_place_is_lost():
+async def test_with_nobody_at_the_keys_background_work_takes_every_place():
     crowd = Crowd()
+    assert await crowd.change(join=range(12)) == [*range(8)]
+    await crowd.change(leave=range(12))
+
+
+async def test_the_user_goes_first_and_no_place_is_lost(monkeypatch):
+    monkeypatch.setattr("ida_tui.api.gate._MAKE_WAY_SECONDS", 0)
+    crowd = Crowd()
+    crowd.gate.make_way()
     assert await crowd.change(join=range(12)) == [*range(7)]
     assert await crowd.change(join="ab") == [*range(7), "a"]
     assert await crowd.change(leave=[0, 7]) == [*range(1, 7), "a", "b"]

@@ -1,15 +1,15 @@
 """The text of a task that search looks at, and where each piece is shown."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ida_tui.model.task import Task
 from ida_tui.model.text.jsontext import pretty
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.diagnosis import diagnose
 
-_EMBEDDED_DATA = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{1000,}")
+_EMBEDDED_DATA = lazy_pattern(r"(?<=;base64,)[A-Za-z0-9+/=]{1000,}")
 
 
 class Passage(NamedTuple):

@@ -1,6 +1,5 @@
 """The one query language."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,6 +15,7 @@ from ida_tui.model.session import Session
 from ida_tui.model.task import KNOWN_STATES, state_name
 from ida_tui.model.text.cleaning import strip_controls
 from ida_tui.model.text.folding import fold
+from ida_tui.model.text.patterns import lazy_pattern
 
 FLAGS = ("mixed", "qa", "new-agent")
 TASK_KEYS = ("table", "slower", "rating", "resolved")
@@ -39,10 +39,10 @@ MAX_LENGTH = 2000
 MAX_WORDS = 100
 
 _QUOTED = r'"((?:[^"]|"")*+)"(?!\S)|“([^”]*)”'
-_KEY = re.compile(r"([^\s:：]+)[:：]")
-_VALUE = re.compile(rf'{_QUOTED}|["“]([^"”]*)\Z|(\S*)')
-_WORD = re.compile(rf"{_QUOTED}|(\S+)")
-_SPACE = re.compile(r"\s*")
+_KEY = lazy_pattern(r"([^\s:：]+)[:：]")
+_VALUE = lazy_pattern(rf'{_QUOTED}|["“]([^"”]*)\Z|(\S*)')
+_WORD = lazy_pattern(rf"{_QUOTED}|(\S+)")
+_SPACE = lazy_pattern(r"\s*")
 _YES_NO = {
     "yes": True,
     "true": True,

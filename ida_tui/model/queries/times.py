@@ -7,11 +7,12 @@ from ida_tui.i18n import _
 from ida_tui.model import clock
 from ida_tui.model.errors import UsageError
 from ida_tui.model.text.folding import fold
+from ida_tui.model.text.patterns import lazy_pattern
 
-_MONTH = re.compile(r"(\d{4})[-/.年](\d\d?)月?")
-_AGE = re.compile(r"(\d{1,6})([smhdw])")
-_DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[t ](\d\d?):(\d\d)(?::(\d\d))?)?")
-_DURATION = re.compile(r"(?:\d{1,9}(?:\.\d{1,3})?[smhd])+")
+_MONTH = lazy_pattern(r"(\d{4})[-/.年](\d\d?)月?")
+_AGE = lazy_pattern(r"(\d{1,6})([smhdw])")
+_DATE = lazy_pattern(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[t ](\d\d?):(\d\d)(?::(\d\d))?)?")
+_DURATION = lazy_pattern(r"(?:\d{1,9}(?:\.\d{1,3})?[smhd])+")
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 

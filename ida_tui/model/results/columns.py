@@ -8,21 +8,22 @@ from typing import NamedTuple
 
 from ida_tui.model.results.tables import Table
 from ida_tui.model.text.folding import fold
+from ida_tui.model.text.patterns import lazy_pattern
 
 BLANKS = frozenset({"", "-", "—", "null", "NULL", "None", "nan", "NaN", "NaT", "<NA>", "\\N", "N/A"})
 SPREADSHEET_DIGITS = 15
 
-_NUMBER = re.compile(
+_NUMBER = lazy_pattern(
     r"[-+]?(?:(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d\d?)?%?", re.ASCII
 )
 _LONGEST_NUMBER = 80
 _EXACT = Context(prec=400)  # holds any sum of such numbers
-_ID_NAME = re.compile(
+_ID_NAME = lazy_pattern(
     r"(?:^|[\W_])(?i:id|uid|code|no|sku|zip|phone)$|[a-z]I[dD]$|[一-鿿](?i:id)$|编号|编码|代码|[单账机工学]号$"
 )
-_COMPARISON = re.compile(r"(>=|<=|!=|>|<|=)\s*(.+)")
-_TOTAL = re.compile(r"合计|总计|总体|整体|汇总|全部|全国|小计|(?:grand )?totals?|all|overall")
-_DIGITS = re.compile(r"\d+")
+_COMPARISON = lazy_pattern(r"(>=|<=|!=|>|<|=)\s*(.+)")
+_TOTAL = lazy_pattern(r"合计|总计|总体|整体|汇总|全部|全国|小计|(?:grand )?totals?|all|overall")
+_DIGITS = lazy_pattern(r"\d+")
 
 
 class Summary(NamedTuple):

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ida_tui.model.results.tables import Table, tables_in
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.model.traces.steps import THINKING, Step
 from ida_tui.model.traces.trace import Trace
 
-_NO_ROWS = re.compile(
+_NO_ROWS = lazy_pattern(
     r"(?<![\d,.])0 ?(?:rows?\b|records?\b|行|条)|\bno (?:rows|data|results?|records)\b|\bempty (?:set|result)"
     r"|结果为空|数据为空|(?:无|没有|未查询?到|未找到|未返回)(?:任何|相关|匹配的?)?(?:数据|结果|记录)",
     re.IGNORECASE,

@@ -10,24 +10,25 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ida_tui.model.text.cleaning import clean
+from ida_tui.model.text.patterns import lazy_pattern
 
-_RULE = re.compile(r"\n(?=[^\n]*\|)[ \t]*+\|?+ *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|?[ \t]*+(?=\n|\Z)")
-_PIPE = re.compile(r"(?<!\\)\|")
-_RECORDS = re.compile(r'\[\s*+(?=\{\s*+")|^(?=\{"[^\n]*\}\n\{")', re.MULTILINE)
-_BETWEEN_RECORDS = re.compile(r"\s*+,?\s*+(?=\{)")
-_LIST_END = re.compile(r"\s*\]")
+_RULE = lazy_pattern(r"\n(?=[^\n]*\|)[ \t]*+\|?+ *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|?[ \t]*+(?=\n|\Z)")
+_PIPE = lazy_pattern(r"(?<!\\)\|")
+_RECORDS = lazy_pattern(r'\[\s*+(?=\{\s*+")|^(?=\{"[^\n]*\}\n\{")', re.MULTILINE)
+_BETWEEN_RECORDS = lazy_pattern(r"\s*+,?\s*+(?=\{)")
+_LIST_END = lazy_pattern(r"\s*\]")
 _PLAIN_VALUE = r'"?+((?<=")[^"\\]*+|[-+.0-9a-zA-Z]++)"?+'  # a string with no escape, a number or a word
 _WORTH_A_PATTERN, _WIDEST_PATTERN = 100, 200  # rows, columns
-_FRAME_HEADER = re.compile(r"^ {2,}+\S[^\n]*+(?=\n\S)", re.MULTILINE)
-_FRAME_SIZE = re.compile(r"\s*\[(\d{1,12}) rows x \d+ columns\]")
-_EMPTY_FRAME = re.compile(r"Empty DataFrame\nColumns: \[([^\n]*)\]\nIndex: \[\]")
-_GAP = re.compile(r" {2,}")
-_ROW_COUNT = re.compile(
+_FRAME_HEADER = lazy_pattern(r"^ {2,}+\S[^\n]*+(?=\n\S)", re.MULTILINE)
+_FRAME_SIZE = lazy_pattern(r"\s*\[(\d{1,12}) rows x \d+ columns\]")
+_EMPTY_FRAME = lazy_pattern(r"Empty DataFrame\nColumns: \[([^\n]*)\]\nIndex: \[\]")
+_GAP = lazy_pattern(r" {2,}")
+_ROW_COUNT = lazy_pattern(
     r"(?P<part>前|first|top)? ?(?<![\w.,-])(?P<count>\d[\d,]{0,14}) ?(?:rows?\b|records?\b|行(?!业)|条)",
     re.IGNORECASE | re.ASCII,
 )
 _ELLIPSES = frozenset({"...", "..", "…", "……"})
-_NUMERIC = re.compile(r"[-+\d.,%e]*")
+_NUMERIC = lazy_pattern(r"[-+\d.,%e]*")
 _LONGEST_CELL_LINES = 20
 
 

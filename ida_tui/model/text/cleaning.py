@@ -9,20 +9,21 @@ from typing import Any
 from ida_tui.model.text import credentials
 from ida_tui.model.text.credentials import CREDENTIAL_NAME, Extent, find_credentials, looks_generated
 from ida_tui.model.text.credentials import remember_secret as remember_secret
+from ida_tui.model.text.patterns import lazy_pattern
 
 MASK = "***"
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_SCHEME = re.compile(r"(?ai)(?:bearer|basic) \S+")
-_MCP_FIELD = re.compile(r"(?ai)\w*mcp(?:[_-]?(?:server|config|setting|tool)\w*|s)?")
-_MCP_IN_TEXT = re.compile(r'(?ai)mcp[\w-]{0,30}\\*"\s*:')
-_MCP_SECRET_FIELD = re.compile(r"(?i)auth|token|secret|key|passw|credential|cookie|header|^env$|^args$")
-_URL_SECRETS = re.compile(r"(?<=://)[^/@\s]+(?=@)|(?<==)[^&\s]+")
-_PATH_SEGMENT = re.compile(r"(?<=[^/]/)[^/?#\s]+")
+_CONTROL = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SCHEME = lazy_pattern(r"(?ai)(?:bearer|basic) \S+")
+_MCP_FIELD = lazy_pattern(r"(?ai)\w*mcp(?:[_-]?(?:server|config|setting|tool)\w*|s)?")
+_MCP_IN_TEXT = lazy_pattern(r'(?ai)mcp[\w-]{0,30}\\*"\s*:')
+_MCP_SECRET_FIELD = lazy_pattern(r"(?i)auth|token|secret|key|passw|credential|cookie|header|^env$|^args$")
+_URL_SECRETS = lazy_pattern(r"(?<=://)[^/@\s]+(?=@)|(?<==)[^&\s]+")
+_PATH_SEGMENT = lazy_pattern(r"(?<=[^/]/)[^/?#\s]+")
 # JSON that holds none of these, in lower case, has nothing for `clean_json` to change.
-_SUSPECT_BYTES = re.compile(rb"\\(?:[bfr]|u00[0-9]|u202[89a-e]|u206[6-9])")
+_SUSPECT_BYTES = lazy_pattern(rb"\\(?:[bfr]|u00[0-9]|u202[89a-e]|u206[6-9])")
 _SUSPECT_RAW = (re.compile(rb"\xc2[\x80-\x9f]"), re.compile(rb"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])"))
-_SUSPECT_MCP = re.compile(rb'mcp[\w-]{0,30}\\*"\s*:(?!\s*(?:\[\s*\]|null|false|true))')
+_SUSPECT_MCP = lazy_pattern(rb'mcp[\w-]{0,30}\\*"\s*:(?!\s*(?:\[\s*\]|null|false|true))')
 _SUSPECT_WORDS = (b"\x7f", b"eyj", b"zxlk", b"bearer", b"secret", b"authoriz", b"password")
 _SUSPECT_NAMES = (
     re.compile(rb"token(?<!pagetoken)"),

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
+from ida_tui.model.text.patterns import lazy_pattern
+
 # Masking a shorter secret would blank out ordinary words.
 _SHORTEST_SECRET = 8
 _SHORTEST_FRAGMENT = 4
@@ -16,32 +18,34 @@ _DOT = r"(?:\\?\.|%(?:25)*2[eE]|\\+u002[eE]|&\#(?:46|x2[eE]);)"
 _LETTERS = r"(?:[\w-]++|\\[_-]|%(?:25)*(?:2[dD]|5[fF]))"
 _SEGMENT = rf"{_LETTERS}*+(?:={{1,2}}(?={_DOT}))?"
 # A near miss matches too, without `rest`, so that the search never reads it twice.
-_JWT = re.compile(
+_JWT = lazy_pattern(
     rf"eyJ(?P<header>{_SEGMENT})"
     rf"(?P<rest>(?:{_DOT}{_SEGMENT}){{2}}(?:{_DOT}(?=[\w-]{{8}}){_SEGMENT}){{2}}"  # encrypted
     rf"|{_DOT}(?=[\w-]{{6}}){_SEGMENT}{_DOT}{_SEGMENT})?",
     re.ASCII,
 )
-_JWT_IN_BASE64 = re.compile(r"ZXlK[\w+/-]{20,}+={0,2}", re.ASCII)
-_UNFINISHED_JWT = re.compile(r"eyJ[\w.%-]*+", re.ASCII)
+_JWT_IN_BASE64 = lazy_pattern(r"ZXlK[\w+/-]{20,}+={0,2}", re.ASCII)
+_UNFINISHED_JWT = lazy_pattern(r"eyJ[\w.%-]*+", re.ASCII)
 
 _NAME = r"(?:(?:jwt|access|refresh|auth|id|x)[_-]?token|(?:client|app)[_-]?secret|api[_-]?key|secret[_-]?key)"
-CREDENTIAL_NAME = re.compile(rf"(?ai)(?:x-)?{_NAME}|(?:proxy-)?authorization")
+CREDENTIAL_NAME = lazy_pattern(rf"(?ai)(?:x-)?{_NAME}|(?:proxy-)?authorization")
 _EQUALS = r"(?:=|%(?:25)*3D|\\+u003d)"
 _VALUE = r"(?P<value>(?:[\w.~+/-]|%(?!(?:25)*26))++=*+)"
-_PARAMETER = re.compile(
+_PARAMETER = lazy_pattern(
     rf"(?ai)(?:[?&#]|&amp;|%(?:25)*(?:3F|26)|\\u0026)(?:(?P<certain>{_NAME}|password|secret)|token|key){_EQUALS}{_VALUE}"
 )
-_ASSIGNED = re.compile(rf"""(?ai)(?:{_NAME}\\?["']? ?(?::|{_EQUALS}) ?\\?["']?|\bbearer ){_VALUE}""")
-_HEADER = re.compile(rf"""(?ai)authorization\\?["']? ?[:=] ?\\?["']?(?:bearer|basic(?= \S*[\d=])) {_VALUE}""")
-_PASSWORD_IN_URL = re.compile(r"(?a)://[\w.%+-]*+:(?P<value>(?![$%]|\*\*\*@)[\w.~%!$&*+=^-]++)@")
-_QUERY_START = re.compile(r"(?i)(?:\?|(?<=\S)#|%(?:25)*3F)\S*\Z")
-_PLACEHOLDER = re.compile(r"(?i)[a-z_.-]*(?:token|key|jwt|secret|xxx)[a-z_.-]*|none|null|\.+|%s")
+_ASSIGNED = lazy_pattern(rf"""(?ai)(?:{_NAME}\\?["']? ?(?::|{_EQUALS}) ?\\?["']?|\bbearer ){_VALUE}""")
+_HEADER = lazy_pattern(
+    rf"""(?ai)authorization\\?["']? ?[:=] ?\\?["']?(?:bearer|basic(?= \S*[\d=])) {_VALUE}"""
+)
+_PASSWORD_IN_URL = lazy_pattern(r"(?a)://[\w.%+-]*+:(?P<value>(?![$%]|\*\*\*@)[\w.~%!$&*+=^-]++)@")
+_QUERY_START = lazy_pattern(r"(?i)(?:\?|(?<=\S)#|%(?:25)*3F)\S*\Z")
+_PLACEHOLDER = lazy_pattern(r"(?i)[a-z_.-]*(?:token|key|jwt|secret|xxx)[a-z_.-]*|none|null|\.+|%s")
 
-_RUN = re.compile(r"[A-Za-z0-9]{12,}")
-_CHANGE = re.compile(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)")
-_UUID = re.compile(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
-_WORD = re.compile(r"[\w.~+/=-]+", re.ASCII)
+_RUN = lazy_pattern(r"[A-Za-z0-9]{12,}")
+_CHANGE = lazy_pattern(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)")
+_UUID = lazy_pattern(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
+_WORD = lazy_pattern(r"[\w.~+/=-]+", re.ASCII)
 _HINTS = ("token", "secret", "key", "bearer", "authoriz", "password")
 
 _secrets: set[str] = set()

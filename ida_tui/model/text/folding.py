@@ -1,8 +1,9 @@
 """Compare text whatever its case and width."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
+
+from ida_tui.model.text.patterns import lazy_pattern
 
 
 class _Folds(dict[int, int]):
@@ -16,7 +17,7 @@ class _Folds(dict[int, int]):
 
 
 _FOLDS = _Folds()
-_NEITHER_ASCII_NOR_CHINESE = re.compile("[^\0-\x7f一-鿿]")
+_NEITHER_ASCII_NOR_CHINESE = lazy_pattern("[^\0-\x7f一-鿿]")
 
 
 def fold(text: str) -> str:

@@ -10,15 +10,16 @@ from typing import Any
 from ida_tui.i18n import _
 from ida_tui.model.errors import BadData, TooLarge
 from ida_tui.model.text.cleaning import clean, clean_json, needs_cleaning
+from ida_tui.model.text.patterns import lazy_pattern
 
 Json = dict[str, Any]
 
 MAX_BYTES = 128 * 2**20
 MAX_DEPTH = 200
 
-_SURROGATE_HINT = re.compile(rb"\\u[dD][89a-fA-F]")
-_ESCAPE = re.compile(rb"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
-_WIDE_ESCAPES = re.compile(r"(?:\\{1,2}u(?!00[0-7])[0-9a-fA-F]{4})+")
+_SURROGATE_HINT = lazy_pattern(rb"\\u[dD][89a-fA-F]")
+_ESCAPE = lazy_pattern(rb"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
+_WIDE_ESCAPES = lazy_pattern(r"(?:\\{1,2}u(?!00[0-7])[0-9a-fA-F]{4})+")
 
 
 def too_large() -> TooLarge:

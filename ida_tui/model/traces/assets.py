@@ -1,14 +1,14 @@
 """What a step used or made: sources, queries and code with their results, and files."""
 
-import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ida_tui.model.text.jsontext import Json, readable
+from ida_tui.model.text.patterns import lazy_pattern
 
 CODE_LANGUAGES = {"execute_sql": "sql", "python_sandbox": "python"}
 KNOWN_ASSET_TYPES = frozenset({"knowledge", *CODE_LANGUAGES})
-_OPENING_FENCE = re.compile(r"\A\s*```[\w+-]*[ \t]*\n")
+_OPENING_FENCE = lazy_pattern(r"\A\s*```[\w+-]*[ \t]*\n")
 
 
 @dataclass(frozen=True, slots=True)

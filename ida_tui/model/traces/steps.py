@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ida_tui.model.task import UNTIMED, Timing
 from ida_tui.model.text.jsontext import Json, pretty, readable
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.model.traces.assets import StepContents
 
 if TYPE_CHECKING:
@@ -23,8 +24,8 @@ SHORT_TYPES = {
 
 _NO_CONTENTS = StepContents([], [], [])
 _TRACEBACK = "Traceback (most recent call last):"
-_AFTER_FRAMES = re.compile(r"\n(\S[^\n]*)")
-_EXCEPTION = re.compile(
+_AFTER_FRAMES = lazy_pattern(r"\n(\S[^\n]*)")
+_EXCEPTION = lazy_pattern(
     r"DB::Exception|SQLSTATE|\bSQL ?Exception|\bERROR \d{4} \(|\berrCode ?= ?\d+, ?detailMessage|\[Error \d{5}\]"
     r"|^[ \t]*+(?:(?:[\w.]{0,80}|[A-Z][A-Za-z/ ]{1,20} )(?:Error|Exception)|ERROR|FATAL|FAILED|(?:ORA|ODPS)-\d{5,7})[:：]"
     r"|^[ \t]*+(?:\([\w.]{1,80}(?:Error|Exception|\.errors\.\w{1,60})\) |\([1-5]\d{3}, b?['\"]|[\w.]{1,40}\.errors\.\w{1,60}:)"

@@ -1,13 +1,13 @@
 """Why a task went wrong, in the service's own words."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.model.traces.steps import THINKING, Step
 from ida_tui.model.traces.trace import Trace
 
-_FAILURE_WORDS = re.compile(
+_FAILURE_WORDS = lazy_pattern(
     r"(?i)失败|错误|出错|报错|超时|不存在|无权|没有权限|无法|抱歉|权限|限流|超过|超出|繁忙"
     r"|\b(?:error|exception|failed|timed out|timeout|denied|unable to|not found|exceeded|cannot|refused|invalid|does(?: not|n't) exist)\b"
 )

@@ -1,6 +1,5 @@
 """Sections as a chain of pieces, each parsed only when it is asked for."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from ida_tui.model.text.cleaning import one_line
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.layout.flags import TAG, tagged_stretches, tagged_twin
 from ida_tui.render.markdown.blocks import Block, Prose
 from ida_tui.render.markdown.parts import SectionPart
@@ -20,7 +20,7 @@ NARROWEST = 6
 """Lines are never laid out narrower than this."""
 
 _PIECES_KEPT = 256
-_MAY_HOLD_HEADING = re.compile(r"#[ \t]|\n[ >]*(?:=+|-+)[ \t]*(?![^\n])")
+_MAY_HOLD_HEADING = lazy_pattern(r"#[ \t]|\n[ >]*(?:=+|-+)[ \t]*(?![^\n])")
 
 
 class Ref(NamedTuple):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ida_tui.model.text.folding import find_all, fold
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.layout.document import Document, Ref, TextPlace
 from ida_tui.render.markdown.blobs import may_hold_blob
 from ida_tui.render.markdown.splitting import Piece
@@ -17,14 +18,14 @@ from ida_tui.render.sections import Section
 # What may stand in the source between two letters that show side by side, or a space apart.
 _UNSEEN = r"(?:\]\((?:[^()]|\([^()]*\))*+\)|\]\[[^\]]*+\]|</?[a-z][^<>]*+>|[\W_])*+"
 # Source that may hold letters or digits which do not show.
-_HIDDEN = re.compile(
+_HIDDEN = lazy_pattern(
     r"\](?:\([^()\"']*\)|[(\[:][\s\S]*)|\[(?:x\]|[^\[\]]*+\]:[\s\S]*)"  # addresses, labels, ticks
     r"|```.*|~~~.*|<[^<>]*+|\n[ \t>*+-]*\d[\d.) \t>*+-]*"  # languages, tags, list numbers
 )
 # Source that may show letters which it does not hold.
-_SPELLED = re.compile(r"""&#?\w+;|!\[|\[!|["')]\s*\)""")
-_NO_MARKUP = re.compile(r"[^\W_][^\s*_~`\\\[\]<>|&()!#^]*")
-_LETTER = re.compile(r"[^\W_]")
+_SPELLED = lazy_pattern(r"""&#?\w+;|!\[|\[!|["')]\s*\)""")
+_NO_MARKUP = lazy_pattern(r"[^\W_][^\s*_~`\\\[\]<>|&()!#^]*")
+_LETTER = lazy_pattern(r"[^\W_]")
 _LETTERS_MATCHED = 40
 # How much markup may stand in a match that crosses a cut.
 _REACH = 200

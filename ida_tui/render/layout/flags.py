@@ -4,14 +4,14 @@ The parser keeps no offsets. So a twin of the source is parsed too, in which eac
 character that tells its length. The twin is as long as the source, and so is cut into the same pieces.
 """
 
-import re
 from collections.abc import Iterable
 
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.markdown.parts import SectionPart
 from ida_tui.render.sections import Markdown
 
 _FIRST_TAG, _LONGEST = 0x10FF00, 0xF0
-TAG = re.compile(f"[{chr(_FIRST_TAG)}-{chr(_FIRST_TAG + _LONGEST)}]")
+TAG = lazy_pattern(f"[{chr(_FIRST_TAG)}-{chr(_FIRST_TAG + _LONGEST)}]")
 
 
 def tagged_twin(part: SectionPart, stretches: Iterable[tuple[int, int]]) -> SectionPart | None:

@@ -1,12 +1,12 @@
 """Tables as lines. Text wraps and figures never do; columns that do not fit wait out of view."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
 from ida_tui.i18n import plural
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.layout.lines import Cutter, TextLine, TextRun, Window
 from ida_tui.render.layout.wrapping import NUMBER, text_width, wrap
 from ida_tui.render.markdown.blocks import TextSpans, plain
@@ -18,7 +18,7 @@ _MORE = ("accent", "strong")
 _PER_COLUMN = 3
 _NARROWEST_TEXT = 12
 _TEXT_WHEN_SCROLLING = 28
-_UNBROKEN = re.compile(rf"{NUMBER}(?:[-/:]\d+)*|[A-Za-z]{{1,18}}")
+_UNBROKEN = lazy_pattern(rf"{NUMBER}(?:[-/:]\d+)*|[A-Za-z]{{1,18}}")
 
 
 class _Need(NamedTuple):

@@ -5,6 +5,8 @@ from functools import cache
 
 from rich.cells import cell_len
 
+from ida_tui.model.text.patterns import lazy_pattern
+
 TAB_STOP = 4
 NUMBER = r"[-+−]?[$¥￥€£]?\d(?:[\d,.]*\d)?%?"
 
@@ -14,8 +16,8 @@ _WIDE = "\u1100-\u115f\u2600-\u27bf\u2e80-\U0010ffff"
 _JOINED = "(?:[\u0300-\u036f\u20e3\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[^ \\t]?)*+"
 _GRAPHEME = f"(?:[\U0001f1e6-\U0001f1ff]{{2}}|[^ \\t]){_JOINED}"
 _EMOJI_JOINS = "\ufe0f\U0001f3fb-\U0001f3ff"
-_COMPOSED_EMOJI = re.compile(f"(.?)(?:[{_EMOJI_JOINS}]\u20e3?|\u200d[\u2600-\u2bff\U0001f000-\U0001faff])+")
-_MAY_COMPOSE = re.compile(f"[\u200d{_EMOJI_JOINS}]")
+_COMPOSED_EMOJI = lazy_pattern(f"(.?)(?:[{_EMOJI_JOINS}]\u20e3?|\u200d[\u2600-\u2bff\U0001f000-\U0001faff])+")
+_MAY_COMPOSE = lazy_pattern(f"[\u200d{_EMOJI_JOINS}]")
 
 
 def with_sure_widths(text: str) -> str:

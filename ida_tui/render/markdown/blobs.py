@@ -1,16 +1,16 @@
 """Long runs of base64, which nobody reads and which would bury the text around them."""
 
-import re
 from collections.abc import Iterator
 
 from ida_tui.i18n import _
+from ida_tui.model.text.patterns import lazy_pattern
 
 _KEPT = 24
 _SHORTEST_LABELLED = 200
 _SHORTEST_BARE = 1000
 _LABEL = ";base64,"
-_RUN = re.compile(r"[A-Za-z0-9+/]*={0,2}")
-_BLOB = re.compile(
+_RUN = lazy_pattern(r"[A-Za-z0-9+/]*={0,2}")
+_BLOB = lazy_pattern(
     rf"(?<={_LABEL})[A-Za-z0-9+/]{{{_SHORTEST_LABELLED},}}={{0,2}}"
     # Unlabelled, it must mix cases and digits: a long number or word is not a blob.
     rf"|(?<![A-Za-z0-9+/])(?=[A-Za-z0-9+/]{{{_SHORTEST_BARE}}})"
@@ -18,7 +18,7 @@ _BLOB = re.compile(
     r"[A-Za-z0-9+/]+={0,2}"
 )
 _PROBE_STEP = _SHORTEST_BARE // 2
-_PROBE = re.compile(rf"[A-Za-z0-9+/]{{{_PROBE_STEP}}}")
+_PROBE = lazy_pattern(rf"[A-Za-z0-9+/]{{{_PROBE_STEP}}}")
 
 
 def may_hold_blob(text: str) -> bool:

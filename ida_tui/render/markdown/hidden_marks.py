@@ -6,6 +6,8 @@ in all that it returns, so code and addresses come through untouched.
 
 import re
 
+from ida_tui.model.text.patterns import lazy_pattern
+
 LETTER = "\ufdd0"
 """Stands for nothing. It keeps the parser from reading its neighbours as markup."""
 STAR, UNDERSCORE, TILDE, ANGLE = "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
@@ -15,12 +17,11 @@ _UNDECIDED = {"*": STAR, "_": UNDERSCORE, "~": TILDE, "<": ANGLE}
 _LITERAL = {mark: chr(0xFDD5 + number) for number, mark in enumerate("*_~\\[]<>&#=-+(:")}
 _AS_LITERAL = str.maketrans(_LITERAL)
 _ORIGINAL = {LETTER: ""} | {code: mark for mark, code in (*_UNDECIDED.items(), *_LITERAL.items())}
-_OURS = re.compile("[\ufdd0-\ufde3]")
-_DECIDED = re.compile("[\ufdd0\ufdd5-\ufde3]")
+_OURS = lazy_pattern("[\ufdd0-\ufde3]")
+_DECIDED = lazy_pattern("[\ufdd0\ufdd5-\ufde3]")
 
 _PARAGRAPH = r"(?:[^\n`$\\]|\n(?![ \t]*\n)|\\[^()\[\]`]){1,2000}+"
-# Left for `re` to compile on use, since that is slow and most reports have no formula.
-_FORMULA_OR_PATH = (
+_FORMULA_OR_PATH = lazy_pattern(
     r"(?P<skipped>`[^`\n]++`|\\\[\^?\d++\\\]|\\\$)"
     rf"|\$\${_PARAGRAPH}\$\$|\\\[{_PARAGRAPH}\\\]|\\\({_PARAGRAPH}\\\)"
     # Two prices are no formula: `$30 to $12`.
@@ -28,26 +29,26 @@ _FORMULA_OR_PATH = (
     r"|:\\(?<=\b[A-Za-z]:\\)[^\s`|*]*+"
 )
 # Any other backslash belongs to a regular expression, a path or LaTeX.
-_BACKSLASH = re.compile(r"(?P<escape>^[ \t]*(?:\d+\\[.)] |\\[-+])|\\[*_~`|#<>$\[\]&])|\\\\?", re.M)
+_BACKSLASH = lazy_pattern(r"(?P<escape>^[ \t]*(?:\d+\\[.)] |\\[-+])|\\[*_~`|#<>$\[\]&])|\\\\?", re.M)
 
 _BULLET = r"(?:[-*+]|\d{1,9}[.)])[ \t]+"
 _AMOUNT = r"[-+]?[$¥￥€£]?\.?\d"
-_AT_LINE_START = re.compile(
+_AT_LINE_START = lazy_pattern(
     rf"\n(?:> )*+[ \t]*+(?:{_BULLET}(?:>(?= ?=| ?{_AMOUNT})|[-+](?= {_AMOUNT}))"  # a sign after a bullet
     rf"|(?:{_BULLET})?>(?=[^\s>*]|>> | =)"  # a comparison
     r"|(?:==?|--?|[*+])(?=[ \t]*+(?![^\n]))"  # an operator alone, which would make a heading or a bullet
     r"|#(?= of ))"
 )
-_QUOTE = re.compile(r"(?:\n *>[^\n]*+)++")
-_COMPARISON = re.compile(rf" *> *(?!\d{{4}}[-/ ]?[年Q]|\d{{4}}[-/]\d|\d+月|\d+[.)、] ){_AMOUNT}")
-_CONTINUED_FORMULA = re.compile(r"(?:\n[ \t]*+[-+*] [^\n]*+)++")
-_OPEN_FORMULA = re.compile(rf"(?![ \t]*(?:{_BULLET}|#|\|))[^=]*=[^:：。]*(?<![.*])")
-_OPERATOR = re.compile(r"(?<=\n)[ \t]*[-+*]")
+_QUOTE = lazy_pattern(r"(?:\n *>[^\n]*+)++")
+_COMPARISON = lazy_pattern(rf" *> *(?!\d{{4}}[-/ ]?[年Q]|\d{{4}}[-/]\d|\d+月|\d+[.)、] ){_AMOUNT}")
+_CONTINUED_FORMULA = lazy_pattern(r"(?:\n[ \t]*+[-+*] [^\n]*+)++")
+_OPEN_FORMULA = lazy_pattern(rf"(?![ \t]*(?:{_BULLET}|#|\|))[^=]*=[^:：。]*(?<![.*])")
+_OPERATOR = lazy_pattern(r"(?<=\n)[ \t]*[-+*]")
 # A reference list stays on the page, and `a[i](x)` is a link only if `x` is an address.
-_AFTER_BRACKET = re.compile(r"\](?::|\((?!<?(?:[A-Za-z]{3,}:\S|[#/]|\./)))")
-_IMAGE_OR_FOOTNOTE = re.compile(r"(?:!\[[^\[\]\n]*\]\(|\[\^[^\[\]\n]+\]:)\Z")
+_AFTER_BRACKET = lazy_pattern(r"\](?::|\((?!<?(?:[A-Za-z]{3,}:\S|[#/]|\./)))")
+_IMAGE_OR_FOOTNOTE = lazy_pattern(r"(?:!\[[^\[\]\n]*\]\(|\[\^[^\[\]\n]+\]:)\Z")
 # What the parser must still see: escapes, bullets, rules, fences and addresses in angle brackets.
-_STRUCTURE = re.compile(
+_STRUCTURE = lazy_pattern(
     r"(\n[ \t>]*+(?:\*(?: ?\*){2}(?: \*)*+[ \t]*+(?![^\n])|_{3,}+(?![^\n])|\*(?=[ \t])|~{3,}+(?![^\n]*~))"
     r"|\\[*_~<]|<(?=https?://[^\s<>]++>))"
 )
@@ -91,7 +92,7 @@ def undecided(text: str) -> str:
 def mend(source: str) -> str:
     source = "\n" + _OURS.sub("\ufffd", source)
     if "$" in source or "\\" in source:
-        source = re.sub(_FORMULA_OR_PATH, _formula, source)
+        source = _FORMULA_OR_PATH.sub(_formula, source)
         source = _BACKSLASH.sub(lambda found: found["escape"] or _literal(found[0]), source)
     if ">" in source:
         source = _QUOTE.sub(_quote, source)

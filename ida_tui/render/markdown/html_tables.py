@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from ida_tui.model.text.patterns import lazy_pattern
+
 _ATTRIBUTES = r"(?:\s[^<>]*+)?>"
-_OPENER = re.compile(rf"(?<!`)<table{_ATTRIBUTES}(?=\s*<)", re.I)
-_END = re.compile(r"</table\s*>|\n[ \t]*\n(?!\s*+<)|\Z", re.I)
-_STRUCTURE = re.compile(
+_OPENER = lazy_pattern(rf"(?<!`)<table{_ATTRIBUTES}(?=\s*<)", re.I)
+_END = lazy_pattern(r"</table\s*>|\n[ \t]*\n(?!\s*+<)|\Z", re.I)
+_STRUCTURE = lazy_pattern(
     rf"<(/?)(table|thead|tbody|tfoot|tr|td|th|caption|colgroup|col)(?=[\s>]){_ATTRIBUTES}", re.I
 )
-_SPAN = re.compile(r"""(row|col)span\s*=\s*["']?(\d{1,4})""", re.I)
+_SPAN = lazy_pattern(r"""(row|col)span\s*=\s*["']?(\d{1,4})""", re.I)
 _WIDEST_SPAN = 50
 
 

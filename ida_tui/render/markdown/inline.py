@@ -1,11 +1,11 @@
 """Inline events to spans of styled text."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from ida_tui.i18n import _
 from ida_tui.model.text.cleaning import clean
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.markdown.blobs import shortened
 from ida_tui.render.markdown.blocks import TextSpan, TextSpans
 from ida_tui.render.markdown.hidden_marks import restore, restore_literals
@@ -13,8 +13,8 @@ from ida_tui.render.markdown.links import Definitions, linked, web_link
 from ida_tui.render.markdown.styling import Markup, markup_in
 
 _IMAGE = "▣ "
-_CITATION = re.compile(r"\^?\d{1,3}(?:[-,，] ?\d{1,3})*")
-_HIDDEN_MARK = re.compile("[\ufdd0-\ufdef]")
+_CITATION = lazy_pattern(r"\^?\d{1,3}(?:[-,，] ?\d{1,3})*")
+_HIDDEN_MARK = lazy_pattern("[\ufdd0-\ufdef]")
 
 INLINE_EVENTS = frozenset(
     {"Text", "Code", "SoftBreak", "HardBreak", "FootnoteReference", "Link", "/Link", "Image", "/Image"}

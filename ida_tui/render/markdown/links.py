@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.markdown.blocks import TextSpan
 
-_WEB_LINK = re.compile(r"https?://[^\s/?#\\\x00-\x1f\x7f-\x9f][^\s\x00-\x1f\x7f-\x9f]*", re.I | re.A)
+_WEB_LINK = lazy_pattern(r"https?://[^\s/?#\\\x00-\x1f\x7f-\x9f][^\s\x00-\x1f\x7f-\x9f]*", re.I | re.A)
 _WIDE = r"[^\W\x00-\x7f]"  # a letter beyond ASCII
 _IN_PATH = r"(?a:[\w.~:/?#@!$&*+,;=%-])"
 # Chinese belongs to a path where it starts a name or is followed by more path. In `/report了解` it is prose.
-_BARE_LINK = re.compile(
+_BARE_LINK = lazy_pattern(
     rf"https?://(?a:\w[\w.:@%-]*+)(?:[/?#](?:(?:(?<=[/=_#?&+-])\d*+|\d++(?=[年月])){_WIDE}\w*+"
     rf"|{_WIDE}++(?=/|\.[a-z])|(?![,;]{_WIDE}){_IN_PATH}|\((?:(?<={_WIDE}\()\w+|(?a:[\w.%-]*))\))*+)?"
 )
-_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]:[ \t]*<?(.*)", re.M)
-_REFERENCE = re.compile(
+_DEFINITION = lazy_pattern(r"^ {0,3}\[([^\[\]\n]{1,200})\]:[ \t]*<?(.*)", re.M)
+_REFERENCE = lazy_pattern(
     r"(?:\[(?P<words>[^\[\]\n]{1,200})\](?=\[[A-Za-z][A-Za-z _-]*\]))?\[(?P<label>[^\[\]\n]{1,200})\]"
 )
 

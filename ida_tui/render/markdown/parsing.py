@@ -1,11 +1,11 @@
 """Block events to blocks."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from ida_tui.i18n import _, later
 from ida_tui.model.text.cleaning import strip_controls
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.markdown.blobs import shortened
 from ida_tui.render.markdown.blocks import Block, Box, CodeListing, Prose, Rule, TextSpan
 from ida_tui.render.markdown.events import Event, read_events
@@ -15,8 +15,8 @@ from ida_tui.render.markdown.links import Definitions
 from ida_tui.render.markdown.tables import PipeTableSource, TableBlock
 
 _DEEPEST = 24
-_CONTAINER_PREFIX = re.compile(r"\n(?:[ \t]|>(?![\d=]))+")
-_MARKER = re.compile(rb"\d+[.)]|[-*+]")
+_CONTAINER_PREFIX = lazy_pattern(r"\n(?:[ \t]|>(?![\d=]))+")
+_MARKER = lazy_pattern(rb"\d+[.)]|[-*+]")
 _BOX_ENDS = {"/BlockQuote", "/Item", "/FootnoteDefinition"}
 _ALERTS = {
     "Note": (later("Note"), "accent"),

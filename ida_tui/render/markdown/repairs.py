@@ -8,27 +8,28 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ida_tui.i18n import _
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.markdown.html_tables import with_pipe_tables
 
-_CITATION = re.compile("\ue200([a-z_]*)\ue202?([^\ue200\ue201\n]*)\ue201?")
-_CITED = re.compile(r"turn(\d+)([a-z]+)(\d+)")
-_STRAY_MARK = re.compile("[\ue200-\ue206]")
+_CITATION = lazy_pattern("\ue200([a-z_]*)\ue202?([^\ue200\ue201\n]*)\ue201?")
+_CITED = lazy_pattern(r"turn(\d+)([a-z]+)(\d+)")
+_STRAY_MARK = lazy_pattern("[\ue200-\ue206]")
 _THINK = r"think(?:ing)?(?:_never_used_\w+)?"
-_LEADING_THOUGHT = re.compile(rf"\s*<{_THINK}>(.*?)(?:</{_THINK}>[ \t]*|\Z)", re.S)
-_THOUGHT = re.compile(
+_LEADING_THOUGHT = lazy_pattern(rf"\s*<{_THINK}>(.*?)(?:</{_THINK}>[ \t]*|\Z)", re.S)
+_THOUGHT = lazy_pattern(
     rf"(?<![^\n])<{_THINK}>(.*?)(?:</{_THINK}>[ \t]*|\Z)|(?<!`)</{_THINK}>(?!`)[ \t]*", re.S
 )
-_DISPLAY_FORMULA = re.compile(
+_DISPLAY_FORMULA = lazy_pattern(
     r"\n( *+)(\$\$[^$\n]*+\n[^$`]{1,4000}+\$\$|\\\[[^\n\]]*+\n(?:[^\\`]|\\[^\[\]]){1,4000}+\\\]"
     r"|\\begin\{([a-z*]+)\}[^`]{1,4000}?\\end\{\3\})[ \t]*(?![^\n])"
 )
-_HABITUAL_TAG = re.compile(r"<(?:/?think|table|TABLE)")
-_TIDY_OPENER = re.compile(r"(?<![^\n])```(?!markdown|md|select|with|\n# )[a-z]*\n")
-_TIDY_CLOSER = re.compile(r"(?<=\n)```(?![^\n])")
-_MARGIN = re.compile(r"(?P<quote>(?: *>)*)[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
-_LANGUAGE = re.compile(r"(?!(?i:select|with|import|from|def)\b)[A-Za-z][\w+#.-]{0,19}(?=\s|\Z)", re.ASCII)
-_NOT_LANGUAGE = re.compile(r"[A-Z]\w* ")
-_OUTDENTED = re.compile(r"\n(?=[^\s`~])")
+_HABITUAL_TAG = lazy_pattern(r"<(?:/?think|table|TABLE)")
+_TIDY_OPENER = lazy_pattern(r"(?<![^\n])```(?!markdown|md|select|with|\n# )[a-z]*\n")
+_TIDY_CLOSER = lazy_pattern(r"(?<=\n)```(?![^\n])")
+_MARGIN = lazy_pattern(r"(?P<quote>(?: *>)*)[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
+_LANGUAGE = lazy_pattern(r"(?!(?i:select|with|import|from|def)\b)[A-Za-z][\w+#.-]{0,19}(?=\s|\Z)", re.ASCII)
+_NOT_LANGUAGE = lazy_pattern(r"[A-Z]\w* ")
+_OUTDENTED = lazy_pattern(r"\n(?=[^\s`~])")
 
 
 class _Fence(NamedTuple):

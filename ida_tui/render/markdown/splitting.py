@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.markdown.blobs import end_of_blob
 from ida_tui.render.markdown.tables import cell_count, is_delimiter_row
 
@@ -20,16 +21,16 @@ _PATIENCE = 4
 
 _MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _OPENER = rf"(?P<indent>[ \t]*+(?:{_MARKER} *)?)(?P<fence>`{{3,}}+(?!.*`)|~{{3,}}+)(?P<info>.*)"
-_FENCE_HERE = re.compile(_OPENER)
-_FENCE_OR_DELIMITER = re.compile(rf"\n(?=[-*+\d \t`~|:])(?:{_OPENER}|[ \t]*+[|:-][|: \t-]*+(?![^\n]))")
+_FENCE_HERE = lazy_pattern(_OPENER)
+_FENCE_OR_DELIMITER = lazy_pattern(rf"\n(?=[-*+\d \t`~|:])(?:{_OPENER}|[ \t]*+[|:-][|: \t-]*+(?![^\n]))")
 # A line with no pipe, another block, or the header of the next table.
-_TABLE_END = re.compile(
+_TABLE_END = lazy_pattern(
     r"\n(?:(?![^|\n]*+\|)|(?=#{1,6} |> |```|.*+\n[ |:]*+(?:---|(?<! )--)[-: ]*+\|[-|: ]*+(?![^\n])))"
 )
-_BETWEEN_BLOCKS = re.compile(rf"\n[ \t]*\n(?=\S)(?!{_MARKER})")
+_BETWEEN_BLOCKS = lazy_pattern(rf"\n[ \t]*\n(?=\S)(?!{_MARKER})")
 _BETWEEN_LINES = (re.compile(rf"\n(?={_MARKER})"), re.compile(r"\n(?=\S)"), re.compile(r"\n"))
 _WITHIN_LINE = (re.compile(r"[。！？；](?![”’）」*])|[.!?;] "), re.compile(r'[ ，、]|,(?=")'))
-_BETWEEN_LETTERS = re.compile(r"[^\W\d](?=[^\W\d])")
+_BETWEEN_LETTERS = lazy_pattern(r"[^\W\d](?=[^\W\d])")
 
 
 class CodeOrTable(NamedTuple):

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from html import unescape
 from typing import NamedTuple
 
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.markdown.hidden_marks import ANGLE, STAR, TILDE, UNDERSCORE, restore, undecided
 
 _LONGEST = 1000
-_MARKS = re.compile(f"{STAR}+|{TILDE}+|{UNDERSCORE}+")
+_MARKS = lazy_pattern(f"{STAR}+|{TILDE}+|{UNDERSCORE}+")
 _ROLES = {
     STAR: ("emphasis",),
     STAR * 2: ("strong",),
@@ -23,18 +24,18 @@ _ROLES = {
 _NEVER_FIRST = "，。、；：！？）】」』》”’,;:!?)]}/&@|^"
 _NEVER_LAST = "（【「『《“‘([{=/@^"
 _PAUSES = "，、；,;"
-_CLAUSE_BREAK = re.compile(r"[\s，。、；;+=/]|,(?!\d)")
-_AMOUNT_OR_LABEL = re.compile(r"[\d,.]+[^\W\d]+|.*[:：.]")
-_OPERAND_BEFORE = re.compile(r"[A-Za-z0-9)\]]")
-_OPERAND_AFTER = re.compile(r"[A-Za-z0-9(]|[-.]\d")
-_IDENTIFIER = re.compile(f"[\\w.{UNDERSCORE}]+", re.ASCII)
+_CLAUSE_BREAK = lazy_pattern(r"[\s，。、；;+=/]|,(?!\d)")
+_AMOUNT_OR_LABEL = lazy_pattern(r"[\d,.]+[^\W\d]+|.*[:：.]")
+_OPERAND_BEFORE = lazy_pattern(r"[A-Za-z0-9)\]]")
+_OPERAND_AFTER = lazy_pattern(r"[A-Za-z0-9(]|[-.]\d")
+_IDENTIFIER = lazy_pattern(f"[\\w.{UNDERSCORE}]+", re.ASCII)
 # `张**和李**` is two masked names.
 _SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余杜叶程魏苏吕丁卢姚沈钟姜崔谭陆范汪廖贾夏韦邹孟熊秦邱江尹薛闫段雷侯陶贺顾毛郝龚邵钱"
 
-_TAG = re.compile(
+_TAG = lazy_pattern(
     rf"{ANGLE}(/?)([A-Za-z][A-Za-z0-9]*)((?:\s+[\w-]+\s*=\s*(?:\"[^\"]*\"|'[^']*'|[^\s>{ANGLE}]+))*+)\s*/?>"
 )
-_ADDRESS = re.compile(r"""href\s*=\s*["']?(https?://[^\s"']+)""", re.I)
+_ADDRESS = lazy_pattern(r"""href\s*=\s*["']?(https?://[^\s"']+)""", re.I)
 _TAG_ROLES = {
     **dict.fromkeys(["b", "strong", "mark", "summary", "h1", "h2", "h3", "h4", "h5", "h6"], ("strong",)),
     **dict.fromkeys(["i", "em", "u", "ins", "cite"], ("emphasis",)),

@@ -1,7 +1,6 @@
 """Tables, of a report or of data. Rows are split here, since the parser drops cells that have no header."""
 
 import heapq
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render.markdown.blocks import Block, TextSpans, plain
 from ida_tui.render.markdown.events import read_events
 from ida_tui.render.markdown.hidden_marks import LETTER, mend
@@ -21,13 +21,13 @@ Align = Literal["left", "center", "right"]
 _SAMPLE = 40
 # Keeps a cell such as `- 1` or `# a` from being read as a block.
 _LEAD = LETTER + " "
-_PIPE = re.compile(r"(?<!\\)\|")
-_CELL = re.compile(r"((?:`[^`]*+`|\$[^\s$][^$]*+(?<!\s)\$|\\\||[^|])*+)(?:\||\Z)")
-_MARKUP = re.compile(r"[*`\[<&\\]|~~|(?<![^\W_])_")
+_PIPE = lazy_pattern(r"(?<!\\)\|")
+_CELL = lazy_pattern(r"((?:`[^`]*+`|\$[^\s$][^$]*+(?<!\s)\$|\\\||[^|])*+)(?:\||\Z)")
+_MARKUP = lazy_pattern(r"[*`\[<&\\]|~~|(?<![^\W_])_")
 # Cleaned text holds no control characters, so these can part the cells and stand for a line break in one.
 _CELL_END, _LINE_BREAK = "\x1f", "\x1e"
-_DELIMITER_ROW = re.compile(r"\s*+\|?+\s*+:?-++:?\s*+(?:\|\s*+:?-++:?\s*+)*+\|?\s*+")
-_FIGURE = re.compile(
+_DELIMITER_ROW = lazy_pattern(r"\s*+\|?+\s*+:?-++:?\s*+(?:\|\s*+:?-++:?\s*+)*+\|?\s*+")
+_FIGURE = lazy_pattern(
     r"[(（约≈~<>≤≥↑↓▲▼ ]*[-+−±]?[$¥￥€£]?[-+−]?(?:\d[\d,]*(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
     r" ?(?:[%‰％xX×kKMB]|pp|pt|ms|s|[千万亿]*(?:美?元|[人次件单个天倍笔家])?)[)）↑↓ ]*"
 )

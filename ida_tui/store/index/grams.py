@@ -1,11 +1,12 @@
 """The search index's tokens. A text holds every token of each of its substrings."""
 
-import re
 from operator import add
+
+from ida_tui.model.text.patterns import lazy_pattern
 
 # Full-width twins stand in for ASCII punctuation, which the tokenizer would drop.
 _AS_TOKEN_CHARACTERS = {code: code + 0xFEE0 for code in range(128) if not chr(code).isalnum()}
-_NARROW_RUN = re.compile("[0-9a-z\ufee0-\uff5f]{3,}")
+_NARROW_RUN = lazy_pattern("[0-9a-z\ufee0-\uff5f]{3,}")
 # Pieces are short so that no single call keeps other threads waiting.
 _PIECE = 4000
 _MOST_QUERY_TOKENS = 24

@@ -1,6 +1,5 @@
 """The list of a report's figures, and the way from each to the data."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,6 +9,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 
 from ida_tui.i18n import _
+from ida_tui.model.text.patterns import lazy_pattern
 from ida_tui.render import figures
 from ida_tui.ui.dialogs.picker import Choice, Picker
 from ida_tui.ui.grid.screen import GridScreen
@@ -25,7 +25,7 @@ from ida_tui.ui.widgets.lines import Lines
 if TYPE_CHECKING:
     from ida_tui.model.results.verdicts import Finding
 
-_NUMBER = re.compile(r"[\d,.]*\d")
+_NUMBER = lazy_pattern(r"[\d,.]*\d")
 _DETAIL_ROWS = 3
 
 

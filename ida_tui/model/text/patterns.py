@@ -1,0 +1,19 @@
+"""Regular expressions for modules that load at the start, where compiling them all would take a frame."""
+
+import re
+from typing import Any, AnyStr, cast
+
+
+class _Uncompiled:
+    def __init__(self, source: str | bytes, flags: int) -> None:
+        self.pattern, self._flags = source, flags
+
+    def __getattr__(self, name: str) -> Any:
+        """Each method is then kept, so that later calls cost no more than the pattern's own."""
+        setattr(self, name, found := getattr(re.compile(self.pattern, self._flags), name))
+        return found
+
+
+def lazy_pattern(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+    """It is compiled on first use. Call its methods; the functions of `re` do not take it."""
+    return cast("re.Pattern[AnyStr]", _Uncompiled(source, flags))
