@@ -54,7 +54,7 @@ _WRAPPER = re.compile(
 )
 _EXACT_CLASS = re.compile(
     r"(?:Key|Name|UnboundLocal|ModuleNotFound|FileNotFound|ZeroDivision|\w*Memory|Recursion|Syntax|Indentation"
-    r"|Unicode\w+|JSONDecode|UndefinedVariable)Error|ParseException"
+    r"|Unicode\w+|JSONDecode|DateParse|UndefinedVariable)Error|ParseException"
 )
 # A service's or a gateway's code may cover many faults, so the wording counts too.
 _STATED_CODE = re.compile(

@@ -93,11 +93,11 @@ class Causes:
         keys = [word.key for word in words if word.key in fixed]
         ends = [("all", *keys), ("first", *keys[:2]), ("last", *keys[-2:]), ("both", *keys[:1], *keys[-1:])]
         shelves = [self._by_end.setdefault((fault.code, fault.step_type, *end), []) for end in ends if keys]
-        for rival in dict.fromkeys(rival for shelf in shelves for rival in shelf):
-            if rival.admit(fault, words, fixed):
-                return rival
-        cause = Cause(fault, words)
+        rivals = dict.fromkeys(rival for shelf in shelves for rival in shelf)
+        cause = next((rival for rival in rivals if rival.admit(fault, words, fixed)), None) or Cause(
+            fault, words
+        )
         for shelf in shelves:
-            if len(shelf) < _MOST_RIVALS:
+            if len(shelf) < _MOST_RIVALS and cause not in shelf:
                 shelf.append(cause)
         return cause

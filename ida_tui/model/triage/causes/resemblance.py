@@ -3,12 +3,15 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from ida_tui.model.triage.causes.names import AFTER_AN_ENGLISH_NAME, key_at
 from ida_tui.model.triage.causes.vocabulary import (
     BEFORE_OBJECT_AND_VERB,
     BLANK,
+    KINDS_WITHIN_NAMES,
     NAME_PARTS,
     Role,
     Word,
+    is_business,
     rest_of_clause,
     states_fault,
 )
@@ -16,8 +19,11 @@ from ida_tui.model.triage.causes.vocabulary import (
 _MOST_NAMES = 3
 _LONGEST_NAME = 16  # in words, which for Chinese is nearly characters
 _KINDS = (Role.KIND, Role.LOOSE_KIND)
-_BEFORE_AN_ENGLISH_NAME = frozenset(("for", "on", "of", "from", "in", "named", "insert", ":", "(", "="))
-_ENDS_MANY_NAMES = frozenset(("类型", "名称", "编码"))
+_BEFORE_AN_ENGLISH_NAME = frozenset(("for", "on", "of", "from", "in", "named", "with", "insert", *":(=/"))
+_BEFORE_A_PREDICATE = frozenset(("be", "is", "are", "was", "been", "to", "not", "cannot", "must", "only"))
+_AFTER_A_QUALIFIER = frozenset(
+    ("limit", "rate", "quota", "timeout", "timed", "error", "failed", "exceeded", *"(:")
+)
 
 
 class _Difference(NamedTuple):
@@ -35,8 +41,8 @@ def varying_places(ours: list[Word], theirs: list[Word]) -> list[range] | None:
     if len(differences) > _MOST_NAMES:
         return None
     for here, there in differences:
-        both = (*ours[here.start : here.stop], *theirs[there.start : there.stop])
-        is_known = any(word.role in (Role.BLANK, Role.TYPE) for word in both)
+        both = ours[here.start : here.stop] + theirs[there.start : there.stop]
+        is_known = any(word.role in (Role.BLANK, Role.TYPE) for word in both) or is_business(both)
         if not (here and there and _is_name(ours, here, is_known) and _is_name(theirs, there, is_known)):
             return None
     places = [difference.ours for difference in differences]
@@ -119,40 +125,67 @@ def _is_name(words: list[Word], span: range, is_known: bool) -> bool:
     before, after = words[max(span.start - 1, 0) : span.start], words[span.stop : span.stop + 1]
     is_marked = any(word.role in _KINDS for word in before) or any(word.role is Role.KIND for word in after)
     said = _weight(clause)
-    if not states_fault(clause) and said < (6 if is_known or is_marked else 12):
-        return False
-    if all(word.key.isascii() or word.key == BLANK for word in name + clause):
-        is_introduced = is_marked or any(word.key in _BEFORE_AN_ENGLISH_NAME for word in before)
-        return span.start > 0 and _weight(words) >= 8 and _is_english_name(name, is_known, is_introduced)
-    if any(word.key in BEFORE_OBJECT_AND_VERB for word in before) and all(
-        word.role is Role.MARK for word in after
+    is_inner = any(word.role is not Role.MARK for word in after)  # a fault is mostly told at the end
+    is_english = all(word.key.isascii() or word.key == BLANK for word in name + clause)
+    if not (states_fault(clause) or (is_english and is_known)) and said < (
+        5 if is_known or is_marked else 7 if is_inner else 12
     ):
+        return False
+    if is_english:
+        return _is_english_name(words, span, is_known, is_marked)
+    if any(word.key in BEFORE_OBJECT_AND_VERB for word in before) and not is_inner:
         return False  # the verb is among them, as in 已被冻结
     if all(word.role in NAME_PARTS for word in name):
         is_new = any(word.role in (Role.UNKNOWN, Role.BLANK) for word in name)
-        return (is_new or (is_known and is_marked)) and said >= (3 if is_known or is_marked else 6)
+        is_long = _weight(name) > 2 or name[0].text.islower()  # 网关 and Redis are parts of the service
+        return (is_new or (is_known and is_marked)) and said >= (
+            3 if is_known or is_marked else 4 if is_long else 6
+        )
     return said >= 4 and _is_name_with_wording(name, is_known, is_marked)
 
 
-def _is_english_name(name: list[Word], is_known: bool, is_introduced: bool) -> bool:
-    if len(name) > 3 or any(
-        word.role not in (Role.UNKNOWN, Role.BLANK, Role.MARK, Role.TYPE) for word in name
-    ):
+def _is_english_name(words: list[Word], span: range, is_known: bool, is_marked: bool) -> bool:
+    """One word of a sentence is a name, unless it stands where the fault is told: as a verb, or a kind of limit."""
+    name, before, after = (
+        words[span.start : span.stop],
+        key_at(words, span.start - 1),
+        key_at(words, span.stop),
+    )
+    if _weight(words) < 8 or len(name) > 3 or any(word.text.startswith(" ") for word in name[1:]):
         return False
-    if any(word.text.startswith(" ") for word in name[1:]):
+    is_introduced = is_marked or before in _BEFORE_AN_ENGLISH_NAME
+    if any(word.role not in (Role.UNKNOWN, Role.BLANK, Role.MARK, Role.TYPE) for word in name):
+        return (
+            is_known and len(name) == 1 and name[0].role is Role.WORDING and after not in _AFTER_A_QUALIFIER
+        )
+    if is_known:
+        return True
+    if name[-1].key.endswith(("ed", "ing")) or after in _AFTER_A_QUALIFIER - {":"}:
         return False
-    return is_known or (is_introduced and not name[-1].key.endswith(("ed", "ing")))
+    if is_introduced or after in AFTER_AN_ENGLISH_NAME - {":"}:
+        return before not in _BEFORE_A_PREDICATE
+    is_capital = bool(before) and not name[0].text.islower()
+    is_subject = after in ("which", "contains", "requires", "expects")
+    return (
+        _weight(words) >= 14
+        and before not in _BEFORE_A_PREDICATE
+        and (is_capital or is_subject)
+        and after.isalpha()
+    )
 
 
 def _is_name_with_wording(name: list[Word], is_known: bool, is_marked: bool) -> bool:
-    """A name may hold a word of the errors' own, as 访问日志 does, but it seldom ends in one."""
-    if any(word.role in (Role.KIND, Role.MARK) or word.key == "的" for word in name):
+    """A name may hold words of the errors' own, as 访问日志 does, but is seldom just one, and ends in no fault."""
+    if len(name) == 1 or name[-1].role is Role.FAULT or Role.KIND in (name[0].role, name[-1].role):
+        return False
+    if any(
+        word.role in (Role.KIND, Role.MARK) or word.key == "的"
+        for word in name
+        if word.key not in KINDS_WITHIN_NAMES
+    ):
         return False
     if any(word.source and not word.names for word in name):
         return False  # the words beside a number say what it measures
-    if name[-1].key in _ENDS_MANY_NAMES:
-        return is_known and len(name) > 1
-    listed = "".join(word.key for word in name if word.role not in NAME_PARTS)
-    return name[-1].role in NAME_PARTS and (
-        is_marked and is_known if len(listed) > 1 else is_marked or is_known
-    )
+    if states_fault(name):
+        return name[-1].role in NAME_PARTS and is_known and (is_marked or len(name[0].key) == 1)
+    return is_known or (is_marked and name[-1].role in NAME_PARTS)

@@ -25,7 +25,8 @@ _PYTHON_VALUE = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"(?:[^"\\]|\\.)*+"?|True|Fa
 _CUT_MESSAGE = re.compile(r'"(?:traceback|stderr|error|message|msg)": ?"((?:[^"\\]|\\.)*+)\\?$')
 
 _TRACEBACK = "Traceback (most recent call last)"
-_RAISED = re.compile(r"^(?:[a-z_][\w.]{0,99}\.)?_?[A-Z][A-Za-z]{2,60}(?::|$)", re.MULTILINE)
+_FRAME = re.compile(r'File "[^"\n]{1,300}", line \d')  # a syntax error, or a tail, has no heading
+_RAISED = re.compile(r"^(?:[a-z_][\w.]{0,99}\.\w{1,60}|_?[A-Z][A-Za-z\d]{2,60})(?::|$)", re.MULTILINE)
 _RAISED_INLINE = re.compile(r"(?<![\w.])[\w.]{0,99}(?:Error|Exception): ")
 _ECHO = re.compile(
     r"""(?:\b(?:in[ ]query|in[ ]scope|while[ ]processing(?:[ ]query)?|(?:原始|执行的?)?(?:sql|query|statement)(?:语句)?\s?[:=])
@@ -142,7 +143,7 @@ def _vagueness(found: Unwrapped) -> tuple[bool, bool, bool]:
 
 def _root_exception(text: str) -> str:
     """Python prints the exception that ended the run last, and Java the one that began it."""
-    if _TRACEBACK not in text:
+    if _TRACEBACK not in text and not _FRAME.search(text):
         return text.rpartition("\nCaused by: ")[2]
     frames = text.rpartition(_TRACEBACK)[2]
     if "\n" not in frames:

@@ -36,13 +36,18 @@ class Word(NamedTuple):
         return self.source.startswith(tuple("'\"`“‘「『《[【"))
 
 
+_VERB_LIST = """
+    查询 查看 执行 调用 运行 读取 写入 加载 解析 识别 理解 生成 获取 检索 搜索 连接 同步 刷新 更新 导出 导入 上传 下载 创建 删除
+    修改 编辑 计算 转换 聚合 关联 排序 分组 过滤 筛选 校验 验证 认证 鉴权 授权 审核 审批 渲染 绘制 启动 初始化 提交 发布 配置 定义
+    扫描 请求 响应 重试 等待 排队 取消 处理 分析 规划 推理 召回 改写 构建 编译 安装 分配 申请 联系 脱敏 加密 解密 维护 升级 迁移"""
+_VERBS = frozenset(_VERB_LIST.split())
 _LISTS = {
     Role.KIND: """
         数据集 数据表 数据库 数据源 字段 字段名 列 列名 表名 维度 度量 指标 函数 视图 分区 知识库 索引 变量 模块 参数 工作表
         看板 仪表盘 智能体 技能 插件 工具 术语 目录 集群 队列 资源组 工作空间 主题域 数据模型 附件 筛选项 枚举值
         column columns table tables relation view field fields dataset database schema function identifier
         module file directory attribute metric dimension partition index variable catalog sheet worksheet
-        model tool user role alias queue bucket package argument routine key object axis""",
+        model tool user role alias queue bucket package argument method routine key object axis""",
     Role.LOOSE_KIND: "表 用户 账号 文件 文档 模型 任务 报表 图表 项目 租户 应用 会话 标签 部门 场景 报告",
     Role.FAULT: """
         失败 错误 异常 出错 报错 超时 中断 终止 中止 崩溃 繁忙 拒绝 过期 失效 无效 非法 缺少 缺失 丢失 损坏 冲突 重复 歧义
@@ -53,23 +58,20 @@ _LISTS = {
         refused reset timeout timed exceeded exceeds expired ambiguous duplicate unsupported unavailable
         illegal empty too out already must unexpected forbidden unauthorized busy full lost mismatch bad
         corrupt offline down unreachable overflow broken incompatible wrong stale deadlock insufficient""",
-    Role.WORDING: """
+    Role.WORDING: f"""{_VERB_LIST}
         的 在 与 和 或 及 从 对 将 于 为 是 了 您 你 该 此 请 因 由于 导致 当前 指定 所选 目标 默认 必填 对应 相关 所属 所在 以下 部分
         全部 所有 任何 可用 存在 包含 含有 属于 使用 找到 匹配 支持 允许 进行 完成 通过 返回 收到 出现 发生 其中 之间 中的 同名 暂时
-        查询 查看 执行 调用 运行 读取 写入 加载 解析 识别 理解 生成 获取 检索 搜索 连接 同步 刷新 更新 导出 导入 上传 下载 创建 删除
-        修改 编辑 计算 转换 聚合 关联 排序 分组 过滤 筛选 校验 验证 认证 鉴权 授权 审核 审批 渲染 绘制 启动 初始化 提交 发布 配置 定义
-        扫描 请求 响应 重试 等待 排队 取消 处理 分析 规划 推理 召回 改写 构建 编译 安装 分配 申请 联系 脱敏 加密 解密 维护 升级 迁移
         权限 类型 格式 长度 大小 名称 编码 语法 口径 结构 结果 内容 条件 范围 上限 下限 限制 配额 额度 阈值 规则 策略 版本 路径 主键
         表达式 表格 表头 列表 序列 行数 列数 行级 列级 空值 取值 元数据 上下文 输入 输出 问题 回答 答案 语句 代码 脚本 步骤 计划 别名
         服务 服务器 系统 网络 网关 接口 引擎 沙箱 容器 进程 节点 实例 内存 磁盘 空间 缓存 资源 并发 令牌 凭证 密钥 密码 证书 签名
         上游 下游 内部 外部 远程 本地 联网 向量 语义 意图 安全 管理员 大模型 连接池 依赖 环境 图片 网页 子任务
-        访问 登录 手动 自动 同时 作为 参与 数值 端口 镜像 线程 显存 存储 带宽 事务 地址 域名 代理 协议 时区 模板 字体 提示词 字符 精度
+        访问 登录 手动 自动 同时 作为 参与 数值 文本 端口 镜像 线程 显存 存储 带宽 事务 地址 域名 代理 协议 时区 模板 字体 提示词 字符 精度
         做 这 按 把 预览 预测 下钻 求和 去重 同环比 一列
-        有关 指的是 哪个 至少 最多 基数 粒度 周期 飞书 最近 预计 剩余 今日 本次 单次
+        有关 指的是 哪个 至少 最多 基数 粒度 周期 飞书 最近 最新 预计 剩余 今日 本次 单次
         sql python json html xml api http token llm mcp cpu gpu dns ssl tls
         a an the of for on in to from with by at as and or is are was were be been has have does do did it
         its this that any all more than only such found exist exists name named names type types value values
-        date timestamp interval count size length number limit list keys scan read write query request response connection
+        date timestamp interval count size length number limit keys calls predicate location structure signature scan read write query request response connection
         connect server service host client gateway proxy upstream backend memory disk time rate quota token
         tokens context input output data row rows result access permission lock call load parse format
         reference expression definition metadata path sandbox network socket stream header body content
@@ -77,7 +79,7 @@ _LISTS = {
         which where when while because but if into after before during within can could should there""",
     Role.TYPE: """
         int integer bigint smallint tinyint numeric decimal double precision float real text str string varchar
-        character varying bool boolean dataframe series ndarray dict tuple""",
+        character varying bool boolean dataframe series ndarray dict tuple list""",
     Role.EITHER: """
         中 是否 原因 数据 时间 日期 数量 次数 状态 信息 记录 日志 余额 频率 来源 行 值 数 量 时 后 前 内 下 上 个 次 条 名""",
 }
@@ -95,7 +97,10 @@ _WORD = re.compile(rf"\s*([A-Za-z]+(?:'[st]\b)?|{_CHINESE}|\S)")
 _BEFORE_A_VERB = frozenset(("已", "未", "不", "正在", "无法", "未能", "尚未", "不能", "已经", "暂不"))
 _AFTER_A_VERB = frozenset(("失败", "错误", "异常", "出错", "超时", "中断"))
 _QUALIFIES_DATA = frozenset(("超时", "失败", "异常", "无效", "重复", "过期"))  # as in 超时订单
-_KINDS_WITHIN_NAMES = frozenset(("指标", "维度", "看板", "目录", "工具"))  # as in 数据集经营指标汇总
+KINDS_WITHIN_NAMES = frozenset(("指标", "维度", "看板", "目录", "工具"))  # as in 数据集经营指标汇总
+_DATES = frozenset(("date", "datetime", "time", "timestamp", "interval"))
+_TYPES_AND_WORDS = _DATES | {"set", "object"}
+_BEFORE_A_TYPE = frozenset(("type", "types", "dtype", "to", "and", "as", "not", "cast", "convert"))
 BEFORE_OBJECT_AND_VERB = frozenset("被对将把从按与和在")
 NAME_PARTS = (Role.UNKNOWN, Role.EITHER, Role.LOOSE_KIND, Role.BLANK)
 
@@ -108,9 +113,15 @@ def split_words(text: str) -> list[Word]:
             _mark_verb(words, range(at + 1, min(at + 3, len(words))))
         elif word.key in _QUALIFIES_DATA and is_business(words[at + 1 : at + 2]):
             words[at] = word._replace(role=Role.UNKNOWN)
-        elif word.key in _KINDS_WITHIN_NAMES and _is_within_name(words, at):
+        elif word.key in KINDS_WITHIN_NAMES and _is_within_name(words, at):
             words[at] = word._replace(role=Role.EITHER)
-        elif word.key in _AFTER_A_VERB:
+        elif at and _is_type(words, at):
+            # A value that is no date is another fault than one that is no number.
+            is_bad_date = word.key in _DATES and joined(words[at + 1 : at + 2]) == ":"
+            words[at] = (
+                word._replace(key="date", role=Role.WORDING) if is_bad_date else word._replace(role=Role.TYPE)
+            )
+        elif word.key in _AFTER_A_VERB and not _follows_object(words, at):
             _mark_verb(words, range(at - 1, max(at - 3, -1), -1))
     return words
 
@@ -121,10 +132,26 @@ def _role(key: str) -> Role:
     return _ROLES.get(key) or (Role.UNKNOWN if key[0].isalnum() else Role.MARK)
 
 
+def _is_type(words: list[Word], at: int) -> bool:
+    if words[at].key in _TYPES_AND_WORDS:
+        return words[at - 1].key in _BEFORE_A_TYPE
+    return words[at].role is Role.UNKNOWN and joined(words[max(at - 2, 0) : at]) in (" of type", " for type")
+
+
+def _unknown_since(words: list[Word], at: int) -> int:
+    while at and words[at - 1].role is Role.UNKNOWN:
+        at -= 1
+    return at
+
+
+def _follows_object(words: list[Word], at: int) -> bool:
+    """As in 查询合同台账超时, whose verb came first."""
+    start = _unknown_since(words, at)
+    return start > 0 and len(joined(words[start:at])) > 2 and words[start - 1].key in _VERBS
+
+
 def _is_within_name(words: list[Word], at: int) -> bool:
-    start = at
-    while start and words[start - 1].role is Role.UNKNOWN:
-        start -= 1
+    start = _unknown_since(words, at)
     return 0 < start < at and words[start - 1].role in (Role.KIND, Role.LOOSE_KIND)
 
 

@@ -1,0 +1,149 @@
+"""Find the names that one message does not quote, by the words beside them."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from ida_tui.model.triage.causes.vocabulary import (
+    BEFORE_OBJECT_AND_VERB,
+    BLANK,
+    NAME_PARTS,
+    Role,
+    Word,
+    is_business,
+    joined,
+    rest_of_clause,
+    states_fault,
+)
+
+Span = tuple[int, int]
+
+_BETWEEN_KIND_AND_NAME = frozenset(
+    (":", "(", "=", "name", "named", "with", "reference", "signature", "名称", "名", "为")
+)
+_JOINS_NAMES = frozenset(("、", "与", "和", "在"))
+_ENDS_A_CLAUSE = frozenset(("", ",", ";", "。", "."))
+_BEFORE_AN_ENGLISH_KIND = frozenset(("such", "for", "on", "to", "find", "aggregate"))
+AFTER_AN_ENGLISH_NAME = frozenset(("does", "doesn't", "not", "is", "has", ":", "already", "cannot", "must"))
+_BEFORE_A_REASON = frozenset(("cannot", "can't", "could", "couldn't", "failed", "unable", "error"))
+
+
+def unquoted_names(words: list[Word]) -> list[Span]:
+    """In order, and apart."""
+    english = [span for span in _english_tokens(words) if _is_english_name(words, *span)]
+    taken = {at for span in english for at in range(*span)}
+    return sorted(english + [span for span in _chinese_names(words) if taken.isdisjoint(range(*span))])
+
+
+def key_at(words: list[Word], at: int) -> str:
+    return words[at].key if 0 <= at < len(words) else ""
+
+
+def kind_before(words: list[Word], at: int) -> int | None:
+    at -= 1
+    while key_at(words, at) in _BETWEEN_KIND_AND_NAME:
+        at -= 1
+    return at if at >= 0 and words[at].role in (Role.KIND, Role.LOOSE_KIND) else None
+
+
+def _english_tokens(words: list[Word]) -> Iterator[Span]:
+    """What stands between spaces or marks."""
+    start = 0
+    for at, word in enumerate(words):
+        is_mark = word.role is Role.MARK and word.text != "-"
+        if is_mark or word.text.startswith(" "):
+            if start < at:
+                yield start, at
+            start = at + is_mark
+    if start < len(words):
+        yield start, len(words)
+
+
+def _is_english_name(words: list[Word], start: int, end: int) -> bool:
+    token, after, kind = words[start:end], key_at(words, end), kind_before(words, start)
+    is_chinese, follows_colon = (
+        not joined(token).replace(BLANK, "").isascii(),
+        key_at(words, start - 1) == ":",
+    )
+    is_introduced = kind is not None or key_at(words, start - 1) in ("name", "named")
+    if not (is_chinese or follows_colon or is_introduced) or any(word.quoted for word in token):
+        return False
+    clause = rest_of_clause(words, start, end)
+    is_english = any(word.role is Role.FAULT and word.key.isascii() for word in clause)
+    if is_chinese and after.isascii() and after.isalpha() and words[end].text.startswith(" "):
+        if after in AFTER_AN_ENGLISH_NAME or (
+            joined(clause).replace(BLANK, "").isascii() and not states_fault(token)
+        ):
+            return True
+    if not is_english:
+        return False
+    if is_chinese:
+        return is_introduced or not states_fault(token)
+    if len(token) > 1:  # qwen-max, but not time-out
+        return (
+            kind is not None
+            and token[0].role is Role.UNKNOWN
+            and after in AFTER_AN_ENGLISH_NAME
+            and not states_fault(token)
+        )
+    if token[0].role in (Role.BLANK, Role.FAULT):
+        return False
+    if follows_colon and after in _ENDS_A_CLAUSE:  # "Invalid frequency: x", but not "cannot connect: x"
+        return words[start - 2].role is not Role.FAULT and _BEFORE_A_REASON.isdisjoint(
+            word.key for word in clause
+        )
+    if not is_introduced or token[0].role is Role.KIND or token[0].key in _BETWEEN_KIND_AND_NAME:
+        return False
+    if joined(words[end : end + 3]).lower().startswith((" does not exist", " not found")):
+        return token[0].key not in ("is", "was", "were")
+    if kind is None or token[0].role is not Role.UNKNOWN or token[0].key.endswith(("ed", "ly")):
+        return False
+    if after in AFTER_AN_ENGLISH_NAME:
+        return True
+    is_marked = key_at(words, kind - 1) in _BEFORE_AN_ENGLISH_KIND or states_fault(
+        words[max(kind - 2, 0) : kind]
+    )
+    return is_marked and (after in ("in", "for", "of", "on", "with") or not after[:1].isalpha())
+
+
+def _chinese_names(words: list[Word]) -> Iterator[Span]:
+    last_end = -2
+    for is_name_part, run in groupby(range(len(words)), lambda at: words[at].role in NAME_PARTS):
+        places = list(run)
+        start, end = places[0], places[-1] + 1
+        if not is_name_part or start < last_end or all(words[at].role is not Role.UNKNOWN for at in places):
+            continue
+        if joined(words[max(start - 2, 0) : end + 1]).replace(BLANK, "").isascii():
+            continue
+        follows_name = last_end == start - 1 and words[last_end].key in _JOINS_NAMES
+        if not (span := _chinese_name(words, start, end, follows_name)):
+            continue
+        # Where no word of a clause is known to state the fault, its last words do.
+        is_beside_kind = any(word.role is Role.KIND for word in words[max(start - 1, 0) : end + 1])
+        goes_on = _ENDS_A_CLAUSE.isdisjoint((key_at(words, end), key_at(words, end + 1)))
+        if (is_beside_kind and goes_on) or states_fault(rest_of_clause(words, *span)):
+            last_end = span[1]
+            yield span
+
+
+def _chinese_name(words: list[Word], start: int, end: int, follows_name: bool) -> Span | None:
+    if any(word.quoted for word in words[start:end]):
+        return None  # a message that quotes its names has none beside them
+    kind = kind_before(words, start)
+    if follows_name or (kind is not None and words[kind].role is Role.KIND):
+        if end + 1 < len(words) and words[end].role is Role.WORDING and len(words[end].key) > 1:
+            end += words[end + 1].key == "不存在"  # 字段支付类型不存在
+    elif end == len(words) or words[end].role is not Role.KIND:
+        business = is_business(words[start:end])
+        if words[start].role is Role.LOOSE_KIND and not (business and words[start].key == "用户"):
+            start += 1
+        elif kind is None and words[end - 1].key == "表":
+            end -= 1
+        elif kind is None and not business:
+            return None
+        elif key_at(words, start - 1) in BEFORE_OBJECT_AND_VERB and key_at(words, end) in _ENDS_A_CLAUSE:
+            return None  # the verb is somewhere in the run
+    while len(joined(words[start:end])) > 2 and words[end - 1].key in ("中", "时", "内", "下", "上", "后"):
+        end -= 1
+    # A value that a space sets apart is no part of the name.
+    end = next((at for at in range(start, end) if words[at].text == f" {BLANK}"), end)
+    return (start, end) if len(joined(words[start:end]).strip()) > 1 else None
