@@ -95,6 +95,47 @@ CAUSES = [
         f"Traceback (most recent call last):\nValueError: x\n\nDuring handling of it:\n\n{TRACEBACK}",
         "KeyError: 'gmv'",
     ),
+    ('  File "<cell>", line 1\n    f(x\n     ^\nSyntaxError: never closed', "SyntaxError: invalid syntax"),
+    (
+        'Traceback (most recent call last):\n  File "a.py", line 1\nre.error: bad escape',
+        "re.error: bad escape",
+    ),
+    # Types vary, but a bad date is not a bad number.
+    tuple(
+        f"TypeError: Object of type {name} is not JSON serializable" for name in ("Decimal", "set", "int64")
+    ),
+    ("UNION types date and integer cannot be matched", "UNION types text and timestamp cannot be matched"),
+    (
+        'invalid input syntax for type date: "a"',
+        'invalid input syntax for type timestamp with time zone: "b"',
+    ),
+    ('invalid input syntax for type integer: "a"', 'invalid input syntax for type numeric: "b"'),
+    tuple(f"Code: 6. DB::Exception: Cannot parse string 'a' as {name}" for name in ("Date", "DateTime")),
+    tuple(f"Code: 6. DB::Exception: Cannot parse string 'a' as {name}" for name in ("Int32", "Float64")),
+    ("Could not convert 'a' to INT", "Could not convert 'b' to INT when casting from source column c"),
+    # Names that an English sentence does not quote
+    tuple(f"no such column: {name}" for name in ("price", "value", "t.a", "所属部门", "未结算金额")),
+    tuple(f"knowledge base {name} is still indexing" for name in ("门店日报", "APP启动日志", "kb_1")),
+    tuple(f"ValueError: {name} is not a valid plot kind" for name in ("donut", "radar", "bar_3d")),
+    tuple(f"This {name} instance is not fitted yet, so it has no output" for name in ("Ridge", "KMeans")),
+    tuple(f"TPM limit of the model {name} is exceeded" for name in ("qwen-max", "glm-4.5")),
+    # Words that say which fault it is
+    ("RPM limit of the model qwen-max is exceeded",),
+    ("The daily budget of this agent has been used up",),
+    ("The monthly budget of this agent has been used up",),
+    ("misuse of aggregate function sum()",),
+    ("misuse of window function rank()",),
+    ("aggregate functions are not allowed in WHERE",),
+    ("aggregate functions are not allowed in LIMIT",),
+    ("cannot start the sandbox: evicted",),
+    ("cannot start the sandbox: throttled",),
+    ("Redis连接失败",),
+    ("Kafka连接失败",),
+    # Chinese names with little to mark them
+    tuple(f"读取{name}失败，返回为空" for name in ("招聘漏斗", "能耗监测", "customers")),
+    tuple(f"【{name}】数据更新延迟" for name in ("售后工单", "车辆维保")),
+    tuple(f"{name}列存在空值，无法计算" for name in ("车型", "margin", "保费")),
+    tuple(f"导出需要审批，审批人：{name}" for name in ("赵六", "诸葛青")),
     ("ValueError: cannot reshape array of size 7 into shape (2,3)",),
     ("ValueError: No objects to concatenate",),
     ("AttributeError: 'NoneType' object has no attribute 'x'",),
@@ -144,6 +185,16 @@ def test_outside_failures():
         ("查询超时，已执行30秒", "查询超时，已执行…", ""),
         ("[DIVIDE_BY_ZERO] Division by zero. It can be allowed.", "DIVIDE_BY_ZERO: Division by zero", ""),
         ("数据集Sign-ups正在同步（query_id=a1）", "数据集…正在同步", "Sign-ups"),
+        ("Invalid function getdate", "Invalid function …", "getdate"),
+        ("Type with name money does not exist", "Type with name … does not exist", "money"),
+        ("No function matches the given name", "No function matches the given name", ""),
+        ("排队超时，队列etl前方还有人", "排队超时，队列…前方还有人", "etl"),
+        (
+            "KeyError: \"None of [Index(['城市', 'pv'], dtype='str')] are in the [columns]\"",
+            "KeyError: None of […] are in the …",
+            "城市 pv",
+        ),
+        ("TypeError: 'Index' object is not callable", "TypeError: … object is not callable", ""),
         ("Request failed (429)", "429: Request failed", ""),
         ("", "", ""),
     ],
@@ -156,6 +207,11 @@ def test_title_and_subjects(reason, title, subjects):
 def test_a_name_that_nothing_marks_is_learned_from_a_second_failure():
     cause, subjects = cause_of("无法将库龄转换为日期", "无法将楼层转换为日期")
     assert (cause.title, subjects) == ("无法将…转换为日期", [("库龄",), ("楼层",)])
+
+
+def test_a_cause_is_found_by_how_any_of_its_faults_begins():
+    reasons = ("字段处理时长已被改名为车型", "字段销售额已被改名为库龄", "字段dau已被改名为商品名称")
+    assert cause_of(*reasons)[0].title == "字段…已被改名为…"
 
 
 def test_the_step_counts_only_where_the_reason_says_too_little():

@@ -42,6 +42,9 @@ _CATCH_ALL = re.compile(
     r"Code (?:0|36|48|49|100[0-2])|Error (?:1064|1105|40000)|ORA-(?:00600|20\d+)|ODPS-\d+"
     r"|SYNTAX_ERROR|NOT_SUPPORTED|INVALID_ARGUMENT|\w*(?:INTERNAL|GENERIC|RUNTIME|ANALYSIS|UNKNOWN)_\w*ERROR"
 )
+# Codes for any value that cannot be read. One that is no date is another fault than one that is no number.
+_BAD_VALUE = frozenset(("Code 6", "Code 27", "Error 1292", "Error 1525"))
+_DATE_TYPE = re.compile(r"\b(?:as|parse|incorrect) (?:date|timestamp)", re.IGNORECASE)
 _CLASS = re.compile(
     r"(?<![\w.:])\(?(?:(?:[a-z_]\w{0,40}\.){0,9}_?((?:[A-Z]\w{0,60})?(?:Error|Exception))"
     r"|(?:[a-z_]\w{0,40}\.){1,9}_?([A-Z][a-z]\w{1,60}))(?::\s*|\)\s+|$|(?<=Exception) (?=[Ll]ine \d))",
@@ -83,6 +86,10 @@ def find_code(unwrapped: Unwrapped) -> Coded:
                 return Coded(f"{code} {inner.code}".strip(), inner.exact, inner.message)
             return Coded(code, True, _unquoted(message))
     return _class_and_stated_codes(text, unwrapped.envelope_code)
+
+
+def is_bad_date(code: str, text: str) -> bool:
+    return code in _BAD_VALUE and bool(_DATE_TYPE.search(text))
 
 
 def _class_and_stated_codes(text: str, envelope_code: str) -> Coded:

@@ -4,7 +4,7 @@ import re
 from hashlib import blake2b
 from typing import NamedTuple
 
-from ida_tui.model.triage.causes.codes import find_code
+from ida_tui.model.triage.causes.codes import find_code, is_bad_date
 from ida_tui.model.triage.causes.unwrapping import unwrap
 from ida_tui.model.triage.causes.vocabulary import BLANK, Role, joined
 from ida_tui.model.triage.causes.wording import read_wording
@@ -34,9 +34,10 @@ class Fault(NamedTuple):
 def read_fault(reason: str, step_type: str = "") -> Fault:
     code, exact, message = find_code(unwrap(reason.encode(errors="replace").decode()))
     text, words, subjects = read_wording(message)
-    keys = (
-        [] if exact else [word.key for word in words if word.role not in (Role.BLANK, Role.MARK, Role.TYPE)]
-    )
+    if exact:
+        keys = ["date"] if is_bad_date(code, text) else []
+    else:
+        keys = [word.key for word in words if word.role not in (Role.BLANK, Role.MARK, Role.TYPE)]
     if code or len(keys) >= _FEWEST_TELLING_WORDS or any(word.names for word in words):
         step_type = ""
     id = blake2b(repr((code, step_type, "".join(keys))).encode(), digest_size=6).hexdigest()

@@ -34,6 +34,15 @@ def unquoted_names(words: list[Word]) -> list[Span]:
     return sorted(english + [span for span in _chinese_names(words) if taken.isdisjoint(range(*span))])
 
 
+def is_english_among_chinese(words: list[Word], at: int) -> bool:
+    """As in 队列etl已满. A capital, as in Redis连接失败, is more often a part of the service."""
+    word = words[at]
+    if word.role is not Role.UNKNOWN or not (word.key.isascii() and word.text.lstrip()[0].islower()):
+        return False
+    before, after = ("一" <= key_at(words, side)[:1] <= "鿿" for side in (at - 1, at + 1))
+    return (before and (after or word.text[0] != " ")) or (after and words[at + 1].text[0] != " ")
+
+
 def key_at(words: list[Word], at: int) -> str:
     return words[at].key if 0 <= at < len(words) else ""
 
@@ -87,6 +96,8 @@ def _is_english_name(words: list[Word], start: int, end: int) -> bool:
         )
     if token[0].role in (Role.BLANK, Role.FAULT):
         return False
+    if kind is not None and key_at(words, start - 1) == "=" and after in _ENDS_A_CLAUSE:
+        return True
     if follows_colon and after in _ENDS_A_CLAUSE:  # "Invalid frequency: x", but not "cannot connect: x"
         return words[start - 2].role is not Role.FAULT and _BEFORE_A_REASON.isdisjoint(
             word.key for word in clause

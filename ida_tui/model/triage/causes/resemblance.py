@@ -12,6 +12,7 @@ from ida_tui.model.triage.causes.vocabulary import (
     Role,
     Word,
     is_business,
+    joined,
     rest_of_clause,
     states_fault,
 )
@@ -22,8 +23,9 @@ _KINDS = (Role.KIND, Role.LOOSE_KIND)
 _BEFORE_AN_ENGLISH_NAME = frozenset(("for", "on", "of", "from", "in", "named", "with", "insert", *":(=/"))
 _BEFORE_A_PREDICATE = frozenset(("be", "is", "are", "was", "been", "to", "not", "cannot", "must", "only"))
 _AFTER_A_QUALIFIER = frozenset(
-    ("limit", "rate", "quota", "timeout", "timed", "error", "failed", "exceeded", *"(:")
+    ("limit", "rate", "quota", "timeout", "timed", "error", "failed", "exceeded", "(")
 )
+_AFTER_A_SUBJECT = AFTER_AN_ENGLISH_NAME - {":"} | {"which", "contains", "requires", "expects"}
 
 
 class _Difference(NamedTuple):
@@ -127,51 +129,45 @@ def _is_name(words: list[Word], span: range, is_known: bool) -> bool:
     said = _weight(clause)
     is_inner = any(word.role is not Role.MARK for word in after)  # a fault is mostly told at the end
     is_english = all(word.key.isascii() or word.key == BLANK for word in name + clause)
-    if not (states_fault(clause) or (is_english and is_known)) and said < (
-        5 if is_known or is_marked else 7 if is_inner else 12
-    ):
+    least_said = 5 if is_known or is_marked else 7 if is_inner else 12
+    if said < least_said and not states_fault(clause) and not (is_english and is_known):
         return False
     if is_english:
-        return _is_english_name(words, span, is_known, is_marked)
+        return _weight(words) >= 8 and _is_english_name(words, span, is_known)
     if any(word.key in BEFORE_OBJECT_AND_VERB for word in before) and not is_inner:
         return False  # the verb is among them, as in 已被冻结
     if all(word.role in NAME_PARTS for word in name):
         is_new = any(word.role in (Role.UNKNOWN, Role.BLANK) for word in name)
-        is_long = _weight(name) > 2 or name[0].text.islower()  # 网关 and Redis are parts of the service
-        return (is_new or (is_known and is_marked)) and said >= (
-            3 if is_known or is_marked else 4 if is_long else 6
-        )
+        least_said = 3 if is_known or is_marked else 4 if _weight(name) > 2 else 6
+        return (is_new or (is_known and is_marked)) and said >= least_said
     return said >= 4 and _is_name_with_wording(name, is_known, is_marked)
 
 
-def _is_english_name(words: list[Word], span: range, is_known: bool, is_marked: bool) -> bool:
-    """One word of a sentence is a name, unless it stands where the fault is told: as a verb, or a kind of limit."""
-    name, before, after = (
-        words[span.start : span.stop],
-        key_at(words, span.start - 1),
-        key_at(words, span.stop),
-    )
-    if _weight(words) < 8 or len(name) > 3 or any(word.text.startswith(" ") for word in name[1:]):
+def _is_english_name(words: list[Word], span: range, is_known: bool) -> bool:
+    """A word is no name where it tells the fault: as a verb, or as the sort of limit or table."""
+    name = words[span.start : span.stop]
+    before, after = key_at(words, span.start - 1), key_at(words, span.stop)
+    if len(name) > 3 or any(word.role in (Role.FAULT, Role.KIND) for word in name):
         return False
-    is_introduced = is_marked or before in _BEFORE_AN_ENGLISH_NAME
-    if any(word.role not in (Role.UNKNOWN, Role.BLANK, Role.MARK, Role.TYPE) for word in name):
-        return (
-            is_known and len(name) == 1 and name[0].role is Role.WORDING and after not in _AFTER_A_QUALIFIER
-        )
+    if any(word.text.startswith(" ") for word in name[1:]):  # a value, as in "not a date: last week"
+        ends_message = before == ":" and not after
+        return is_known and ends_message and states_fault(rest_of_clause(words, span.start, span.stop))
+    qualifies = after in _AFTER_A_QUALIFIER or (bool(after) and words[span.stop].role is Role.KIND)
+    if any(word.role is Role.WORDING for word in name):
+        return is_known and not qualifies and after != ":" and name[0].role is not Role.MARK
     if is_known:
         return True
-    if name[-1].key.endswith(("ed", "ing")) or after in _AFTER_A_QUALIFIER - {":"}:
+    text = joined(name).strip()
+    if qualifies or before in _BEFORE_A_PREDICATE or text.isupper() or text.endswith(("ed", "ing")):
         return False
-    if is_introduced or after in AFTER_AN_ENGLISH_NAME - {":"}:
-        return before not in _BEFORE_A_PREDICATE
-    is_capital = bool(before) and not name[0].text.islower()
-    is_subject = after in ("which", "contains", "requires", "expects")
-    return (
-        _weight(words) >= 14
-        and before not in _BEFORE_A_PREDICATE
-        and (is_capital or is_subject)
-        and after.isalpha()
-    )
+    if before in _BEFORE_AN_ENGLISH_NAME or after in _AFTER_A_SUBJECT:
+        return True
+    return bool(before) and (words[span.start - 1].role in _KINDS or _is_class(text, words, after))
+
+
+def _is_class(text: str, words: list[Word], after: str) -> bool:
+    """A capital inside a long sentence. At its end, only one inside the word counts."""
+    return _weight(words) >= 14 and not (text if after.isalpha() else text[1:]).islower()
 
 
 def _is_name_with_wording(name: list[Word], is_known: bool, is_marked: bool) -> bool:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ida_tui.model.triage.causes.names import key_at, kind_before, unquoted_names
+from ida_tui.model.triage.causes.names import is_english_among_chinese, key_at, kind_before, unquoted_names
 from ida_tui.model.triage.causes.vocabulary import BLANK, NAME_PARTS, Role, Word, joined, split_words
 
 _LONGEST_WORDING = 500
@@ -61,7 +61,7 @@ _TABLE_ALIAS = re.compile(r"^(?:[A-Za-z]\d?|__table\d+)\.(?!(?:csv|xlsx?)$)")
 _NAME = re.compile(r"(?![\d./ -]+$|None(?:Type)?$)[\w$./-]+(?: [\w$./-]+)?(?:\(\w{1,4}\))?")
 NOT_SUBJECTS = frozenset(("user", "role", "用户", "账号", "任务", "会话", "租户", "被"))
 _ABOUT_NAMES = re.compile(
-    r"\b(?:name|expression|reference|resolve|group|privilege|insert|ambiguous|parameters?|window|not (?:exist|found|present))\b|表",
+    r"\b(?:name|expression|reference|resolve|group|privilege|insert|ambiguous|parameters?|window|none of|not (?:exist|found|present))\b|表",
     re.IGNORECASE,
 )
 
@@ -79,10 +79,7 @@ def read_wording(message: str) -> Wording:
     text = re.sub(r"\([ ,;]*\)(?<![A-Za-z]\(\))", "", _QUOTED_FAULT.sub(r"\1\2", text)).strip(" ,.:;。!-")
     words = _with_blanks(text)
     for start, end in reversed(unquoted_names(words)):
-        name = "".join(each.source or each.text for each in words[start:end]).strip()
-        words[start:end] = [
-            Word(" " * words[start].text.startswith(" ") + BLANK, BLANK, Role.BLANK, name, (name,))
-        ]
+        words[start:end] = [_as_name(words[start:end])]
     return Wording(text, words, _subjects(words))
 
 
@@ -100,12 +97,20 @@ def _with_blanks(text: str) -> list[Word]:
 
     words = split_words(_VALUE.sub(blank, text)[:_LONGEST_WORDING])[:_MOST_WORDS]
     in_turn = iter(blanks)
-    return [next(in_turn)._replace(text=word.text) if word.role is Role.BLANK else word for word in words]
+    words = [next(in_turn)._replace(text=word.text) if word.role is Role.BLANK else word for word in words]
+    return [
+        _as_name([word]) if is_english_among_chinese(words, at) else word for at, word in enumerate(words)
+    ]
+
+
+def _as_name(words: list[Word]) -> Word:
+    name = "".join(each.source or each.text for each in words).strip()
+    return Word(" " * words[0].text.startswith(" ") + BLANK, BLANK, Role.BLANK, name, (name,))
 
 
 def _names_in(value: re.Match[str]) -> tuple[str, ...]:
-    if value["list"]:
-        return tuple(each.strip(" []【】'\"`") for each in re.split("[,、]", value[0]))
+    if listed := value["list"] or (value[0].startswith("Index([") and value[0][6:].partition("]")[0]):
+        return tuple(each.strip(" []【】'\"`") for each in re.split("[,、]", listed))
     if value["name"]:
         return (re.sub('[`"]', "", value[0][1:].rstrip("'”’」』》")),)
     return (value[0].partition("(")[0],) if value["identifier"] or value["file"] else ()
@@ -140,8 +145,9 @@ def _subjects(words: list[Word]) -> tuple[str, ...]:
         or any(word.role is Role.KIND for word in words)
         or bool(_ABOUT_NAMES.search(joined(words)))
     )
+    is_chinese = not joined(words).replace(BLANK, "").isascii()
     unquoted = [
-        at for at in others if not words[at].quoted and not joined(words).replace(BLANK, "").isascii()
+        at for at in others if not words[at].quoted and (is_chinese or not words[at].source.isascii())
     ]
     found = [names[at] for at in introduced or unquoted or others[:about_names]]
     if len(found) == 2 and len(found[1]) > 1:  # what was asked for, and what there is
