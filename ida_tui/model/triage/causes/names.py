@@ -6,9 +6,11 @@ from itertools import groupby
 from ida_tui.model.triage.causes.vocabulary import (
     BEFORE_OBJECT_AND_VERB,
     BLANK,
+    KINDS,
     NAME_PARTS,
     Role,
     Word,
+    is_ascii,
     is_business,
     joined,
     rest_of_clause,
@@ -29,7 +31,9 @@ _BEFORE_A_REASON = frozenset(("cannot", "can't", "could", "couldn't", "failed", 
 
 def unquoted_names(words: list[Word]) -> list[Span]:
     """In order, and apart."""
-    english = [span for span in _english_tokens(words) if _is_english_name(words, *span)]
+    english = [span for span in _english_tokens(words) if _is_name_in_english(words, *span)]
+    if is_ascii(words):
+        return english
     taken = {at for span in english for at in range(*span)}
     return sorted(english + [span for span in _chinese_names(words) if taken.isdisjoint(range(*span))])
 
@@ -37,7 +41,7 @@ def unquoted_names(words: list[Word]) -> list[Span]:
 def is_english_among_chinese(words: list[Word], at: int) -> bool:
     """As in 队列etl已满. A capital, as in Redis连接失败, is more often a part of the service."""
     word = words[at]
-    if word.role is not Role.UNKNOWN or not (word.key.isascii() and word.text.lstrip()[0].islower()):
+    if not (word.key.isascii() and word.role is Role.UNKNOWN and word.text.lstrip()[0].islower()):
         return False
     before, after = ("一" <= key_at(words, side)[:1] <= "鿿" for side in (at - 1, at + 1))
     return (before and (after or word.text[0] != " ")) or (after and words[at + 1].text[0] != " ")
@@ -51,7 +55,7 @@ def kind_before(words: list[Word], at: int) -> int | None:
     at -= 1
     while key_at(words, at) in _BETWEEN_KIND_AND_NAME:
         at -= 1
-    return at if at >= 0 and words[at].role in (Role.KIND, Role.LOOSE_KIND) else None
+    return at if at >= 0 and words[at].role in KINDS else None
 
 
 def _english_tokens(words: list[Word]) -> Iterator[Span]:
@@ -59,7 +63,7 @@ def _english_tokens(words: list[Word]) -> Iterator[Span]:
     start = 0
     for at, word in enumerate(words):
         is_mark = word.role is Role.MARK and word.text != "-"
-        if is_mark or word.text.startswith(" "):
+        if is_mark or word.text[0] == " ":
             if start < at:
                 yield start, at
             start = at + is_mark
@@ -67,52 +71,51 @@ def _english_tokens(words: list[Word]) -> Iterator[Span]:
         yield start, len(words)
 
 
-def _is_english_name(words: list[Word], start: int, end: int) -> bool:
-    token, after, kind = words[start:end], key_at(words, end), kind_before(words, start)
-    is_chinese, follows_colon = (
-        not joined(token).replace(BLANK, "").isascii(),
-        key_at(words, start - 1) == ":",
-    )
-    is_introduced = kind is not None or key_at(words, start - 1) in ("name", "named")
-    if not (is_chinese or follows_colon or is_introduced) or any(word.quoted for word in token):
+def _is_name_in_english(words: list[Word], start: int, end: int) -> bool:
+    token, before = words[start:end], key_at(words, start - 1)
+    is_chinese = not is_ascii(token)
+    if not (is_chinese or before in _BETWEEN_KIND_AND_NAME or (start and words[start - 1].role in KINDS)):
+        return False
+    if any(word.quoted for word in token):
         return False
     clause = rest_of_clause(words, start, end)
-    is_english = any(word.role is Role.FAULT and word.key.isascii() for word in clause)
-    if is_chinese and after.isascii() and after.isalpha() and words[end].text.startswith(" "):
-        if after in AFTER_AN_ENGLISH_NAME or (
-            joined(clause).replace(BLANK, "").isascii() and not states_fault(token)
-        ):
+    has_fault = any(word.role is Role.FAULT and word.key.isascii() for word in clause)
+    if not is_chinese:
+        return has_fault and _is_english_name(words, start, end, clause)
+    after = key_at(words, end)
+    if after.isascii() and after.isalpha():
+        has_fault = has_fault or is_ascii(clause)
+        if after in AFTER_AN_ENGLISH_NAME:
             return True
-    if not is_english:
+    return has_fault and (kind_before(words, start) is not None or not states_fault(token))
+
+
+def _is_english_name(words: list[Word], start: int, end: int, clause: list[Word]) -> bool:
+    word, before, after, kind = (
+        words[start],
+        words[start - 1].key,
+        key_at(words, end),
+        kind_before(words, start),
+    )
+    if word.role is Role.BLANK or states_fault(words[start:end]):
         return False
-    if is_chinese:
-        return is_introduced or not states_fault(token)
-    if len(token) > 1:  # qwen-max, but not time-out
-        return (
-            kind is not None
-            and token[0].role is Role.UNKNOWN
-            and after in AFTER_AN_ENGLISH_NAME
-            and not states_fault(token)
+    if end - start > 1:  # as qwen-max is
+        return kind is not None and word.role is Role.UNKNOWN and after in AFTER_AN_ENGLISH_NAME
+    if after in _ENDS_A_CLAUSE and before == "=":
+        return kind is not None
+    if after in _ENDS_A_CLAUSE and before == ":":  # "Invalid frequency: x", but not "cannot connect: x"
+        return words[start - 2].role is not Role.FAULT and all(
+            each.key not in _BEFORE_A_REASON for each in clause
         )
-    if token[0].role in (Role.BLANK, Role.FAULT):
-        return False
-    if kind is not None and key_at(words, start - 1) == "=" and after in _ENDS_A_CLAUSE:
-        return True
-    if follows_colon and after in _ENDS_A_CLAUSE:  # "Invalid frequency: x", but not "cannot connect: x"
-        return words[start - 2].role is not Role.FAULT and _BEFORE_A_REASON.isdisjoint(
-            word.key for word in clause
-        )
-    if not is_introduced or token[0].role is Role.KIND or token[0].key in _BETWEEN_KIND_AND_NAME:
-        return False
     if joined(words[end : end + 3]).lower().startswith((" does not exist", " not found")):
-        return token[0].key not in ("is", "was", "were")
-    if kind is None or token[0].role is not Role.UNKNOWN or token[0].key.endswith(("ed", "ly")):
+        is_wording = word.role is Role.KIND or word.key in (*_BETWEEN_KIND_AND_NAME, "is", "was", "were")
+        return not is_wording and (kind is not None or before in ("name", "named"))
+    if kind is None or word.role is not Role.UNKNOWN or word.key.endswith(("ed", "ly")):
         return False
     if after in AFTER_AN_ENGLISH_NAME:
         return True
-    is_marked = key_at(words, kind - 1) in _BEFORE_AN_ENGLISH_KIND or states_fault(
-        words[max(kind - 2, 0) : kind]
-    )
+    lead = words[max(kind - 2, 0) : kind]
+    is_marked = key_at(words, kind - 1) in _BEFORE_AN_ENGLISH_KIND or states_fault(lead)
     return is_marked and (after in ("in", "for", "of", "on", "with") or not after[:1].isalpha())
 
 
@@ -123,7 +126,7 @@ def _chinese_names(words: list[Word]) -> Iterator[Span]:
         start, end = places[0], places[-1] + 1
         if not is_name_part or start < last_end or all(words[at].role is not Role.UNKNOWN for at in places):
             continue
-        if joined(words[max(start - 2, 0) : end + 1]).replace(BLANK, "").isascii():
+        if is_ascii(words[max(start - 2, 0) : end + 1]):
             continue
         follows_name = last_end == start - 1 and words[last_end].key in _JOINS_NAMES
         if not (span := _chinese_name(words, start, end, follows_name)):

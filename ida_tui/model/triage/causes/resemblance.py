@@ -7,10 +7,12 @@ from ida_tui.model.triage.causes.names import AFTER_AN_ENGLISH_NAME, key_at
 from ida_tui.model.triage.causes.vocabulary import (
     BEFORE_OBJECT_AND_VERB,
     BLANK,
+    KINDS,
     KINDS_WITHIN_NAMES,
     NAME_PARTS,
     Role,
     Word,
+    is_ascii,
     is_business,
     joined,
     rest_of_clause,
@@ -19,7 +21,6 @@ from ida_tui.model.triage.causes.vocabulary import (
 
 _MOST_NAMES = 3
 _LONGEST_NAME = 16  # in words, which for Chinese is nearly characters
-_KINDS = (Role.KIND, Role.LOOSE_KIND)
 _BEFORE_AN_ENGLISH_NAME = frozenset(("for", "on", "of", "from", "in", "named", "with", "insert", *":(=/"))
 _BEFORE_A_PREDICATE = frozenset(("be", "is", "are", "was", "been", "to", "not", "cannot", "must", "only"))
 _AFTER_A_QUALIFIER = frozenset(
@@ -125,10 +126,10 @@ def _is_name(words: list[Word], span: range, is_known: bool) -> bool:
     if len(name) > _LONGEST_NAME or any(word.quoted for word in name):
         return False  # the words beside a quoted name say what kind of thing it is
     before, after = words[max(span.start - 1, 0) : span.start], words[span.stop : span.stop + 1]
-    is_marked = any(word.role in _KINDS for word in before) or any(word.role is Role.KIND for word in after)
+    is_marked = any(word.role in KINDS for word in before) or any(word.role is Role.KIND for word in after)
     said = _weight(clause)
     is_inner = any(word.role is not Role.MARK for word in after)  # a fault is mostly told at the end
-    is_english = all(word.key.isascii() or word.key == BLANK for word in name + clause)
+    is_english = is_ascii(name + clause)
     least_said = 5 if is_known or is_marked else 7 if is_inner else 12
     if said < least_said and not states_fault(clause) and not (is_english and is_known):
         return False
@@ -162,7 +163,7 @@ def _is_english_name(words: list[Word], span: range, is_known: bool) -> bool:
         return False
     if before in _BEFORE_AN_ENGLISH_NAME or after in _AFTER_A_SUBJECT:
         return True
-    return bool(before) and (words[span.start - 1].role in _KINDS or _is_class(text, words, after))
+    return bool(before) and (words[span.start - 1].role in KINDS or _is_class(text, words, after))
 
 
 def _is_class(text: str, words: list[Word], after: str) -> bool:

@@ -6,6 +6,7 @@ changes the ids of the causes whose wording it touches.
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -92,7 +93,7 @@ _ROLES = dict.fromkeys(_BUSINESS, Role.UNKNOWN) | {
     word: role for role, words in _LISTS.items() for word in words.split()
 }
 _CHINESE = "|".join(sorted((word for word in _ROLES if not word.isascii()), key=len, reverse=True))
-_WORD = re.compile(rf"\s*([A-Za-z]+(?:'[st]\b)?|{_CHINESE}|\S)")
+_WORD = re.compile(rf"\s*(?:[A-Za-z]+(?:'[st]\b)?|{_CHINESE}|\S)")
 # The two characters after one of these, or before one of those, are a verb even if no list has it.
 _BEFORE_A_VERB = frozenset(("已", "未", "不", "正在", "无法", "未能", "尚未", "不能", "已经", "暂不"))
 _AFTER_A_VERB = frozenset(("失败", "错误", "异常", "出错", "超时", "中断"))
@@ -102,12 +103,13 @@ _DATES = frozenset(("date", "datetime", "time", "timestamp", "interval"))
 _TYPES_AND_WORDS = _DATES | {"set", "object"}
 _BEFORE_A_TYPE = frozenset(("type", "types", "dtype", "to", "and", "as", "not", "cast", "convert"))
 BEFORE_OBJECT_AND_VERB = frozenset("被对将把从按与和在")
+KINDS = (Role.KIND, Role.LOOSE_KIND)
 NAME_PARTS = (Role.UNKNOWN, Role.EITHER, Role.LOOSE_KIND, Role.BLANK)
 
 
 def split_words(text: str) -> list[Word]:
     """A Chinese character that is in no listed word stands alone."""
-    words = [Word(found[0], key := found[1].lower(), _role(key)) for found in _WORD.finditer(text)]
+    words = list(map(_word, _WORD.findall(text)))
     for at, word in enumerate(words):
         if word.key in _BEFORE_A_VERB:
             _mark_verb(words, range(at + 1, min(at + 3, len(words))))
@@ -126,16 +128,18 @@ def split_words(text: str) -> list[Word]:
     return words
 
 
-def _role(key: str) -> Role:
-    if key == BLANK:
-        return Role.BLANK
-    return _ROLES.get(key) or (Role.UNKNOWN if key[0].isalnum() else Role.MARK)
+@lru_cache(maxsize=4096)
+def _word(text: str) -> Word:
+    key = text.lstrip().lower()
+    role = _ROLES.get(key) or (Role.UNKNOWN if key[0].isalnum() else Role.MARK)
+    return Word(text, key, Role.BLANK if key == BLANK else role)
 
 
 def _is_type(words: list[Word], at: int) -> bool:
     if words[at].key in _TYPES_AND_WORDS:
         return words[at - 1].key in _BEFORE_A_TYPE
-    return words[at].role is Role.UNKNOWN and joined(words[max(at - 2, 0) : at]) in (" of type", " for type")
+    follows_type = words[at - 1].key == "type" and at > 1 and words[at - 2].key in ("of", "for")
+    return follows_type and words[at].role is Role.UNKNOWN
 
 
 def _unknown_since(words: list[Word], at: int) -> int:
@@ -152,7 +156,7 @@ def _follows_object(words: list[Word], at: int) -> bool:
 
 def _is_within_name(words: list[Word], at: int) -> bool:
     start = _unknown_since(words, at)
-    return 0 < start < at and words[start - 1].role in (Role.KIND, Role.LOOSE_KIND)
+    return 0 < start < at and words[start - 1].role in KINDS
 
 
 def _mark_verb(words: list[Word], places: range) -> None:
@@ -160,6 +164,14 @@ def _mark_verb(words: list[Word], places: range) -> None:
         if words[at].role not in (Role.UNKNOWN, Role.EITHER) or len(words[at].key) > 1:
             break
         words[at] = words[at]._replace(role=Role.WORDING)
+
+
+def is_ascii(words: list[Word]) -> bool:
+    """Blanks aside."""
+    for word in words:  # noqa: SIM110 (it runs for every word, and a loop is faster)
+        if not word.key.isascii() and word.key != BLANK:
+            return False
+    return True
 
 
 def is_business(words: list[Word]) -> bool:

@@ -4,7 +4,15 @@ import re
 from typing import NamedTuple
 
 from ida_tui.model.triage.causes.names import is_english_among_chinese, key_at, kind_before, unquoted_names
-from ida_tui.model.triage.causes.vocabulary import BLANK, NAME_PARTS, Role, Word, joined, split_words
+from ida_tui.model.triage.causes.vocabulary import (
+    BLANK,
+    NAME_PARTS,
+    Role,
+    Word,
+    is_ascii,
+    joined,
+    split_words,
+)
 
 _LONGEST_WORDING = 500
 _MOST_WORDS = 80
@@ -98,6 +106,8 @@ def _with_blanks(text: str) -> list[Word]:
     words = split_words(_VALUE.sub(blank, text)[:_LONGEST_WORDING])[:_MOST_WORDS]
     in_turn = iter(blanks)
     words = [next(in_turn)._replace(text=word.text) if word.role is Role.BLANK else word for word in words]
+    if text.isascii():
+        return words
     return [
         _as_name([word]) if is_english_among_chinese(words, at) else word for at, word in enumerate(words)
     ]
@@ -129,6 +139,8 @@ def _is_a_sentence(bracketed: str, is_heading: bool) -> bool:
 def _subjects(words: list[Word]) -> tuple[str, ...]:
     """The names beside a word for their kind; failing those, the first name of a message about such things."""
     names = {at: word.names for at, word in enumerate(words) if word.names not in ((), ("null",))}
+    if not names:
+        return ()
     introduced: list[int] = []
     others: list[int] = []
     for at in names:
@@ -145,7 +157,7 @@ def _subjects(words: list[Word]) -> tuple[str, ...]:
         or any(word.role is Role.KIND for word in words)
         or bool(_ABOUT_NAMES.search(joined(words)))
     )
-    is_chinese = not joined(words).replace(BLANK, "").isascii()
+    is_chinese = not is_ascii(words)
     unquoted = [
         at for at in others if not words[at].quoted and (is_chinese or not words[at].source.isascii())
     ]
