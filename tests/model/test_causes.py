@@ -113,6 +113,10 @@ CAUSES = [
     tuple(f"Code: 6. DB::Exception: Cannot parse string 'a' as {name}" for name in ("Date", "DateTime")),
     tuple(f"Code: 6. DB::Exception: Cannot parse string 'a' as {name}" for name in ("Int32", "Float64")),
     ("Could not convert 'a' to INT", "Could not convert 'b' to INT when casting from source column c"),
+    tuple(f"TypeError: the argument must be str, not {name}" for name in ("NoneType", "list", "int")),
+    ("Could not convert 'a' to UUID",),
+    ("Could not convert 'a' to DATE", "Could not convert 'b' to TIMESTAMP"),
+    ('invalid input syntax for type uuid: "a"',),
     # Names that an English sentence does not quote
     tuple(f"no such column: {name}" for name in ("price", "value", "t.a", "所属部门", "未结算金额")),
     tuple(f"knowledge base {name} is still indexing" for name in ("门店日报", "APP启动日志", "kb_1")),

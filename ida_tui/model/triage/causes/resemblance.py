@@ -22,7 +22,9 @@ from ida_tui.model.triage.causes.vocabulary import (
 _MOST_NAMES = 3
 _LONGEST_NAME = 16  # in words, which for Chinese is nearly characters
 _BEFORE_AN_ENGLISH_NAME = frozenset(("for", "on", "of", "from", "in", "named", "with", "insert", *":(=/"))
-_BEFORE_A_PREDICATE = frozenset(("be", "is", "are", "was", "been", "to", "not", "cannot", "must", "only"))
+_BEFORE_A_PREDICATE = frozenset(
+    ("be", "is", "are", "was", "been", "to", "as", "not", "cannot", "must", "only")
+)
 _AFTER_A_QUALIFIER = frozenset(
     ("limit", "rate", "quota", "timeout", "timed", "error", "failed", "exceeded", "(")
 )
@@ -155,11 +157,13 @@ def _is_english_name(words: list[Word], span: range, is_known: bool) -> bool:
         return is_known and ends_message and states_fault(rest_of_clause(words, span.start, span.stop))
     qualifies = after in _AFTER_A_QUALIFIER or (bool(after) and words[span.stop].role is Role.KIND)
     if any(word.role is Role.WORDING for word in name):
-        return is_known and not qualifies and after != ":" and name[0].role is not Role.MARK
+        is_told = qualifies or after == ":" or before in _BEFORE_A_PREDICATE
+        return is_known and not is_told and name[0].role is not Role.MARK
     if is_known:
         return True
     text = joined(name).strip()
-    if qualifies or before in _BEFORE_A_PREDICATE or text.isupper() or text.endswith(("ed", "ing")):
+    is_keyword = text.isupper() and before not in (":", "=")
+    if qualifies or before in _BEFORE_A_PREDICATE or is_keyword or text.endswith(("ed", "ing")):
         return False
     if before in _BEFORE_AN_ENGLISH_NAME or after in _AFTER_A_SUBJECT:
         return True

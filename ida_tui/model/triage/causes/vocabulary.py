@@ -117,12 +117,10 @@ def split_words(text: str) -> list[Word]:
             words[at] = word._replace(role=Role.UNKNOWN)
         elif word.key in KINDS_WITHIN_NAMES and _is_within_name(words, at):
             words[at] = word._replace(role=Role.EITHER)
+        elif at > 1 and word.role is not Role.TYPE and _is_wanted_type(words, at):
+            words[at] = word._replace(key="date" if word.key in _DATES else word.key, role=Role.WORDING)
         elif at and _is_type(words, at):
-            # A value that is no date is another fault than one that is no number.
-            is_bad_date = word.key in _DATES and joined(words[at + 1 : at + 2]) == ":"
-            words[at] = (
-                word._replace(key="date", role=Role.WORDING) if is_bad_date else word._replace(role=Role.TYPE)
-            )
+            words[at] = word._replace(role=Role.TYPE)
         elif word.key in _AFTER_A_VERB and not _follows_object(words, at):
             _mark_verb(words, range(at - 1, max(at - 3, -1), -1))
     return words
@@ -135,7 +133,21 @@ def _word(text: str) -> Word:
     return Word(text, key, Role.BLANK if key == BLANK else role)
 
 
+def _is_wanted_type(words: list[Word], at: int) -> bool:
+    """What a value could not be read as. One that is no date is another fault than one that is no number."""
+    before = words[at - 1].key
+    if before not in ("type", "to", "as") or not (words[at].role is Role.UNKNOWN or words[at].key in _DATES):
+        return False
+    if before == "type":
+        return joined(words[at + 1 : at + 2]) == ":"
+    return words[at - 2].role is Role.BLANK and any(
+        word.key in ("cast", "convert", "parse") for word in words[:at]
+    )
+
+
 def _is_type(words: list[Word], at: int) -> bool:
+    if words[at].key == "nonetype":  # a missing value is its own fault where it is the one acted on
+        return words[at - 1].key != "'"
     if words[at].key in _TYPES_AND_WORDS:
         return words[at - 1].key in _BEFORE_A_TYPE
     follows_type = words[at - 1].key == "type" and at > 1 and words[at - 2].key in ("of", "for")
