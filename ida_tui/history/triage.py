@@ -31,7 +31,7 @@ class Alert(NamedTuple):
     news: set[str]
 
 
-def _catalogue(each: Mapping[Access, failures.FailureRows]) -> "Catalogue":
+def _catalogue(each: Mapping[Access, failures.FailureRows], partial: bool) -> "Catalogue":
     from ida_tui.model.triage.catalogue import Catalogue  # slow to load, so it is done on a thread
 
     rows = [
@@ -39,7 +39,7 @@ def _catalogue(each: Mapping[Access, failures.FailureRows]) -> "Catalogue":
         for member, part in each.items()
         for row in part.failures
     ]
-    return Catalogue(rows, (ms for part in each.values() for ms in part.task_times))
+    return Catalogue(rows, (ms for part in each.values() for ms in part.task_times), partial=partial)
 
 
 class Triage:
@@ -53,10 +53,15 @@ class Triage:
         async with self._cataloguing:
             rated_bad = rated(await self._notes.all(), "bad")
             indexes = await self._search.ask(failures.version, Query())
-            version = rated_bad, *((it, it.archived.store.openings, held) for it, held in indexes.items())
+            partial = not (await self._search.coverage()).mostly_read
+            version = (
+                rated_bad,
+                partial,
+                *((it, it.archived.store.openings, held) for it, held in indexes.items()),
+            )
             if self._held is None or self._held[0] != version:
                 rows = await self._search.ask(failures.every, Query(), rated_bad)
-                self._held = version, await asyncio.to_thread(_catalogue, rows)
+                self._held = version, await asyncio.to_thread(_catalogue, rows, partial)
             return self._held[1]
 
     async def failures(self, query: Query, also: frozenset[str] = frozenset()) -> list[Group]:

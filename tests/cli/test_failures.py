@@ -172,6 +172,42 @@ def test_the_alert_tells_each_piece_of_news_once(server, groups, resolve, cli):
     assert len(cli("failures", "--new", "--json").rows) == 2
 
 
+def test_the_alert_names_a_column_that_keeps_failing_within_an_old_cause(server, cli):
+    def alert(column, *numbers, days_ago=0):
+        for n in numbers:
+            server.history.add_task(1, failed(n, NO_COLUMN.format(column, ""), days_ago))
+        return [line.split("\t")[-1] for line in cli("failures", "--new").out.splitlines()]
+
+    assert alert("gmv", 2, 3, 4, days_ago=20) == ["gmv ×3"]
+    assert alert("pay_amt", 5, 6) == []
+    assert alert("pay_amt", 7) == ["pay_amt ×3 (new), gmv ×3"]
+    assert alert("pay_amt", 8) == []
+
+
+async def test_a_rare_cause_is_not_new_just_because_older_sessions_are_not_synced(serve, connect):
+    def one_each(tasks):
+        return [session(each.id, tasks=[each], created_ms=each.created_ms) for each in tasks]
+
+    def calm(numbers, days_ago):
+        return [task(n, report="好", created_ms=now_ms() - days_ago * DAY_MS) for n in numbers]
+
+    older = [failed(1, "ORA-01017", 20), *calm(range(2, 30), 20)]
+    recent = [
+        *calm(range(30, 40), 6),
+        failed(40, "ORA-01017", 1),
+        *(failed(n, "ORA-00942", 1) for n in range(41, 47)),
+    ]
+    history = connect(serve(one_each(older + recent)))
+
+    async def new_after(**options):
+        async for _progress in history.sync.run(**options):
+            pass
+        return [group.name.title for group in await history.triage.failures(Query()) if group.standing.new]
+
+    assert await new_after(since_ms=now_ms() - 7 * DAY_MS) == ["ORA-00942"]
+    assert await new_after() == ["ORA-00942"]
+
+
 def test_a_failed_sync_is_an_error_and_loses_no_news(server, cli):
     server.history.add_task(1, failed(2, "ORA-00942"))
     server.fail("sessionHistory", 403)

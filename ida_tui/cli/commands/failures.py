@@ -128,8 +128,13 @@ def _fields(group: Group) -> list[str]:
         moment(group.last_ms),
         latest,
         one_line(group_title(group)),
+        _subjects(group),
         *([",".join(group.users)] if affected(group) else []),
     ]
+
+
+def _subjects(group: Group) -> str:
+    return one_line(", ".join(map(subject_words, group.subjects)))
 
 
 def _lines(group: Group, since_ms: int, digits: int) -> Iterator[str]:
@@ -145,7 +150,7 @@ def _lines(group: Group, since_ms: int, digits: int) -> Iterator[str]:
     seen = " → ".join(dict.fromkeys(map(short_moment, (group.first_ms, group.last_ms))))
     facts = " · ".join(filter(None, (affected(group), seen, quiet_since(group), ", ".join(group.agents))))
     yield f"{margin}{paint(trend, look.tone)}  {paint(shortened(facts, room - _TREND_BARS - 2), 'muted')}"
-    if subjects := ", ".join(map(subject_words, group.subjects)):
+    if subjects := _subjects(group):
         yield margin + shortened(subjects, room)
     ref, reason = f"{latest.task.ref} {latest.task.user}".strip(), latest.diagnosis.reason
     example = shortened(one_line(reason or task_title(latest.task)), room - cell_width(ref) - 2)

@@ -18,6 +18,10 @@ class Coverage(NamedTuple):
         read = self.synced_sessions + self.unreadable_sessions
         return self.listed_ms is not None and read == self.sessions and not self.missing
 
+    @property
+    def mostly_read(self) -> bool:
+        return 4 * (self.synced_sessions + self.unreadable_sessions) >= 3 * self.sessions
+
     @classmethod
     def of_all(cls, users: Collection["Coverage"], missing: Sequence[str], only: Sequence[str]) -> "Coverage":
         """It is as fresh as the least fresh of them."""

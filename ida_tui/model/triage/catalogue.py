@@ -30,10 +30,11 @@ class Catalogue:
     """The rows may come from any number of indexes. They include gone tasks, so that a purge changes no id.
 
     `task_times` are when the tasks that ran to an end were created, whether they failed or not.
+    A `partial` history is one of which much is not synced.
     """
 
-    def __init__(self, failures: Iterable[Failure], task_times: Iterable[int]) -> None:
-        self._times = sorted(task_times)
+    def __init__(self, failures: Iterable[Failure], task_times: Iterable[int], *, partial: bool) -> None:
+        self._times, self._partial = sorted(task_times), partial
         self._entries: dict[str, _Entry] = {}
         rows = sorted(failures, key=lambda failure: failure.task.turn_order)
         causes = {"failed": Causes(), "recovered": Causes()}
@@ -108,7 +109,7 @@ class Catalogue:
         marks = [each for each in annotations if each.is_mark]
         verdict = next((each for each in reversed(marks) if each.on_group or each.kind == "reopened"), None)
         overturned = verdict if verdict and _has_recurred(entry, verdict, resolved) else None
-        new = self._is_new(first_ms, now)
+        new = self._is_new(first_ms, len(entry.times), now)
         recent = self._share(entry, now - _RECENT_MS, now + 1)
         rising = not new and exceeds(
             recent, self._share(entry, now - _RECENT_MS - _BASELINE_MS, now - _RECENT_MS)
@@ -122,17 +123,23 @@ class Catalogue:
         )
         return Share(hits, max(hits, tasks))
 
-    def _is_new(self, first_ms: int | None, now: int) -> bool:
+    def _is_new(self, first_ms: int | None, count: int, now: int) -> bool:
         """Only where the history reaches back far enough to tell: at its start, everything is seen first."""
         if not (first_ms and self._times):
             return False
+        before = bisect_left(self._times, first_ms)
+        if self._partial and not exceeds(
+            Share(count, max(count, len(self._times) - before)), Share(0, before)
+        ):
+            return False  # a rare cause is likely to be in what is not synced
         return now - first_ms <= min(_RECENT_MS, first_ms - self._times[0])
 
     def _named(self, entry: _Entry, now: int, *, is_old: bool) -> dict[Named, frozenset[TaskRef]]:
         named = {}
         for value, refs in entry.subjects.items():
             first_ms = next(filter(None, map(entry.began_ms, refs)), None)
-            named[Named(value, len(refs), first_ms, is_old and self._is_new(first_ms, now))] = frozenset(refs)
+            new = is_old and self._is_new(first_ms, len(refs), now)
+            named[Named(value, len(refs), first_ms, new)] = frozenset(refs)
         return named
 
 
