@@ -161,7 +161,7 @@ def _by_status(status: int) -> _Kind:
 
 def _failure(kind: _Kind, detail: str, response: httpx.Response) -> errors.ServiceError:
     error = kind[0](f"{_(kind[1])} ({detail})" if detail else _(kind[1]), _(kind[2]))
-    error.status = response.status_code
+    error.status, error.detail = response.status_code, detail
     if isinstance(error, errors.RateLimited):
         error.retry_after = _retry_after(response.headers.get("retry-after", ""))
     return error

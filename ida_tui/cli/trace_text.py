@@ -40,7 +40,7 @@ def outcome_lines(bundle: Bundle, trace: Trace, *, plain: bool = False) -> Itera
 
 def _heading(title: str, width: int) -> list[str]:
     if not output.on_terminal():
-        return ["", f"{title}:"]
+        return ["", _("{label}: {value}", label=title, value="").rstrip()]
     return [
         "",
         f"{output.paint(title, 'accent')} {output.paint('─' * (width - cell_width(title) - 1), 'muted')}",

@@ -4,6 +4,8 @@ from collections.abc import AsyncGenerator, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ida_tui.config.account import same_user
+from ida_tui.history.access import Access
 from ida_tui.history.bundle import Bundle, Caveat, notes_on
 from ida_tui.history.notes import Notes
 from ida_tui.history.reviewing import turns_around
@@ -166,14 +168,26 @@ class Exports:
             ratings=ratings(annotations),
         )
 
+    def home_of(self, session: Session) -> Access | None:
+        """Whose archive it is restored to. A colleague's needs --team, and --team needs one of its users'."""
+        team, operator = self._team, self._team.operator
+        if team.names:
+            named = team.members_called(session.user) if session.user else []
+            return named[0] if len(named) == 1 else None
+        listed = operator.account.team if operator.account and session.user else ()
+        is_colleagues = any(same_user(name, session.user) for name in listed)
+        return None if is_colleagues and not same_user(session.user, operator.user) else operator
+
     async def restore(self, bundles: Iterable[Bundle]) -> Restored:
         """Into the archive and the notes. What they already have is only added to."""
         from ida_tui.store import writing  # loads the models, as whatever read these bundles has
 
-        if self._team.names:
-            raise NotAllowed(_("An import goes into your own archive."), _("Start again without --team."))
-        archived, total = await self._team.operator.local(), Restored()
+        await self._team.chosen()  # so that `logout` knows of every archive that this makes
+        total = Restored()
         for bundle in bundles:
+            if (home := self.home_of(bundle.session)) is None:
+                continue
+            archived = await home.local()
             visible = archived.visible(bundle.traces)
             held = {trace.task.ref: trace for trace in await archived.traces([t.task.ref for t in visible])}
             traces = [trace for trace in visible if _is_same_task(trace, held.get(trace.task.ref))]

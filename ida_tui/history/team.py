@@ -94,10 +94,13 @@ class Team:
         named = [member for name in wanted for member in self._named(name)]
         return [member for member in self.members if member in named]
 
-    def _named(self, name: str) -> list[Access]:
+    def members_called(self, name: str) -> list[Access]:
         users = {member: member.listed_as or member.user for member in self.members}
         found = [member for member, user in users.items() if user.casefold() == name.casefold()]
-        if found := found or [member for member, user in users.items() if same_user(user, name)]:
+        return found or [member for member, user in users.items() if same_user(user, name)]
+
+    def _named(self, name: str) -> list[Access]:
+        if found := self.members_called(name):
             return found
         if self.names:
             raise UsageError(
@@ -149,7 +152,11 @@ class Team:
         others = [member for member in self.members if not same_user(member.listed_as, self.operator.user)]
         if others and all(isinstance(failed.get(member), SignInError) for member in others):
             raise _cannot_act_for_others(failed[others[0]])
-        return [Missing(member.listed_as, failed[member]) for member in members if member in failed]
+        return [
+            Missing(member.listed_as, _about_colleague(failed[member]))
+            for member in members
+            if member in failed
+        ]
 
     async def note_read(self, member: Access, *, read: bool) -> None:
         if (name := member.listed_as) and read == (name in self.unread):
@@ -239,6 +246,14 @@ def _listed(account: Account) -> tuple[str, ...]:
             _("No team is listed."), _("Export IDA_TEAM=NAME,NAME or run: ida-tui login --team FILE")
         )
     return names
+
+
+def _about_colleague(error: IdaError) -> IdaError:
+    """The secret has just worked for the operator. The service refuses an unknown user in the same words."""
+    if type(error) is not SignInError or not error.detail:
+        return error
+    words = _("The service would not sign in as this user. Check the name, or take it off the list.")
+    return error.reworded(f"{words} ({error.detail})")
 
 
 def _cannot_act_for_others(cause: IdaError) -> SignInError:

@@ -57,6 +57,7 @@ class ServiceError(IdaError):
     """A call failed."""
 
     status: int | None = None  # HTTP's
+    detail = ""  # the service's own code and words, which the message includes
 
 
 class Transient(ServiceError):

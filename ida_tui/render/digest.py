@@ -45,7 +45,10 @@ def digest_sections(digest: Digest) -> list[Section]:
 def _overview(digest: Digest) -> Iterator[Section]:
     periods = before, after = digest.before, digest.after
     for name, period in ((_("Before"), before), (_("After"), after)):
-        yield Plain(f"{name}: {_minute(period.start_ms)} – {_minute(period.end_ms)}", "muted")
+        yield Plain(
+            _("{label}: {value}", label=name, value=f"{_minute(period.start_ms)} – {_minute(period.end_ms)}"),
+            "muted",
+        )
     if narrowed := digest.query.at_any_time():
         yield Plain(_("Only: {query}", query=narrowed), "muted")
 
@@ -86,7 +89,11 @@ def _cause(movement: Movement, period: Period) -> str:
         if period.start_ms <= (each.first_ms or 0) < period.end_ms
     ]
     named = ", ".join(map(subject_words, sorted(fresh, key=lambda each: -each.tasks)[:_MOST_SUBJECTS]))
-    return " · ".join(filter(None, (group_title(movement.group), named and f"{_('new')}: {named}")))
+    return " · ".join(
+        filter(
+            None, (group_title(movement.group), named and _("{label}: {value}", label=_("new"), value=named))
+        )
+    )
 
 
 def digest_markdown(digest: Digest, basis: str) -> str:

@@ -96,7 +96,10 @@ def test_a_user_who_cannot_be_read_is_named_and_stops_nobody(cli, server):
     server.history.add_task(3, task(32, "后来的问题", report="好"))
     synced = cli("--team", "sync", "--json")
     assert (synced.code, synced.rows[0]["missing_users"]) == (1, ["finance"])
-    assert "The history of finance could not be read" in synced.err
+    assert (
+        "The history of finance could not be read: The service would not sign in as this user." in synced.err
+    )
+    assert "passwordNotMatch" in synced.err and "secret" not in synced.err
     later = cli("--team", "search", "后来")
     assert "3/32" in later.out and "missing: finance" in later.err
     server.switches.team = TEAM
@@ -214,3 +217,29 @@ def test_login_refuses_a_list_that_it_cannot_read(cli, server, folders, tmp_path
     (tmp_path / "team.txt").write_text("finance\n")
     assert "cannot act for" in cli("login", "--team", "team.txt").err
     assert not load_settings(folders).profiles
+
+
+def test_a_teams_backup_is_restored_to_its_owners(cli, server, folders, monkeypatch):
+    def found(*options):
+        return sorted(
+            (row["task_id"], row.get("user")) for row in cli(*options, "search", "共同", "--json").rows
+        )
+
+    assert cli("--team", "export", "--all", "--sync", "--format", "json", "-o", "backup").code == 0
+    assert cli("--team", "cache", "--clear", "--yes").code == 0
+    alone = cli("import", "backup")
+    assert alone.code == 1 and "add --team" in alone.err
+    assert found() == [("11", None)] and not on_disk(folders, "财务")
+    monkeypatch.setenv("IDA_TEAM", "demo,growth@corp.example")
+    fewer = cli("--team", "import", "backup")
+    assert fewer.code == 1 and "The history of finance was left out" in fewer.err
+    monkeypatch.setenv("IDA_TEAM", ",".join(TEAM))
+    assert cli("--team", "import", "backup").code == 0
+    assert found("--team") == list(zip(("11", "21", "31"), TEAM, strict=True))
+    assert found() == [("11", None)]
+    assert cli("logout", "--yes").code == 0 and not archives(folders)
+
+
+def test_check_on_a_terminal_says_whose_report_it_is(terminal, server):
+    server.history.add_task(2, task(22, "多少？", report="销售额为 1,234.5 万元。"))
+    assert "2/22 finance  多少？" in terminal("--team", "check", "2/22").out

@@ -88,9 +88,8 @@ def _print(trace: Trace, findings: list[Finding]) -> None:
     """A flagged figure gets its reason, and any other only its source."""
     from ida_tui.cli.table import cell_width, padded
 
-    lines = [
-        f"{output.paint(str(trace.task.ref), 'accent')}  {output.paint(task_title(trace.task), 'strong')}"
-    ]
+    whose = f"{trace.task.ref} {trace.task.user}".strip()
+    lines = [f"{output.paint(whose, 'accent')}  {output.paint(task_title(trace.task), 'strong')}"]
     width = max(cell_width(figures.verdict_label(finding.verdict)[0]) for finding in findings)
     for finding in findings:
         word, tone = figures.verdict_label(finding.verdict)

@@ -38,7 +38,7 @@ async def _import(history: History, files: list[SavedFile], as_json: bool) -> in
         raise StorageError(
             _("No user is known for this credential, so it has no archive."), _("Run a sync while online.")
         )
-    total, failed, owners = Restored(), False, set[str]()
+    total, failed, strangers, left_out = Restored(), False, set[str](), set[str]()
     for file in files:
         try:
             opened = read_files([file])
@@ -49,16 +49,25 @@ async def _import(history: History, files: list[SavedFile], as_json: bool) -> in
             failed = True
             continue
         total = total.plus(await history.exports.restore(opened.bundles))
-        owners.update(bundle.session.user for bundle in opened.bundles)
+        for session in (bundle.session for bundle in opened.bundles):
+            if (home := history.exports.home_of(session)) is None:
+                left_out.add(session.user or _("unknown user"))
+            elif session.user and not same_user(session.user, home.listed_as or home.user):
+                strangers.add(session.user)
         if history.storage.trouble:
             raise StorageError(history.storage.trouble, _("Free some space, then try again."))
     await syncing.index(history)
     _report(history, total, as_json)
-    if others := sorted(owner for owner in owners if owner and not same_user(owner, history.user)):
-        output.warn(
-            _("Some of it is the history of {users}. A sync will mark that as gone.", users=", ".join(others))
+    if users := ", ".join(sorted(strangers)):
+        output.warn(_("Some of it is the history of {users}. A sync will mark that as gone.", users=users))
+    if users := ", ".join(sorted(left_out)):
+        advice = (
+            _("--team restores only the users on its list.")
+            if history.team.names
+            else _("For colleagues' histories, add --team.")
         )
-    return int(failed or total.clashing > 0)
+        output.fail(_("The history of {users} was left out.", users=users), advice)
+    return int(failed or total.clashing > 0 or bool(left_out))
 
 
 def _report(history: History, total: Restored, as_json: bool) -> None:
