@@ -88,4 +88,4 @@ def _heading(group: Group) -> list[str]:
 
 
 def _fields(*fields: tuple[str, str]) -> list[str]:
-    return [f"{name}: {value}" for name, value in fields if value]
+    return [_("{label}: {value}", label=name, value=value) for name, value in fields if value]

@@ -116,4 +116,4 @@ def bug_report(trace: Trace, agent_name: str, account: Account | None) -> str:
         (_("Where"), reason_origin(diagnosis) if diagnosis else ""),
         (_("Link"), account.session_url(task.session_id, task.agent_id) if account else ""),
     ]
-    return "\n".join(f"{name}: {value}" for name, value in fields if value)
+    return "\n".join(_("{label}: {value}", label=name, value=value) for name, value in fields if value)

@@ -346,3 +346,8 @@ def test_a_digest_tells_what_changed_and_makes_no_trend_of_a_handful(server, gro
     assert [cli("digest", "-o", name).code for name in ("a.html", "a.html", "a.json")] == [0, 1, 2]
     page = Path("a.html").read_text(encoding="utf-8")
     assert ("<svg" in page, "<b>" in page) == (True, False)
+
+
+def test_a_digest_in_chinese_has_chinese_colons(groups, process):
+    groups(failed(2, "ORA-00942"))
+    assert "之前：20" in process("digest", IDA_LANG="zh").out
