@@ -3,21 +3,32 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from ida_tui.model.triage.causes.names import AFTER_AN_ENGLISH_NAME, key_at
 from ida_tui.model.triage.causes.vocabulary import (
     BEFORE_OBJECT_AND_VERB,
     BLANK,
+    KINDS,
+    KINDS_WITHIN_NAMES,
     NAME_PARTS,
     Role,
     Word,
+    is_ascii,
+    is_business,
+    joined,
     rest_of_clause,
     states_fault,
 )
 
 _MOST_NAMES = 3
 _LONGEST_NAME = 16  # in words, which for Chinese is nearly characters
-_KINDS = (Role.KIND, Role.LOOSE_KIND)
-_BEFORE_AN_ENGLISH_NAME = frozenset(("for", "on", "of", "from", "in", "named", "insert", ":", "(", "="))
-_ENDS_MANY_NAMES = frozenset(("类型", "名称", "编码"))
+_BEFORE_AN_ENGLISH_NAME = frozenset(("for", "on", "of", "from", "in", "named", "with", "insert", *":(=/"))
+_BEFORE_A_PREDICATE = frozenset(
+    ("be", "is", "are", "was", "been", "to", "as", "not", "cannot", "must", "only")
+)
+_AFTER_A_QUALIFIER = frozenset(
+    ("limit", "rate", "quota", "timeout", "timed", "error", "failed", "exceeded", "(")
+)
+_AFTER_A_SUBJECT = AFTER_AN_ENGLISH_NAME - {":"} | {"which", "contains", "requires", "expects"}
 
 
 class _Difference(NamedTuple):
@@ -35,8 +46,8 @@ def varying_places(ours: list[Word], theirs: list[Word]) -> list[range] | None:
     if len(differences) > _MOST_NAMES:
         return None
     for here, there in differences:
-        both = (*ours[here.start : here.stop], *theirs[there.start : there.stop])
-        is_known = any(word.role in (Role.BLANK, Role.TYPE) for word in both)
+        both = ours[here.start : here.stop] + theirs[there.start : there.stop]
+        is_known = any(word.role in (Role.BLANK, Role.TYPE) for word in both) or is_business(both)
         if not (here and there and _is_name(ours, here, is_known) and _is_name(theirs, there, is_known)):
             return None
     places = [difference.ours for difference in differences]
@@ -117,42 +128,65 @@ def _is_name(words: list[Word], span: range, is_known: bool) -> bool:
     if len(name) > _LONGEST_NAME or any(word.quoted for word in name):
         return False  # the words beside a quoted name say what kind of thing it is
     before, after = words[max(span.start - 1, 0) : span.start], words[span.stop : span.stop + 1]
-    is_marked = any(word.role in _KINDS for word in before) or any(word.role is Role.KIND for word in after)
+    is_marked = any(word.role in KINDS for word in before) or any(word.role is Role.KIND for word in after)
     said = _weight(clause)
-    if not states_fault(clause) and said < (6 if is_known or is_marked else 12):
+    is_inner = any(word.role is not Role.MARK for word in after)  # a fault is mostly told at the end
+    is_english = is_ascii(name + clause)
+    least_said = 5 if is_known or is_marked else 7 if is_inner else 12
+    if said < least_said and not states_fault(clause) and not (is_english and is_known):
         return False
-    if all(word.key.isascii() or word.key == BLANK for word in name + clause):
-        is_introduced = is_marked or any(word.key in _BEFORE_AN_ENGLISH_NAME for word in before)
-        return span.start > 0 and _weight(words) >= 8 and _is_english_name(name, is_known, is_introduced)
-    if any(word.key in BEFORE_OBJECT_AND_VERB for word in before) and all(
-        word.role is Role.MARK for word in after
-    ):
+    if is_english:
+        return _weight(words) >= 8 and _is_english_name(words, span, is_known)
+    if any(word.key in BEFORE_OBJECT_AND_VERB for word in before) and not is_inner:
         return False  # the verb is among them, as in 已被冻结
     if all(word.role in NAME_PARTS for word in name):
         is_new = any(word.role in (Role.UNKNOWN, Role.BLANK) for word in name)
-        return (is_new or (is_known and is_marked)) and said >= (3 if is_known or is_marked else 6)
+        least_said = 3 if is_known or is_marked else 4 if _weight(name) > 2 else 6
+        return (is_new or (is_known and is_marked)) and said >= least_said
     return said >= 4 and _is_name_with_wording(name, is_known, is_marked)
 
 
-def _is_english_name(name: list[Word], is_known: bool, is_introduced: bool) -> bool:
-    if len(name) > 3 or any(
-        word.role not in (Role.UNKNOWN, Role.BLANK, Role.MARK, Role.TYPE) for word in name
-    ):
+def _is_english_name(words: list[Word], span: range, is_known: bool) -> bool:
+    """A word is no name where it tells the fault: as a verb, or as the sort of limit or table."""
+    name = words[span.start : span.stop]
+    before, after = key_at(words, span.start - 1), key_at(words, span.stop)
+    if len(name) > 3 or any(word.role in (Role.FAULT, Role.KIND) for word in name):
         return False
-    if any(word.text.startswith(" ") for word in name[1:]):
+    if any(word.text.startswith(" ") for word in name[1:]):  # a value, as in "not a date: last week"
+        ends_message = before == ":" and not after
+        return is_known and ends_message and states_fault(rest_of_clause(words, span.start, span.stop))
+    qualifies = after in _AFTER_A_QUALIFIER or (bool(after) and words[span.stop].role is Role.KIND)
+    if any(word.role is Role.WORDING for word in name):
+        is_told = qualifies or after == ":" or before in _BEFORE_A_PREDICATE
+        return is_known and not is_told and name[0].role is not Role.MARK
+    if is_known:
+        return True
+    text = joined(name).strip()
+    is_keyword = text.isupper() and before not in (":", "=")
+    if qualifies or before in _BEFORE_A_PREDICATE or is_keyword or text.endswith(("ed", "ing")):
         return False
-    return is_known or (is_introduced and not name[-1].key.endswith(("ed", "ing")))
+    if before in _BEFORE_AN_ENGLISH_NAME or after in _AFTER_A_SUBJECT:
+        return True
+    return bool(before) and (words[span.start - 1].role in KINDS or _is_class(text, words, after))
+
+
+def _is_class(text: str, words: list[Word], after: str) -> bool:
+    """A capital inside a long sentence. At its end, only one inside the word counts."""
+    return _weight(words) >= 14 and not (text if after.isalpha() else text[1:]).islower()
 
 
 def _is_name_with_wording(name: list[Word], is_known: bool, is_marked: bool) -> bool:
-    """A name may hold a word of the errors' own, as 访问日志 does, but it seldom ends in one."""
-    if any(word.role in (Role.KIND, Role.MARK) or word.key == "的" for word in name):
+    """A name may hold words of the errors' own, as 访问日志 does, but is seldom just one, and ends in no fault."""
+    if len(name) == 1 or name[-1].role is Role.FAULT or Role.KIND in (name[0].role, name[-1].role):
+        return False
+    if any(
+        word.role in (Role.KIND, Role.MARK) or word.key == "的"
+        for word in name
+        if word.key not in KINDS_WITHIN_NAMES
+    ):
         return False
     if any(word.source and not word.names for word in name):
         return False  # the words beside a number say what it measures
-    if name[-1].key in _ENDS_MANY_NAMES:
-        return is_known and len(name) > 1
-    listed = "".join(word.key for word in name if word.role not in NAME_PARTS)
-    return name[-1].role in NAME_PARTS and (
-        is_marked and is_known if len(listed) > 1 else is_marked or is_known
-    )
+    if states_fault(name):
+        return name[-1].role in NAME_PARTS and is_known and (is_marked or len(name[0].key) == 1)
+    return is_known or (is_marked and name[-1].role in NAME_PARTS)
