@@ -38,7 +38,7 @@ def _history(count: int, _seed: int, now_ms: int) -> History:
     """A report with no figure leaves the reading of its result to the grid."""
     rows, few = _rows(count), _rows(10)
     records = json.dumps([dict(zip(_HEADER, row, strict=True)) for row in rows], ensure_ascii=False)
-    claims = "\n".join(f"- {row[0]} 的 m1 为 {row[1]} 元。" for row in few)
+    claims = "\n".join([PARKED, *(f"- {row[0]} 的 m1 为 {row[1]} 元。" for row in few)])
     cases = [(_markdown(rows), PARKED), (records, PARKED)]
     sessions = []
     for id, (result, report) in enumerate([*cases, (_markdown(rows), claims), (_markdown(few), claims)], 1):
@@ -80,10 +80,10 @@ def rows(bench: Bench) -> Iterator[Row]:
     with bench.serving(Account("grid", partial(_history, count), fill=()), latency=0) as site:
         *ours, theirs = sample(
             bench.runs,
-            *(partial(_ours, site, id) for id in (_MARKDOWN, _RECORDS)),
+            *(partial(_ours, site, id) for id in (_MARKDOWN, _RECORDS, _CHECKED)),
             partial(_visidata, bench, file),
         )
-        for form, each in zip(("Markdown", "JSON records"), ours, strict=True):
+        for form, each in zip(("Markdown", "JSON records", "already read by the check"), ours, strict=True):
             yield Row(f"open {size}, {form}", each["open"], f"{name}, from launch", theirs["open"], faster(4))
         yield Row(f"sort {size}", ours[0]["sort"], name, theirs["sort"], faster(2))
         for words, id in (("10 rows", _CHECKED_SMALL), (size, _CHECKED)):

@@ -180,6 +180,8 @@ class Step:
 
 def _without_lines(text: str, repeated: str) -> str:
     """Remove a passage that ends its line, so that a result of `42` is not cut out of `1420`."""
+    if len(repeated) > len(text):
+        return text
     padded = f"\n{text}\n"
     for fenced in (f"\n```\n{repeated}\n```\n", f"\n```text\n{repeated}\n```\n", f"\n{repeated}\n"):
         if repeated and fenced in padded:
