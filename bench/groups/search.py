@@ -23,7 +23,8 @@ _SCREENS = {"Failures": ("3", r"first .*, last "), "Stats": ("4", r"经营分析
 
 
 def _results(word: str) -> str:
-    return "No task contains this" if word == _MISS else rf"(?m)^│?[ ▌](?:  )?\S[^\n]*{word}"
+    """A row of the list, not the search line, which begins with a slash."""
+    return "No task contains this" if word == _MISS else rf"(?m)^│?[ ▌](?:  )?[^\s/][^\n]*{word}"
 
 
 def _search(site: Site, account: Account) -> Figures:

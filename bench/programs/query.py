@@ -8,12 +8,14 @@ import pydantic_core  # noqa: F401  (the product loads it on first use, which is
 
 from ida_tui.history.search import PAGE
 from ida_tui.model.queries.query import Query
+from ida_tui.model.text.patterns import compile_patterns
 from ida_tui.model.triage.groups import DEFAULT_STALL_MS
 from ida_tui.store.index import task_queries
 
 if __name__ == "__main__":
     way, path, word = sys.argv[1:]
     db = sqlite3.connect(path)
+    compile_patterns()  # as the browser does once it is idle
     began = time.perf_counter()
     if way == "index":
         query = Query.parse(word)

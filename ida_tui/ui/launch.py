@@ -11,6 +11,7 @@ from ida_tui.config.folders import Folders
 from ida_tui.config.settings import Settings
 from ida_tui.history.core import History
 from ida_tui.model.queries.matching import readings
+from ida_tui.model.text.patterns import compile_patterns
 from ida_tui.render.layout.highlighting import syntax_marks
 from ida_tui.ui.app import Browser
 
@@ -23,6 +24,7 @@ def _warm_up() -> None:
     for language in ("sql", "python", "json"):
         syntax_marks("1", language)
     readings("字")
+    compile_patterns()
 
 
 class _Process(Browser):

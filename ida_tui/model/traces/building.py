@@ -10,7 +10,7 @@ from ida_tui.model.traces.reducer import MergedArtifact, Reducer
 from ida_tui.model.traces.steps import Step, in_tree_order
 from ida_tui.model.traces.trace import Answer, LastMessage, StatedReason, Trace
 from ida_tui.model.wire.editing import snapshot_event, task_with_artifacts
-from ida_tui.model.wire.events import Artifact, HeadedArtifact, Metadata, Progress, StepHeading, TaskObject
+from ida_tui.model.wire.events import Artifact, Metadata, Progress, StepHeading, TaskObject
 from ida_tui.model.wire.history import HistoryEntry, StoredAnswer
 
 
@@ -27,15 +27,14 @@ def build_trace(record: Record, state: Reducer | None = None, *, gone: bool = Fa
     # GetTask knows best, then the task object. A cancelled task's events can end in "completed".
     task = _task(record, entry, [told for told in (snapshot, entry.task, state.status) if told], gone)
     steps, answer = _steps_and_answer(state, record, task)
-    headed = snapshot.headed_artifacts() if snapshot else []
-    if record.snapshot and not (steps and answer):
-        shown = {step.key for step in steps if step.id != step.key}  # these cannot hold the answer
-        rest = (each.sent for each in headed if each.id not in shown or each.heading.is_markdown_report)
-        other = Reducer([snapshot_event(task_with_artifacts(record.snapshot, rest))])
+    if snapshot and not (steps and answer):
+        rest = snapshot.artifacts_besides({step.key for step in steps if step.id != step.key})
+        other = Reducer([snapshot_event(task_with_artifacts(record.snapshot or {}, rest))])
         other_steps, other_answer = _steps_and_answer(other, record, task)
         steps = steps or other_steps
         answer = other_answer if other_answer and answer.source in ("", "sessionInfo") else answer
-    _borrow_timing(steps, headed)
+    if snapshot:
+        _borrow_timing(steps, snapshot)
     return Trace(
         record,
         task,
@@ -127,14 +126,14 @@ def _last_message(state: Reducer) -> LastMessage:
     return LastMessage(last.text, is_report, len(state.messages) > state.messages_before_last_step)
 
 
-def _borrow_timing(steps: list[Step], headed: list[HeadedArtifact]) -> None:
-    """GetTask has the timing that history may lack."""
-    untimed = [step for step in steps if step.timing.duration is None]
-    already_timed = {step.key for step in steps if step.timing.duration is not None}
-    by_key, by_id = {}, {}
-    for key, heading, _sent in headed:
-        if heading.timing and key not in already_timed:
-            by_key[key] = by_id[heading.step_id] = heading
-    for step in untimed:
-        if later := by_key.get(step.key) or by_id.get(step.id):
-            step.timing = later.step_timing
+def _borrow_timing(steps: list[Step], snapshot: TaskObject) -> None:
+    """GetTask has the timing that history may lack. It may know a step by another artifact id."""
+    by_key, by_id = {step.key: step for step in steps}, {}
+    for key, metadata, timing in snapshot.timed_artifacts():
+        if (step := by_key.get(key)) is None:
+            by_id[StepHeading.read(metadata).step_id] = timing
+        elif step.timing.duration is None:
+            step.timing = timing
+    for step in steps if by_id else ():
+        if step.timing.duration is None:
+            step.timing = by_id.get(step.id, step.timing)

@@ -1,7 +1,7 @@
 """A task and its events, as history, GetTask and streams send them."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Container, Iterator, Mapping
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, StrictStr
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
@@ -16,6 +16,7 @@ REASON_FIELDS = (
     *("failReason", "failureReason", "failedReason", "fail_reason", "failure_reason", "errorReason"),
     *("cancelReason", "reason", "message", "msg"),
 )
+_MARKDOWN_REPORT = "deep_research_markdown_report"
 _PROGRESS = "version sequence phase planStatus plan_status messageId relativeMessageId"
 
 
@@ -92,7 +93,7 @@ class StepHeading(Wire, extra="ignore"):
 
     @property
     def is_markdown_report(self) -> bool:
-        return self.type == "deep_research_markdown_report"
+        return self.type == _MARKDOWN_REPORT
 
 
 class Metadata(StepHeading, extra="allow"):
@@ -201,12 +202,6 @@ class Progress(Wire):
         )
 
 
-class HeadedArtifact(NamedTuple):
-    id: str
-    heading: StepHeading
-    sent: Json
-
-
 class TaskObject(Progress):
     unused = "kind"
 
@@ -214,12 +209,24 @@ class TaskObject(Progress):
     artifacts: RawList = Field(default_factory=list)
     history: Many[Message] = ()
 
-    def headed_artifacts(self) -> list[HeadedArtifact]:
-        """Their parts, which are most of them, stay unread."""
+    def _outlines(self) -> Iterator[tuple[str, Json, Json]]:
+        """Each artifact's id, metadata and whole. Its parts, which are most of it, stay unread."""
+        for sent in self.artifacts:
+            if isinstance(sent, dict):
+                metadata = sent.get("metadata")
+                yield str(sent.get("artifactId") or ""), metadata if isinstance(metadata, dict) else {}, sent
+
+    def timed_artifacts(self) -> Iterator[tuple[str, Json, Timing]]:
+        for id, metadata, _sent in self._outlines():
+            if timing := metadata.get("timing"):
+                yield id, metadata, TimingObject.read(timing).timing
+
+    def artifacts_besides(self, step_keys: Container[str]) -> list[Json]:
+        """Without those that are known to be steps."""
         return [
-            HeadedArtifact(str(sent.get("artifactId") or ""), StepHeading.read(sent.get("metadata")), sent)
-            for sent in self.artifacts
-            if isinstance(sent, dict)
+            sent
+            for id, metadata, sent in self._outlines()
+            if id not in step_keys or metadata.get("type") == _MARKDOWN_REPORT
         ]
 
     @property
