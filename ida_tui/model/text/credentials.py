@@ -32,15 +32,21 @@ CREDENTIAL_NAME = lazy_pattern(rf"(?ai)(?:x-)?{_NAME}|(?:proxy-)?authorization")
 _EQUALS = r"(?:=|%(?:25)*3D|\\+u003d)"
 _VALUE = r"(?P<value>(?:[\w.~+/-]|%(?!(?:25)*26))++=*+)"
 _PARAMETER = lazy_pattern(
-    rf"(?ai)(?:[?&#]|&amp;|%(?:25)*(?:3F|26)|\\u0026)(?:(?P<certain>{_NAME}|password|secret)|token|key){_EQUALS}{_VALUE}"
+    rf"(?ai)(?:[?&#]|&amp;|%(?:25)*(?:3F|26)|\\u0026)(?:(?P<certain>{_NAME}|password|secret)|token|(?:access[_-]?)?key){_EQUALS}{_VALUE}"
 )
 _ASSIGNED = lazy_pattern(rf"""(?ai)(?:{_NAME}\\?["']? ?(?::|{_EQUALS}) ?\\?["']?|\bbearer ){_VALUE}""")
 _HEADER = lazy_pattern(
     rf"""(?ai)authorization\\?["']? ?[:=] ?\\?["']?(?:bearer|basic(?= \S*[\d=])) {_VALUE}"""
 )
-_PASSWORD_IN_URL = lazy_pattern(r"(?a)://[\w.%+-]*+:(?P<value>(?![$%]|\*\*\*@)[\w.~%!$&*+=^-]++)@")
+# People leave `@` and `#` unescaped in a password, so it runs to the last `@`. A port is none.
+_PASSWORD_IN_URL = lazy_pattern(
+    r"(?a)://[\w.%+-]*+:(?P<value>(?![$%]|\*\*\*@|\d++[?#])[\w.~%!$&*+=^@#?-]{1,200})@"
+)
 _QUERY_START = lazy_pattern(r"(?i)(?:\?|(?<=\S)#|%(?:25)*3F)\S*\Z")
-_PLACEHOLDER = lazy_pattern(r"(?i)[a-z_.-]*(?:token|key|jwt|secret|xxx)[a-z_.-]*|none|null|\.+|%s")
+# Also the wildcards of SQL's LIKE, and the slots of a format string.
+_PLACEHOLDER = lazy_pattern(
+    r"(?i)[a-z_.-]*(?:token|key|jwt|secret|xxx)[a-z_.-]*|none|null|(?:[._]|%(?:25|[sd])?+)++"
+)
 
 _RUN = lazy_pattern(r"[A-Za-z0-9]{12,}")
 _CHANGE = lazy_pattern(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)")
