@@ -49,7 +49,7 @@ def can_be(claim: Claim, cell: Term, factor: float) -> bool:
 
 def opposes(claim: Claim, cell: Term) -> bool:
     """A positive cell can be the size of a fall, unless its column writes falls as negative."""
-    if claim.direction * cell.value >= 0 or cell.sheet is None or cell.column is None:
+    if not claim.percent or claim.direction * cell.value >= 0 or cell.sheet is None or cell.column is None:
         return False
     return any(value < 0 for value in cell.sheet.amounts[cell.column])
 

@@ -19,6 +19,7 @@ from ida_tui.model.results.derivations import (
     line,
     of_pair,
     of_the_rest,
+    rates,
     summed,
 )
 from ida_tui.model.results.sheets import SMALL, Sheet
@@ -38,6 +39,8 @@ _COUNTS = {
     "ten": 10,
 }
 _REST = re.compile(r"其[余他它]|剩|除|\b(?:rest|others?|remaining|excluding|non)\b")
+_RATE = re.compile(r"率|\b(?:rate|churn|ctr|cvr)\b")
+_WHOLE = re.compile(r"整体|总体|大盘|全[国站]|overall")
 _POINTS = re.compile(r"百分点|pp|pts?|point")
 _UNCUED: frozenset[Operation] = frozenset({"sum", "difference", "share", "change"})
 _PRECISE = 2000  # steps of the last digit
@@ -69,7 +72,8 @@ class Calculator:
         others = (cued(focus.sentence) | _UNCUED) - asked
         if _POINTS.search(claim.text):
             asked, others = frozenset({"difference"}), frozenset()
-        wanted = Wanted(asked or others, claim.percent, claim.direction, claim.steps >= _PRECISE)
+        direction = claim.direction if claim.percent else 0
+        wanted = Wanted(asked or others, claim.percent, direction, claim.steps >= _PRECISE)
         yield from self._likely(focus, wanted)
         if asked and others:
             yield from self._likely(focus, wanted._replace(operations=others))
@@ -82,7 +86,7 @@ class Calculator:
             derivation
             for pairs in zip(*(combinations(terms, 2) for terms in focus.neighbours), strict=True)
             for a, b in pairs
-            if ("%" in a.text) == ("%" in b.text)
+            if ("%" in a.text) == ("%" in b.text) and ("%" not in a.text or focus.claim.scale == 1)
             for derivation in of_pair(a, b, wanted)
         )
         rest = _in_turn([*wholes, self._across(focus, wanted)])
@@ -129,8 +133,12 @@ class Calculator:
         if _REST.search(focus.lead):
             yield from of_the_rest(own, self._total(sheet), wanted)
         has_share = "share" in wanted.operations and len(sheet.table.rows) > 1
-        if has_share and wanted.percent:
-            yield from against_whole(own, self._total(sheet), wanted)
+        shares = against_whole(own, self._total(sheet), wanted) if has_share and wanted.percent else iter(())
+        if _RATE.search(focus.lead):
+            yield from _in_turn([rates(own, wanted), shares])
+        yield from shares
+        if "difference" in wanted.operations and sheet.totals and _WHOLE.search(focus.lead):
+            yield from between(own, self._total(sheet), wanted)
         yield from along(own, wanted)
         if "difference" in wanted.operations and "mean" in cued(focus.lead) and sheet.body:
             means = {

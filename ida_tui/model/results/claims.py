@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from ida_tui.model.text.folding import fold
@@ -45,7 +46,11 @@ _CLAUSE_END = re.compile(r"、|,(?!\d{3})| (?:and|but|while|whereas|versus|vs) "
 _CELL = re.compile(r"(?:\\.|[^|])+|(?<=\|)(?=\|)")
 _RULE = re.compile(r"[ >]*+\|?[ :]*+-[-|: ]*+$")
 _RANK = re.compile(r"排名|名次|序号|排序|编号|\brank|^\W*(?:#|no\.?)\W*$|(?<![a-z])id\b", re.ASCII)
-_HEADER_UNIT = re.compile(r"\((?:单位:?|in )?[$¥]?(%|万亿|亿|千万|百万|万|千|[mb]illion|thousand|[km]\b)")
+_HEADER_UNIT = re.compile(
+    r"(?:\(|单位[:为]?|[/_](?=[%万亿])|(?=[万亿]元\W*$)(?<![\d百千万]))(?: |in |人民币|rmb|usd|cny|[$¥])*+"
+    r"(%|万亿|亿|千万|百万|万|千(?![克米瓦卡])|[mb]illion|thousand|[km]\b)"
+)
+_RANGE = re.compile(r" ?(?:[-~–—至到]|to) ?[$¥]?")
 
 _NAME_BEFORE = re.compile(
     r"(?:第|双|#|top[- ]?|[图表]|编号:?|[单账]号:?|\b(?:no\.|id:?|rank(?:ed|s)?|table|figure|step|section|week|tier|version|q|fy)"
@@ -71,10 +76,12 @@ _ABOUT = re.compile(
 )
 _ABOUT_AFTER = re.compile(r"[*元 ]*(?:左右|上下|以[上下内]|[多余+])")
 _UP = re.compile(
-    r"(?:(?<!负)增长|上升|上涨|提升|增加|\+|(?<!make )(?<!makes )(?<!made )\b(?:up|rose|grew|increased)(?: by)?)了?[ *]*$"
+    r"(?:(?<!负)增长|[上回提]升|上涨|增加|提高|[+↑▲⬆]\ufe0f?"
+    r"|(?<!make )(?<!makes )(?<!made )\b(?:up|rose|grew|increased|climbed)(?: by)?)了?[ *$¥]*$"
 )
 _DOWN = re.compile(
-    r"(?:下降|下滑|下跌|减少|降低|[(|为:] ?[-−]|\b(?:down|fell|dropped|declined|decreased)(?: by)?)了?[ *]*$"
+    r"(?:下[降滑跌]|减少|降低|回落|萎缩|负增长|[↓▼⬇]\ufe0f?|(?:[(|为:]|[环同]比)[ *]*[-−]"
+    r"|\b(?:down|fell|dropped|declined|decreased|shrank)(?: by)?)了?[ *$¥]*$"
 )
 _PROPOSAL = re.compile(
     r"建议|目标|假设|如果|若|计划|争取|力争|阈值|置信|下一步|\b(?:recommend|suggest|should|target|aim|if|assum|next steps|confidence)"
@@ -102,6 +109,7 @@ class Claim:
     scale: float
     percent: bool
     tolerance: float  # of `number`
+    implied_scales: tuple[float, ...] = ()  # of a bare figure: the units that the text around it gives
     direction: int = 0  # 1 where the words say that it rose, -1 that it fell
     incidental: bool = False  # "3 reasons", "7 days", a proposal: a claim only if the data holds it
     clause: Stretch = NOWHERE  # in a table, its cell
@@ -151,15 +159,18 @@ def claims_in(report: str, low: str, pause: Callable[[], object] = lambda: None)
     claims: list[Claim] = []
     heading = lead_in = above = NOWHERE
     headers: list[Stretch] = []
+    scales: tuple[float, ...] = ()
     for found in re.finditer(r"[^\n]+", low):
         pause()
         line, text = Stretch(*found.span()), found[0]
         if "|" in text and _RULE.match(text):
             headers = _cells(low, above)
+            units = (unit for each in (above, lead_in, heading) for unit in _HEADER_UNIT.findall(low, *each))
+            scales = tuple({SCALES[unit]: None for unit in units if unit != "%"})
             while claims and claims[-1].start >= above.start:
                 claims.pop()
         elif headers and "|" in text and len(text) < _LONGEST_ROW:
-            claims += _row_claims(report, low, line, headers, (lead_in, heading))
+            claims += _row_claims(report, low, line, headers, (lead_in, heading), scales)
         else:
             headers, ending = [], Stretch(max(line.start, line.end - _REACH), line.end)
             claims += _prose_claims(report, low, line, (lead_in, heading))
@@ -171,20 +182,36 @@ def claims_in(report: str, low: str, pause: Callable[[], object] = lambda: None)
     return claims
 
 
+def _with_ranges(numbers: Iterator[Claim], low: str) -> list[Claim]:
+    """In "3~5万" the unit may be of both ends."""
+    claims = list(numbers)
+    for first, second in pairwise(claims):
+        if first.scale == 1 != second.scale and _RANGE.fullmatch(low, first.end, second.start):
+            first.implied_scales = (second.scale,)
+    return claims
+
+
 def _cells(low: str, line: Stretch) -> list[Stretch]:
     return [Stretch(*cell.span()) for cell in _CELL.finditer(low, *line)]
 
 
 def _row_claims(
-    report: str, low: str, line: Stretch, headers: list[Stretch], setting: tuple[Stretch, ...]
+    report: str,
+    low: str,
+    line: Stretch,
+    headers: list[Stretch],
+    setting: tuple[Stretch, ...],
+    scales: tuple[float, ...],
 ) -> Iterator[Claim]:
     for cell, header in zip(_cells(low, line), headers, strict=False):
-        for claim in numbers_in(report, low, *cell):
+        for claim in _with_ranges(numbers_in(report, low, *cell), low):
             name = low[header.start : header.end]
             if claim.text.isdigit() and _RANK.search(name):
                 continue
             if claim.scale == 1 and not claim.percent and (unit := _HEADER_UNIT.search(name)):
                 claim.percent, claim.scale = unit[1] == "%", SCALES.get(unit[1], 1)
+            elif claim.scale == 1 and not claim.percent:
+                claim.implied_scales += scales
             claim.clause, claim.sentence, claim.header, claim.setting = cell, line, header, setting
             if _read_around(claim, low):
                 yield claim
@@ -192,7 +219,7 @@ def _row_claims(
 
 def _prose_claims(report: str, low: str, line: Stretch, setting: tuple[Stretch, ...]) -> Iterator[Claim]:
     for sentence in _SENTENCE.finditer(low, *line):
-        for claim in numbers_in(report, low, *sentence.span()):
+        for claim in _with_ranges(numbers_in(report, low, *sentence.span()), low):
             start, end = max(sentence.start(), claim.start - _REACH), min(sentence.end(), claim.end + _REACH)
             opening = max(
                 (
@@ -251,6 +278,6 @@ def _read_around(claim: Claim, low: str) -> bool:
             _PROPOSAL.search(low, *each) for each in (claim.sentence, claim.header, *claim.setting[-1:])
         )
         claim.incidental |= is_whole or proposed
-    if claim.percent and claim.number:
+    if claim.number:
         claim.direction = 1 if _UP.search(before) else -1 if _DOWN.search(before) else 0
     return True

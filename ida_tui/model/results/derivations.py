@@ -15,12 +15,12 @@ _WIDEST = 12
 Operation = Literal["sum", "mean", "difference", "share", "contribution", "change"]
 
 _CUES: dict[Operation, str] = {
-    "sum": r"合计|总|共|累计|之和|加起来|total|\bsum\b|combined|together|\bboth\b",
+    "sum": r"合计|总|共|累计|之和|加起来|季度|半年|(?<![a-z])q[1-4]|total|\bsum\b|combined|together|\bboth\b",
     "mean": r"均|average|\bmean\b|\bavg\b",
-    "difference": r"[差多少增减降涨跌升]|[高低超]出|变[化动]|百分点|differen|change|crease|\b(?:more|less|higher|lower|gap|by|up|down)\b",
-    "share": r"占|比[例重值]|份额|贡献|拉动|[倍率]|单价|[人店日]均|share|ratio|proportion|percent(?:age)? of|account|explain|contribut|ma[kd]es? up|\b(?:per|times|margin|rate|of)\b",
+    "difference": r"[差多少增减降涨跌升]|[高低超]出|变[化动]|百分点|回落|differen|change|crease|\b(?:added|net new|more|less|higher|lower|gap|by|up|down)\b",
+    "share": r"占|比[例重值]|份额|贡献|拉动|[倍率]|单价|[人店日]均|share|ratio|proportion|percent(?:age)? of|account|explain|contribut|ma[kd]es? up|\b(?:per|times|margin|rate|churn|ctr|cvr|of)\b",
     "contribution": r"贡献|拉动|增量|explain|contribut",
-    "change": r"[环同]比|[增减降涨跌升多少高低]|下滑|变[化动]|change|crease|grow|grew|differen|declin|\b(?:up|down|rose|fell|[ymwq]o[ymwq]|higher|lower)\b",
+    "change": r"[环同]比|[增减降涨跌升多少高低]|下滑|回落|萎缩|[↑↓▲▼]|变[化动]|change|crease|grow|grew|shr[ai]nk|differen|declin|\b(?:up|down|rose|fell|[ymwq]o[ymwq]|higher|lower)\b",
 }
 _CUE_PATTERNS = {operation: re.compile(cue) for operation, cue in _CUES.items()}
 
@@ -136,6 +136,15 @@ def along(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
                     yield Derivation(total, pattern, run)
                 if "mean" in wanted.operations:
                     yield Derivation(total / len(run), f"({pattern}) / {len(run)}", run)
+
+
+def rates(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
+    """One count of a row as a part of another, such as clicks of views."""
+    counts = [term for term in list(terms.values())[:_WIDEST] if term.value >= 1 and "%" not in term.text]
+    for gap in range(1, min(3, len(counts))) if wanted.percent and "share" in wanted.operations else ():
+        for pair in zip(counts, counts[gap:], strict=False):
+            part, whole = sorted(pair, key=lambda term: term.value)
+            yield Derivation(part.value / whole.value, "{0} / {1}", (part, whole), True)
 
 
 def _alike(a: Term, b: Term, wanted: Wanted) -> bool:

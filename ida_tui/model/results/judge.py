@@ -141,7 +141,7 @@ class Judge:
             if change and change.value * claim.direction < 0:  # the words say that it went the other way
                 if not against and any(rounds_to(claim, each) for each in (change, candidate)):
                     against = change
-            elif rounds_to(claim, candidate):
+            elif rounds_to(claim, candidate) and (change or not against):
                 return self._accept(claim, candidate)
             else:
                 tried.append(candidate)

@@ -6,6 +6,7 @@ from ida_tui.model.results.claims import folded
 from ida_tui.model.results.derivations import Derivation, Term
 
 _CHANGES = ("({0} - {1}) / {1}", "({1} - {0}) / {0}")
+_DIFFERENCES = ("{0} - {1}", "{1} - {0}")
 _DIGITS = re.compile(r"\d+")
 _MONTH = re.compile(r"\D*(\d\d?) ?月\D*")
 _EARLIER = re.compile(
@@ -16,13 +17,15 @@ _ANY_PERIOD = re.compile(r"[\d期月周季年日天前]|day|week|month|quarter|y
 
 
 def in_time_order(candidate: Derivation) -> Derivation | None:
-    """A change, taken from the earlier period to the later. None for anything else, or if the order is unknown."""
-    if candidate.pattern not in _CHANGES or min(term.value for term in candidate.terms) <= 0:
+    """A change or a difference, from the earlier period to the later. None for the rest, or in an unknown order."""
+    if candidate.pattern not in _CHANGES + _DIFFERENCES or min(term.value for term in candidate.terms) <= 0:
         return None
     first, second = _names(*candidate.terms)
     if _is_before(first, second) == _is_before(second, first):
         return None
     earlier, later = candidate.terms if _is_before(first, second) else reversed(candidate.terms)
+    if candidate.pattern in _DIFFERENCES:
+        return Derivation(later.value - earlier.value, "{0} - {1}", (later, earlier))
     return Derivation(
         (later.value - earlier.value) / earlier.value, "({0} - {1}) / {1}", (later, earlier), True
     )

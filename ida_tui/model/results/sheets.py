@@ -132,7 +132,7 @@ class Sheet:
         if claim.percent:
             return [100, 1]
         if claim.scale == 1:
-            return [1, *self.units]
+            return [1, *self.units, *(1 / scale for scale in claim.implied_scales)]
         return [unit / claim.scale for unit in (1, *(self.units or [claim.scale]))]
 
     @cached_property

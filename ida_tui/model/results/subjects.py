@@ -14,6 +14,7 @@ from ida_tui.model.results.sheets import SMALL, Sheet, words
 _LONGEST_LABEL = 120
 _DATE = re.compile(r"((?:19|20)\d\d)[-/]?([01]\d)(?:[-/]?([0-3]\d)(?:[ t]00:00:00)?)?")
 _MONTHS = "january february march april may june july august september october november december"
+_SPAN = re.compile(r"q[1-4]|.季度|.半年")  # of several months, which another result may hold as one row
 _SUFFIX = re.compile(r"(?<=..)(?:[省市]|地区|大区|区域|区)$|(?<=[a-z])\s*\(\d\)$|[ .:]+$")
 _ANOTHER = re.compile(
     r"其[余他它]|整体|总体|全[国部站网平公]|大盘|行业|平均水平|均值|中位|除|剩|第[二三四五]|其次|次之|最[低小少后]|末|[前后] ?[\d两三五十]"
@@ -65,6 +66,13 @@ def _aliases(label: str) -> Iterator[str]:
             )
         else:
             yield from (f"{name} {year}", f"in {name}")
+            if 1 <= month <= 12:
+                quarter = (month + 2) // 3
+                yield from (
+                    f"q{quarter}",
+                    f"{'一二三四'[quarter - 1]}季度",
+                    "上半年" if month < 7 else "下半年",
+                )
     elif (short := _SUFFIX.sub("", label)) != label:
         yield short
 
@@ -156,7 +164,8 @@ class Names:
             else:
                 labels, firm, reached = self._in_prose(claim, reached, following, before)
                 labels = self._in_turn(claims, at) or labels
-            firm = firm and not all(map(is_total, labels))
+            is_span = any(map(_SPAN.fullmatch, labels)) and any(map(_DATE.fullmatch, labels))
+            firm = firm and not all(map(is_total, labels)) and not is_span
             sentence, setting = self._labels(claim.sentence), self._labels(*claim.setting) + self._asked
             subject = ClaimSubject(labels, firm, sentence, setting, lead)
             if claim.incidental and claim.header == NOWHERE:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from math import log10
 from typing import Generic, Literal, TypeVar
 
 from ida_tui.model.results.claims import Claim
@@ -62,7 +63,7 @@ def slip(claim: Claim, value: float) -> int:
         ]
         if len(wrong) == 2 and wrong[0] == wrong[1][::-1]:
             return 2
-        if len(wrong) == 1 and len(written) == len(right):
+        if len(wrong) == 1 and len(written.lstrip("0")) == len(right.lstrip("0")):
             return 1
     moved = (abs(abs(value) * 10.0**power - claim.number) for power in (-4, -2, -1, 1, 2, 4))
     return 2 if len(written.strip("0")) > 2 and min(moved) <= claim.tolerance else 0
@@ -73,7 +74,10 @@ def rewritten(claim: Claim, value: float) -> str:
     unit = claim.text.lstrip("0123456789,.").replace("*", "")
     if 0 < abs(value) < 10**-claim.places:
         return f"{value:.3g}{unit}"
-    return f"{value:z{',' if ',' in claim.text else ''}.{claim.places}f}{unit}"
+    places = claim.places
+    if abs(value) * 5 < claim.number and value:  # the point has moved, and the digits should all stay
+        places += round(log10(claim.number / abs(value)))
+    return f"{value:z{',' if ',' in claim.text else ''}.{places}f}{unit}"
 
 
 class Numbers(Generic[Holder]):
