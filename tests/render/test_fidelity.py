@@ -188,6 +188,20 @@ def test_an_html_table_is_a_table():
     assert re.fullmatch("销量.*下文", shown(report), re.S)
 
 
+@pytest.mark.parametrize("above", ["如下：\n", "如下：\n\n", "- 如下：\n"])
+@pytest.mark.parametrize("indent", ["    ", "\t", " " * 8])
+def test_a_fence_is_a_fence_however_far_it_is_indented(above, indent):
+    code = "".join(f"{indent}{line}\n" for line in ("```sql", "SELECT a -- b", "  FROM t", "```"))
+    page = sections_html([Markdown(f"{above}{code}\n# 完")])
+    assert "<pre" in page
+    assert "```" not in page
+    assert "SELECT a -- b\n  FROM t" in re.sub("<[^>]*>", "", page)
+
+
+def test_a_pipe_in_brackets_stays_in_its_cell():
+    assert "P(A|B)" in shown("|式|值|\n|-|-|\n|P(A|B)|0.3|")
+
+
 def test_a_cell_keeps_its_pipes_and_dashes():
     report = "如下\n|a|b|\n|-|-|\n|`x || y`|$|z|$|\n|1|2|\n| -- | -- |"
     assert cells(shown(report)) == [["a", "b"], ["x || y", "$|z|$"], ["1", "2"], ["--", "--"]]

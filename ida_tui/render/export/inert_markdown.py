@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from ida_tui.render.export.portable_markdown import portable_markdown
 from ida_tui.render.markdown.events import read_events
 from ida_tui.render.markdown.repairs import repaired
 
@@ -22,7 +23,7 @@ _PASSES = 8
 
 
 def inert_markdown(report: str) -> str:
-    source = repaired(report, formulas_as_code=False).strip("\n").encode()
+    source = portable_markdown(repaired(report, formulas_as_code=False)).strip("\n").encode()
     # An escape can change what is code further on, so look again until nothing changes.
     for _pass in range(_PASSES):
         source, before = _escaped(source), source

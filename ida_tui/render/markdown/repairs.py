@@ -136,12 +136,29 @@ def _stretches(text: str) -> Iterator[tuple[str, bool]]:
                 continue
             yield text[done : fence.start] + (fence.before + "\n" if glued else ""), False
             code, done, index = _code(text, fence._replace(before="") if glued else fence, fences, index)
-            yield code, True
+            yield (code if glued else _within_reach(code, text, fence)), True
             continue
         rest = "" if wrapper else fence.after
         yield f"{text[done : fence.start]}{fence.before}\n{rest}", False
         done = fence.end
     yield text[done:], False
+
+
+def _within_reach(code: str, text: str, fence: _Fence) -> str:
+    """Four spaces further in than the text that it stands under, a fence would be no fence."""
+    if not fence.before.isspace() or (indent := len(fence.before.expandtabs(4))) < 4:
+        return code
+    margin = 0
+    for line in reversed(text[max(0, fence.start - 5000) : fence.start].expandtabs(4).split("\n")):
+        marked = _MARGIN.match(line)
+        assert marked
+        is_item = bool(marked[0].strip())
+        if (is_item and marked.end() <= indent) or line[:1].strip():
+            margin = marked.end()
+            break
+    if indent < margin + 4:
+        return code
+    return re.sub(rf"(?m)^(?: {{1,{indent}}}|{fence.before})", " " * margin, code)
 
 
 def _opens_wrapper(text: str, fence: _Fence, last: _Fence) -> bool:

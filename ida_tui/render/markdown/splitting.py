@@ -92,7 +92,7 @@ def _table(text: str, delimiter: re.Match[str], earliest: int) -> CodeOrTable | 
     return CodeOrTable("table", start, end, start, end, irregular=irregular)
 
 
-def _wholes(text: str, at: int) -> Iterator[CodeOrTable]:
+def code_and_tables(text: str, at: int) -> Iterator[CodeOrTable]:
     found = _FENCE_HERE.match(text, at) if at == 0 or text[at - 1] == "\n" else None
     while found := found or _FENCE_OR_DELIMITER.search(text, at):
         whole = _fence(text, found) if found["fence"] else _table(text, found, at)
@@ -163,7 +163,7 @@ def _cut_prose(text: str, start: int, free: int, stop: int, size: int) -> tuple[
 
 def split_markdown(text: str, start: int, size: int, seam: str = "\n\n") -> Iterator[Piece]:
     free = start
-    for whole in (*_wholes(text, start), None):
+    for whole in (*code_and_tables(text, start), None):
         stop = whole.start if whole else len(text)
         while cut := _cut_prose(text, start, free, stop, size):
             yield Piece(start, cut[0], seam, runs_on=not cut[1])

@@ -22,7 +22,7 @@ _SAMPLE = 40
 # Keeps a cell such as `- 1` or `# a` from being read as a block.
 _LEAD = LETTER + " "
 _PIPE = lazy_pattern(r"(?<!\\)\|")
-_CELL = lazy_pattern(r"((?:`[^`]*+`|\$[^\s$][^$]*+(?<!\s)\$|\\\||[^|])*+)(?:\||\Z)")
+_CELL = lazy_pattern(r"((?:`[^`]*+`|\$[^\s$][^$]*+(?<!\s)\$|\([^()]{1,80}+\)|\\\||[^|])*+)(?:\||\Z)")
 _MARKUP = lazy_pattern(r"[*`\[<&\\]|~~|(?<![^\W_])_")
 # Cleaned text holds no control characters, so these can part the cells and stand for a line break in one.
 _CELL_END, _LINE_BREAK = "\x1f", "\x1e"
@@ -40,6 +40,15 @@ def split_row(line: str) -> list[str]:
     if len(cells) > 1 and not cells[-1]:
         cells.pop()
     return [cell.strip() for cell in cells]
+
+
+def split_row_of_width(line: str, width: int) -> list[str]:
+    """Where a row has too many cells, a pipe in code, a formula or brackets is text: `a || b`, $|x|$, P(A|B)."""
+    cells = split_row(line)
+    if len(cells) > width and ("`" in line or "$" in line or "(" in line):
+        whole = _CELL.findall(line.strip().removeprefix("|").removesuffix("|"))[:-1]
+        return [cell.strip().replace("\\|", "|") for cell in whole] if len(whole) >= width else cells
+    return cells
 
 
 def cell_count(line: str) -> int:
@@ -121,16 +130,7 @@ class PipeTableSource(TableSource):
         self._width = len(split_row(self._delimiter))
 
     def parse(self, lines: Iterable[str]) -> list[Cells]:
-        return [tuple([self._cell(cell) for cell in self._split(line)]) for line in lines]
-
-    def _split(self, line: str) -> list[str]:
-        cells = split_row(line)
-        if len(cells) > self._width and ("`" in line or "$" in line):  # `a || b`, or $|x|$
-            whole = _CELL.findall(line.strip().removeprefix("|").removesuffix("|"))[:-1]
-            return (
-                [cell.strip().replace("\\|", "|") for cell in whole] if len(whole) >= self._width else cells
-            )
-        return cells
+        return [tuple([self._cell(cell) for cell in split_row_of_width(line, self._width)]) for line in lines]
 
     def _cell(self, source: str) -> TextSpans:
         if not _MARKUP.search(source):
