@@ -161,9 +161,10 @@ class Judge:
             return conflict(claim, "wrong_sign", against)
         if misplaced:
             return misplaced
+        likely = tried[: _LIKELY if claim.steps >= 100 else 3]
         for choices in (
-            quotable,
-            tried[: _LIKELY if claim.steps >= 100 else 3],
+            quotable + likely if "sum" in cued(subject.lead) else quotable,
+            likely,
             [] if own else self._all_cells(claim.steps),
         ):
             if meant := slip_among(claim, choices):

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from ida_tui.model.results.claims import NOWHERE, Claim, Stretch
@@ -15,6 +16,7 @@ _LONGEST_LABEL = 120
 _DATE = re.compile(r"((?:19|20)\d\d)[-/]?([01]\d)(?:[-/]?([0-3]\d)(?:[ t]00:00:00)?)?")
 _MONTHS = "january february march april may june july august september october november december"
 _SPAN = re.compile(r"q[1-4]|.季度|.半年")  # of several months, which another result may hold as one row
+_DIGIT = re.compile(r"\d")
 _SUFFIX = re.compile(r"(?<=..)(?:[省市]|地区|大区|区域|区)$|(?<=[a-z])\s*\(\d\)$|[ .:]+$")
 _ANOTHER = re.compile(
     r"其[余他它]|整体|总体|全[国部站网平公]|大盘|行业|平均水平|均值|中位|除|剩|第[二三四五]|其次|次之|最[低小少后]|末|[前后] ?[\d两三五十]"
@@ -81,6 +83,18 @@ def _is_word(character: str) -> bool:
     return character.isascii() and character.isalnum()
 
 
+def _narrowest(mentions: list[Mention], low: str) -> list[Mention]:
+    """ "Q4的11月" is about November alone."""
+    spans = {each.start for each in mentions if _SPAN.fullmatch(each.label)}
+    dates = {each.start: each.end for each in mentions if _DATE.fullmatch(each.label)} if spans else {}
+    wider = {
+        start
+        for (start, end), (following, _end) in pairwise(dates.items())
+        if start in spans and following not in spans and not _DIGIT.search(low, end, following)
+    }
+    return [each for each in mentions if each.start not in wider]
+
+
 class Names:
     """The labels of some sheets, where a report and its question mention them."""
 
@@ -99,7 +113,7 @@ class Names:
         for opening, length in sorted({(label[:2], len(label)) for label in known}, reverse=True):
             if 0 < length <= _LONGEST_LABEL:
                 lengths[opening].append(length)
-        self._mentions = list(self._scan(low, known, lengths))
+        self._mentions = _narrowest(list(self._scan(low, known, lengths)), low)
         self._starts = [mention.start for mention in self._mentions]
         self._asked = [mention.label for mention in self._scan(question, known, lengths)]
         self._chosen: dict[tuple[tuple[str, ...], tuple[str, ...]], Rows] = {}
