@@ -34,6 +34,8 @@ def unquoted_names(words: list[Word]) -> list[Span]:
     english = [span for span in _english_tokens(words) if _is_name_in_english(words, *span)]
     if is_ascii(words):
         return english
+    if listed := _closing_list(words):
+        return unquoted_names(words[: listed[0][0]]) + listed
     taken = {at for span in english for at in range(*span)}
     return sorted(english + [span for span in _chinese_names(words) if taken.isdisjoint(range(*span))])
 
@@ -56,6 +58,18 @@ def kind_before(words: list[Word], at: int) -> int | None:
     while key_at(words, at) in _BETWEEN_KIND_AND_NAME:
         at -= 1
     return at if at >= 0 and words[at].role in KINDS else None
+
+
+def _closing_list(words: list[Word]) -> list[Span]:
+    """The items that end a message such as 这些字段找不到:所属大区、新客数."""
+    start = max((at + 1 for at, word in enumerate(words) if word.key == ":"), default=0)
+    marks = [at for at in range(start, len(words)) if words[at].role is Role.MARK]
+    if not marks or any(words[at].key != "、" for at in marks) or states_fault(words[start:]):
+        return []
+    if not any(word.role is Role.KIND for word in words[:start]):
+        return []
+    items = zip([start, *(at + 1 for at in marks)], [*marks, len(words)], strict=True)
+    return [(first, end) for first, end in items if first < end and not words[first].quoted]
 
 
 def _english_tokens(words: list[Word]) -> Iterator[Span]:

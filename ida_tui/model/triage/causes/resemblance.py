@@ -117,7 +117,11 @@ def _weight(words: list[Word]) -> int:
 
 
 def _is_blank(words: list[Word], span: range) -> bool:
-    return all(words[at].role in (Role.BLANK, Role.TYPE) for at in span)
+    """A list of blanks is one too."""
+    return all(
+        words[at].role in (Role.BLANK, Role.TYPE) or (words[at].key in ",、" and span[0] < at < span[-1])
+        for at in span
+    )
 
 
 def _is_name(words: list[Word], span: range, is_known: bool) -> bool:

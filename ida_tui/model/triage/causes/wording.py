@@ -12,6 +12,7 @@ from ida_tui.model.triage.causes.vocabulary import (
     is_ascii,
     joined,
     split_words,
+    states_fault,
 )
 
 _LONGEST_WORDING = 500
@@ -44,6 +45,9 @@ _REFERENCE = re.compile(
 _QUOTED_FAULT = re.compile(
     r"""((?:失败|错误|异常|原因|\b(?:error|failed|desc|reason|message|msg|details?))[ ]?[:=][ ]?)["'“]([^"'”]+)["'”]""",
     re.IGNORECASE,
+)
+_BEFORE_THE_REASON = re.compile(
+    r"(?:失败|错误|异常|原因|error|failed|exception|reason|std:)[ :=(]{0,3}$", re.IGNORECASE
 )
 _LETTER = r"[A-Za-z0-9_$]"
 _VALUE = re.compile(
@@ -97,7 +101,9 @@ def _with_blanks(text: str) -> list[Word]:
     def blank(found: re.Match[str]) -> str:
         if found["kept"]:
             return found[0].replace(BLANK, "")
-        if found["list"] and _is_a_sentence(found[0], is_heading=not found.start()):
+        if _is_the_reason(found) and found["identifier"]:
+            return found[0]
+        if found["list"] and (_is_the_reason(found) or _is_a_sentence(found[0], not found.start())):
             inner = found[0].lstrip("[【")
             return found[0][0] + _VALUE.sub(blank, inner)
         blanks.append(Word(BLANK, BLANK, Role.BLANK, found[0], _names_in(found)))
@@ -124,6 +130,20 @@ def _names_in(value: re.Match[str]) -> tuple[str, ...]:
     if value["name"]:
         return (re.sub('[`"]', "", value[0][1:].rstrip("'”’」』》")),)
     return (value[0].partition("(")[0],) if value["identifier"] or value["file"] else ()
+
+
+def _is_the_reason(value: re.Match[str]) -> bool:
+    """It looks like a name, but stands for the fault, as in "failed: rate_limit_exceeded" or "error [no route]"."""
+    text, start = value.string, value.start()
+    if not (value["list"] or value["identifier"]) or text[value.end() : value.end() + 1] not in ":),;.。":
+        return False
+    follows_failure = bool(_BEFORE_THE_REASON.search(text, max(start - 12, 0), start))
+    if value["list"]:
+        return follows_failure and any(
+            word.role not in (*NAME_PARTS, Role.MARK) for word in split_words(value[0])
+        )
+    is_symbol = (follows_failure or not start) and bool(re.fullmatch("[A-Za-z_]+", value[0]))
+    return is_symbol and (value[0].isupper() or states_fault(split_words(value[0])))
 
 
 def _is_a_sentence(bracketed: str, is_heading: bool) -> bool:
