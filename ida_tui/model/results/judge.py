@@ -141,7 +141,7 @@ class Judge:
             if change and change.value * claim.direction < 0:  # the words say that it went the other way
                 if not against and any(rounds_to(claim, each) for each in (change, candidate)):
                     against = change
-            elif rounds_to(claim, candidate):
+            elif rounds_to(claim, candidate) and (change or not against):
                 return self._accept(claim, candidate)
             else:
                 tried.append(candidate)
@@ -161,9 +161,10 @@ class Judge:
             return conflict(claim, "wrong_sign", against)
         if misplaced:
             return misplaced
+        likely = tried[: _LIKELY if claim.steps >= 100 else 3]
         for choices in (
-            quotable,
-            tried[: _LIKELY if claim.steps >= 100 else 3],
+            quotable + likely if "sum" in cued(subject.lead) else quotable,
+            likely,
             [] if own else self._all_cells(claim.steps),
         ):
             if meant := slip_among(claim, choices):
