@@ -144,6 +144,11 @@ def test_lists_keep_their_numbers_and_nesting():
     assert re.findall(r'value="(\d)"', html(report)) == ["1", "2", "1", "2"]
 
 
+@pytest.mark.parametrize("marker", ["2024.", "01."])
+def test_a_page_spells_out_a_long_or_padded_list_number(marker):
+    assert f'data-marker="{marker}"' in html(f"{marker} 甲")
+
+
 def test_citations_and_their_list_survive():
     report = '增长12%[1][2]。\n\n[1]: https://example.com/a "年报"\n[2]: https://example.com/b'
     assert shown(report) == report

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from math import fsum, isnan
 from typing import Literal, NamedTuple
@@ -61,6 +62,7 @@ class Derivation(NamedTuple):
 Line = dict[int, Term]  # by column: a row, or the sum of several
 
 
+@lru_cache(maxsize=64)  # one figure's words are asked about many times
 def cued(text: str) -> frozenset[Operation]:
     """The operations that some words suggest."""
     return frozenset(operation for operation, pattern in _CUE_PATTERNS.items() if pattern.search(text))

@@ -58,6 +58,8 @@ def _box(box: Box) -> tuple[str, str]:
     if box.kind == "footnote":
         return '<div class="footnote">' + text("sup", f"[{box.label}]"), "</div>"
     number = f' value="{box.marker[:-1]}"' if box.is_numbered else ""
+    if number and (len(box.marker) > 3 or box.marker[0] == "0"):  # a browser would clip it, or drop its zeros
+        number += f' data-marker="{box.marker}"'
     tick = {None: ' class="plus"' * (box.marker == "+"), True: ' class="done"', False: ' class="to-do"'}[
         box.checked
     ]

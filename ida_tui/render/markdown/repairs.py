@@ -121,7 +121,7 @@ def _fences(text: str) -> list[_Fence]:
 
 def _stretches(text: str) -> Iterator[tuple[str, bool]]:
     """The text in order, and whether each stretch is code."""
-    fences, done, wrapper, index = _fences(text), 0, "", 0
+    fences, done, wrapper, index, under = _fences(text), 0, "", 0, 0
     while index < len(fences):
         fence, index = fences[index], index + 1
         margin = _MARGIN.match(fence.before)
@@ -134,9 +134,12 @@ def _stretches(text: str) -> Iterator[tuple[str, bool]]:
             glued = margin.end() < len(fence.before)  # `as follows: ```sql`
             if margin["quote"] or "`" in fence.after or (glued and not _LANGUAGE.fullmatch(fence.after)):
                 continue
-            yield text[done : fence.start] + (fence.before + "\n" if glued else ""), False
+            prose = text[done : fence.start] + (fence.before + "\n" if glued else "")
+            yield prose, False
+            above = prose if fence.before.isspace() else fence.before
+            under = _margin_under(above, len(fence.before.expandtabs(4)), under) if above else 0
             code, done, index = _code(text, fence._replace(before="") if glued else fence, fences, index)
-            yield (code if glued else _within_reach(code, text, fence)), True
+            yield _within_reach(code, fence.before, under), True
             continue
         rest = "" if wrapper else fence.after
         yield f"{text[done : fence.start]}{fence.before}\n{rest}", False
@@ -144,21 +147,21 @@ def _stretches(text: str) -> Iterator[tuple[str, bool]]:
     yield text[done:], False
 
 
-def _within_reach(code: str, text: str, fence: _Fence) -> str:
-    """Four spaces further in than the text that it stands under, a fence would be no fence."""
-    if not fence.before.isspace() or (indent := len(fence.before.expandtabs(4))) < 4:
-        return code
-    margin = 0
-    for line in reversed(text[max(0, fence.start - 5000) : fence.start].expandtabs(4).split("\n")):
-        marked = _MARGIN.match(line)
+def _margin_under(prose: str, indent: int, otherwise: int) -> int:
+    """Where the text starts of the paragraph or list item that a line so indented belongs to."""
+    for line in reversed(prose.split("\n")):
+        marked = _MARGIN.match(line.expandtabs(4))
         assert marked
-        is_item = bool(marked[0].strip())
-        if (is_item and marked.end() <= indent) or line[:1].strip():
-            margin = marked.end()
-            break
-    if indent < margin + 4:
+        if (marked[0].strip() and marked.end() <= indent) or line[:1].strip():
+            return marked.end()
+    return otherwise
+
+
+def _within_reach(code: str, before: str, margin: int) -> str:
+    """Four spaces further in than the text that it stands under, a fence would be no fence."""
+    if not before.isspace() or (indent := len(before.expandtabs(4))) < margin + 4:
         return code
-    return re.sub(rf"(?m)^(?: {{1,{indent}}}|{fence.before})", " " * margin, code)
+    return re.sub(rf"(?m)^(?:{before}| {{1,{indent}}})", " " * margin, code)
 
 
 def _opens_wrapper(text: str, fence: _Fence, last: _Fence) -> bool:
