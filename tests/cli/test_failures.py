@@ -11,7 +11,7 @@ from ida_tui.demo import asset, session, step, task
 from ida_tui.model.clock import DAY_MS, HOUR_MS, now_ms
 from ida_tui.model.queries.query import Query
 
-OUTSIDE = Path("/work/shared/data/failures.jsonl")
+OUTSIDE = Path(__file__).parents[3] / "shared/data/failures.jsonl"
 TRACEBACK = "Traceback (most recent call last):\n  File \"<cell>\", line 1, in <module>\nKeyError: 'gmv'"
 NO_COLUMN = "Code: 47. DB::Exception: Unknown expression identifier `{}`. {} (UNKNOWN_IDENTIFIER)"
 
