@@ -105,10 +105,6 @@ class LiveTrace:
         return TaskObject.read(self._task).state in ENDED | WAITING
 
     @property
-    def events_heard(self) -> int:
-        return len(self._events)
-
-    @property
     def extent(self) -> int:
         """Grows with what is new, and not with a replay."""
         lengths = (len(self._shown_text(key)) + 1 for key in self._state.artifacts)
