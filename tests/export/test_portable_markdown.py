@@ -44,6 +44,12 @@ def test_a_typeset_formula_gets_no_escapes():
     assert inert_markdown("$y_{1} = a*b + c*d_{2}$") == "$y_{1} = a * b + c * d_{2}$"
 
 
+def test_marks_are_escaped_in_and_after_tables():
+    plain = "\n\n| 区域 | 值 |\n|---|---|\n| 华东 | 1 |\n\n"
+    report = f"表{plain}a*b*c{plain.replace('1', '5*6*7')}完"
+    assert inert_markdown(report) == report.replace("*", "\\*")
+
+
 def test_a_tie_is_not_renumbered():
     lists = re.findall(r'(?s)<ol(?: start="(\d+)")?>(.*?)</ol>', page("1. 甲\n2. 乙\n2. 丙\n4. 丁\n5. 戊"))
     numbers = [int(start or 1) + at for start, items in lists for at in range(items.count("<li>"))]

@@ -80,6 +80,10 @@ def test_new_text_that_cannot_be_a_replay_needs_no_asking():
     ("known", "chunks", "whole"),
     [
         ("Revenue was 10", ["0", " million"], "Revenue was 100 million"),
+        ("1000", ["1000"], "10001000"),
+        ("1,234元", ["1,234元"], "1,234元1,234元"),
+        ("| 0 " * 5, ["| 0 " * 5, "|"], "| 0 " * 10 + "|"),
+        ("销售额上升", ["销售额上升", "了"], "销售额上升了"),
         ("哈哈", ["哈", "哈", "！"], "哈哈哈哈！"),
         ("| 0 |", ["| 0 |"[1:], " 0 |"], "| 0 | 0 | 0 |"),
         ("Revenue was 10", ["Revenue ", "was 10", "0 million"], "Revenue was 100 million"),

@@ -207,6 +207,22 @@ def test_a_pipe_in_brackets_stays_in_its_cell():
     assert "P(A|B)" in shown("|式|值|\n|-|-|\n|P(A|B)|0.3|")
 
 
+@pytest.mark.parametrize("cell", ["|x|", "|x|>3", "平均|a - b|", "|x| + |y|"])
+def test_an_absolute_value_stays_in_its_cell(cell):
+    report = f"| {cell} | 值 |\n|---|---|\n| {cell} | 1 |\n| 2 | {cell} |"
+    for text in (report, inert_markdown(report)):
+        assert cells(shown(text)) == [[cell, "值"], [cell, "1"], ["2", cell]]
+
+
+@pytest.mark.parametrize(
+    ("line", "title"),
+    [("## 排名 #", "排名 #"), ("# Order #", "Order #"), ("### a ## ", "a ##"), ("## 排名 ##", "排名")],
+)
+def test_a_heading_keeps_its_last_marks_unless_they_mirror_the_first(line, title):
+    assert headings(line) == [title]
+    assert re.sub("<[^>]*>", "", pyromark.html(inert_markdown(line))).strip() == title
+
+
 def test_a_cell_keeps_its_pipes_and_dashes():
     report = "如下\n|a|b|\n|-|-|\n|`x || y`|$|z|$|\n|1|2|\n| -- | -- |"
     assert cells(shown(report)) == [["a", "b"], ["x || y", "$|z|$"], ["1", "2"], ["--", "--"]]

@@ -3,7 +3,8 @@
 _MOST_READINGS = 64
 # New text repeats this much of what it follows too seldom to allow for.
 _PLAIN_OVERLAP = 16
-_PLAIN_WHOLE = 4
+# Figures, rules and laughter do repeat, so what repeats must also have this many different characters.
+_PLAIN_VARIETY = 4
 
 
 class Overlap:
@@ -63,14 +64,13 @@ class Overlap:
     @property
     def likeliest_text(self) -> str:
         """For when there is nobody to ask: as it was sent, unless it plainly replays."""
-        known, sent = len(self._known), len(self._sent)
-        plain = [
-            old
-            for old in self._readings
-            if (min(old, sent) >= _PLAIN_OVERLAP and (old <= sent or old == known))
-            or _PLAIN_WHOLE <= old == known <= sent
-        ]
-        return self._text(max(plain, default=self._readings[0]))
+        return self._text(max(filter(self._is_plain, self._readings), default=self._readings[0]))
+
+    def _is_plain(self, old: int) -> bool:
+        repeated, from_start, ended = self._sent[:old], old == len(self._known), old <= len(self._sent)
+        if len(repeated) >= _PLAIN_OVERLAP:
+            return (from_start or ended) and sum(map(str.isalnum, set(repeated))) >= _PLAIN_VARIETY
+        return from_start and ended and sum(map(str.isalpha, set(repeated))) >= _PLAIN_VARIETY
 
 
 def _agree(one: str, other: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cache
 
 from ida_tui.render.export.portable_markdown import portable_markdown
 from ida_tui.render.markdown.events import read_events
@@ -10,12 +11,13 @@ from ida_tui.render.markdown.repairs import repaired
 
 _SIMPLE = rb"(?:b|i|u|s|em|strong|su[pb]|font)"
 _DANGER = re.compile(
+    rb"(?=[<\\\]])(?:"  # a quick look at the first character
     # Alone on a line, even a harmless tag starts a block of HTML, in which code is not code.
     rb"(?P<harmless><br ?/?>(?=.*\S)|(?<=[^\s>])<(?:br ?/?|/" + _SIMPLE + rb")>|<https?://[^\s<>`]*>"
     rb"|<(?P<tag>" + _SIMPLE + rb""")(?: color=(?:"#?\w+"|'#?\w+'|#?\w+))?>(?=[^<\n`]*[^\s<>`]</(?P=tag)>))"""
     rb"|(?P<slashes>(?<!\\)\\*+)<(?=[A-Za-z/!?])"
     rb"|\](?P<definition>:)"  # a link's definition is not shown, and reaches into other turns
-    rb"|\]\((?=\s*<?(?!https?:|mailto:|data:image/(?:png|jpe?g|gif);)[^\s)/]{0,40}[:&\\])"
+    rb"|\]\((?=\s*<?(?!https?:|mailto:|data:image/(?:png|jpe?g|gif);)[^\s)/]{0,40}[:&\\]))"
 )
 _NO_DEFINITION = re.compile(rb"(?:\[\^|[^-+*>.)\s\\] *\[)[^\[\]\n]*\Z")  # a footnote, or the middle of a line
 _FENCE = re.compile(rb"`{3,}|~{3,}")
@@ -40,19 +42,24 @@ def _code_ranges(source: bytes, *, extensions: bool) -> Iterator[int]:
 
 
 def _escaped(source: bytes) -> bytes:
-    if not _DANGER.search(source):
+    if not any(mark in source for mark in (b"<", b"]:", b"](")):
         return source
-    # A viewer with tables and one without disagree on what is code.
-    readings = [list(_code_ranges(source, extensions=extensions)) for extensions in (True, False)]
+
+    @cache
+    def readings() -> list[list[int]]:
+        """A viewer with tables and one without disagree on what is code."""
+        return [list(_code_ranges(source, extensions=extensions)) for extensions in (True, False)]
 
     def escape(found: re.Match[bytes]) -> bytes:
         at = found.end() - 1
-        if found["harmless"] or all(bisect_right(bounds, at) % 2 for bounds in readings):
+        if found["harmless"] or (
+            found["definition"] and _NO_DEFINITION.search(source, max(0, at - 200), found.start())
+        ):
+            return found[0]
+        if all(bisect_right(bounds, at) % 2 for bounds in readings()):
             return found[0]
         if found["slashes"] is not None:
             return found[0] if len(found["slashes"]) % 2 else found["slashes"] + b"&lt;"
-        if found["definition"] and _NO_DEFINITION.search(source, max(0, at - 200), found.start()):
-            return found[0]
         return b"]\\" + found[0][1:]
 
     return _DANGER.sub(escape, source)

@@ -12,7 +12,7 @@ from ida_tui.render.markdown.hidden_marks import mend, restore, restore_literals
 from ida_tui.render.markdown.inline import INLINE_EVENTS
 from ida_tui.render.markdown.splitting import code_and_tables
 from ida_tui.render.markdown.styling import markup_in
-from ida_tui.render.markdown.tables import split_row, split_row_of_width
+from ida_tui.render.markdown.tables import cell_count, split_row, split_row_of_width
 
 Edit = tuple[int, int, str]  # a range of bytes, and what takes its place
 
@@ -20,8 +20,9 @@ Edit = tuple[int, int, str]  # a range of bytes, and what takes its place
 _VERBATIM = re.compile(r"\$\$[^$]+\$\$|\$[^\s$][^\n$]*(?<!\s)\$(?!\d)|https?://[!-)+-~]+")
 _PRODUCT = re.compile(r"(?<=[\w)}])\*(?=[\w(\\])")
 _PAIRED = re.compile(r"(?<!\s)\*|\*(?!\s)|~|(?<![^\W_])_|_(?![^\W_])")
-_SINGLE = re.compile(r"\\(?=[!-/:-@\[-`{-~])|^[>#=*+-]|(?<=\])\(", re.MULTILINE)
+_SINGLE = re.compile(r"\\(?=[!-/:-@\[-`{-~])|^[>#=*+-]|(?<=\])\(|#(?=#*$)", re.MULTILINE)
 _NUMBER = re.compile(rb"\s*(\d+)([.)])")
+_PLAIN_TABLE = re.compile("\n(?:\n\\|[^\n\ufdd0-\ufde3]*+)++(?=\n\n|\\Z)")  # one with no hidden mark
 
 
 @dataclass(slots=True)
@@ -31,9 +32,11 @@ class _Numbering:
 
 
 def portable_markdown(report: str) -> str:
-    source = mend(_with_even_tables(report)).encode()
-    parts, done = list[str](), 0
-    for start, end, text in sorted(_edits(source)):
+    mended = mend(_with_even_tables(report))
+    # Cells are most of the parser's work, so a table that needs no edit is read as one word of its length.
+    outline = _PLAIN_TABLE.sub(lambda table: "\n\n".ljust(len(table[0].encode()), "x"), mended)
+    source, parts, done = mended.encode(), list[str](), 0
+    for start, end, text in sorted(_edits(outline.encode())):
         parts += source[done:start].decode(), text
         done = end
     return restore("".join(parts) + source[done:].decode())
@@ -46,7 +49,7 @@ def _with_even_tables(text: str) -> str:
             continue
         lines = text[table.start : table.end].split("\n")
         width = len(split_row(lines[1]))
-        if table.irregular or any(len(split_row(line)) > width for line in lines):
+        if table.irregular or any(cell_count(line) > width for line in lines):
             rows = [split_row_of_width(line, width) for line in lines]
             width = max(map(len, rows))
             rows[0] += [""] * (width - len(rows[0]))
@@ -69,7 +72,7 @@ def _edits(source: bytes) -> Iterator[Edit]:
         elif name in INLINE_EVENTS:
             stretches.append((None, "\n" if name.endswith("Break") else "x" * (name == "Code")))
         else:
-            yield from _escapes(stretches)
+            yield from _escapes(stretches) if stretches else ()
             stretches, in_code = [], name == "CodeBlock"
             if name == "List":
                 lists.append(_Numbering())

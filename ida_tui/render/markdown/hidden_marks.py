@@ -37,7 +37,8 @@ _AT_LINE_START = lazy_pattern(
     rf"\n(?:> )*+[ \t]*+(?:{_BULLET}(?:>(?= ?=| ?{_AMOUNT})|[-+](?= {_AMOUNT}))"  # a sign after a bullet
     rf"|(?:{_BULLET})?>(?=[^\s>*]|>> | =)"  # a comparison
     r"|(?:==?|--?|[*+])(?=[ \t]*+(?![^\n]))"  # an operator alone, which would make a heading or a bullet
-    r"|#(?= of ))"
+    r"|#(?= of )"
+    r"|(?!(##++) [^\n]* \1[ \t]*+(?![^\n]))#{1,6} [^\n]*[ \t]#(?=#*+[ \t]*+(?![^\n])))"  # `## Rank #`, not `## a ##`
 )
 _QUOTE = lazy_pattern(r"(?:\n *>[^\n]*+)++")
 _COMPARISON = lazy_pattern(rf" *> *(?!\d{{4}}[-/ ]?[年Q]|\d{{4}}[-/]\d|\d+月|\d+[.)、] ){_AMOUNT}")

@@ -22,7 +22,10 @@ _SAMPLE = 40
 # Keeps a cell such as `- 1` or `# a` from being read as a block.
 _LEAD = LETTER + " "
 _PIPE = lazy_pattern(r"(?<!\\)\|")
-_CELL = lazy_pattern(r"((?:`[^`]*+`|\$[^\s$][^$]*+(?<!\s)\$|\([^()]{1,80}+\)|\\\||[^|])*+)(?:\||\Z)")
+_ENCLOSED = r"`[^`]*+`|\$[^\s$][^$]*+(?<!\s)\$|\([^()]{1,80}+\)|\\\|"
+_CELL = lazy_pattern(rf"((?:{_ENCLOSED}|[^|])*+)(?:\||\Z)")
+# Among pipes that have spaces around them, two that hug their text are an absolute value.
+_SPACED_CELL = lazy_pattern(rf"((?:{_ENCLOSED}|\|[^\s|][^|]*+(?<!\s)\||[^|])*+)(?:\||\Z)")
 _MARKUP = lazy_pattern(r"[*`\[<&\\]|~~|(?<![^\W_])_")
 # Cleaned text holds no control characters, so these can part the cells and stand for a line break in one.
 _CELL_END, _LINE_BREAK = "\x1f", "\x1e"
@@ -43,11 +46,12 @@ def split_row(line: str) -> list[str]:
 
 
 def split_row_of_width(line: str, width: int) -> list[str]:
-    """Where a row has too many cells, a pipe in code, a formula or brackets is text: `a || b`, $|x|$, P(A|B)."""
+    """Where a row has too many cells, a pipe in code, a formula or brackets is text: `a || b`, |x|, P(A|B)."""
     cells = split_row(line)
-    if len(cells) > width and ("`" in line or "$" in line or "(" in line):
-        whole = _CELL.findall(line.strip().removeprefix("|").removesuffix("|"))[:-1]
-        return [cell.strip().replace("\\|", "|") for cell in whole] if len(whole) >= width else cells
+    for pattern in (_CELL, _SPACED_CELL):
+        if len(cells) > width and (pattern is _CELL or " |" in line):
+            whole = pattern.findall(line.strip().removeprefix("|").removesuffix("|"))[:-1]
+            cells = [cell.strip().replace("\\|", "|") for cell in whole] if len(whole) >= width else cells
     return cells
 
 
