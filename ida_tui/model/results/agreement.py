@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ida_tui.model.results.claims import Claim
-from ida_tui.model.results.derivations import Derivation, Term, cell_at, cued, line
+from ida_tui.model.results.derivations import Derivation, Term, cell_at, line
+from ida_tui.model.results.measures import measures, shared
 from ida_tui.model.results.outputs import Output
 from ida_tui.model.results.sheets import Sheet, words
 from ida_tui.model.results.subjects import ClaimSubject, Rows
-from ida_tui.model.results.verdicts import Finding, Mistake, Source, bounds, rewritten, slip
+from ida_tui.model.results.verdicts import Finding, Mistake, Source, bounds, reach, rewritten, slip
 
 
 def cells_matching(claim: Claim, sheet: Sheet, rows: list[int]) -> Iterator[Term]:
@@ -20,7 +21,7 @@ def cells_matching(claim: Claim, sheet: Sheet, rows: list[int]) -> Iterator[Term
 
 def in_another_row(claim: Claim, subject: ClaimSubject, own: Rows, cells: list[Term]) -> Finding | None:
     """The conflict, if the figure is in the named row's table but in another row."""
-    for cell in sorted(cells, key=lambda cell: -column_fit(subject.lead, cell)) if subject.firm else ():
+    for cell in sorted(cells, key=lambda cell: -cell_fit(subject.lead, cell)) if subject.firm else ():
         if cell.sheet in own and (right := line(cell.sheet, own[cell.sheet][0]).get(cell.column or 0)):
             return conflict(claim, "wrong_row", quoting(right))
     return None
@@ -48,18 +49,25 @@ def can_be(claim: Claim, cell: Term, factor: float) -> bool:
 
 
 def opposes(claim: Claim, cell: Term) -> bool:
-    """A positive cell can be the size of a fall, unless its column writes falls as negative."""
+    """A positive cell can be the size of a fall, unless its column is of growth or writes falls as negative."""
     if not claim.percent or claim.direction * cell.value >= 0 or cell.sheet is None or cell.column is None:
         return False
-    return any(value < 0 for value in cell.sheet.amounts[cell.column])
-
-
-def column_fit(lead: str, cell: Term) -> int:
-    return (
-        len(cell.sheet.column_words[cell.column] & words(lead))
-        if cell.sheet and cell.column is not None
-        else 0
+    is_growth = (
+        "growth" in cell.sheet.column_measures[cell.column]
+        and "降" not in cell.sheet.table.columns[cell.column]
     )
+    return is_growth or any(value < 0 for value in cell.sheet.amounts[cell.column])
+
+
+def column_fit(lead: str, sheet: Sheet | None, column: int | None) -> int:
+    if sheet is None or column is None:
+        return 0
+    literally = len(sheet.column_words[column] & words(lead))
+    return literally or shared(sheet.column_measures[column], measures(lead))
+
+
+def cell_fit(lead: str, cell: Term) -> int:
+    return column_fit(lead, cell.sheet, cell.column)
 
 
 def _factors(claim: Claim, candidate: Derivation) -> list[float]:
@@ -69,9 +77,16 @@ def _factors(claim: Claim, candidate: Derivation) -> list[float]:
     return sheet.factors(claim) if sheet and not candidate.is_ratio else [1 / claim.scale]
 
 
+def is_within(distance: float, claim: Claim, candidate: Derivation) -> bool:
+    size = abs(candidate.value)
+    for factor in _factors(claim, candidate):  # noqa: SIM110, as `any` doubles the time of the hottest loop
+        if abs(size * factor - claim.number) <= distance:
+            return True
+    return False
+
+
 def rounds_to(claim: Claim, candidate: Derivation) -> bool:
-    ranges = (bounds(claim, factor) for factor in _factors(claim, candidate))
-    return any(low <= abs(candidate.value) <= high for low, high in ranges)
+    return is_within(reach(claim), claim, candidate)
 
 
 def in_its_unit(claim: Claim, candidate: Derivation) -> float:
@@ -84,11 +99,8 @@ def slip_among(claim: Claim, choices: list[Derivation]) -> Derivation | None:
     return choices[slips.index(max(slips))] if any(slips) else None
 
 
-def differing(
-    claim: Claim, subject: ClaimSubject, named: list[Derivation], tried: list[Derivation]
-) -> Derivation | None:
-    """The cell or the calculation that the words ask for, if it is of the figure's size."""
-    choices = [*named[:1], *tried[:4]] if cued(subject.lead) else named[:1]
+def differing(claim: Claim, choices: list[Derivation]) -> Derivation | None:
+    """The first that is of the figure's size."""
     near = (each for each in choices if abs(abs(in_its_unit(claim, each)) - claim.number) <= claim.number / 4)
     return next(near, None)
 

@@ -21,7 +21,7 @@ _CUES: dict[Operation, str] = {
     "difference": r"[差多少增减降涨跌升]|[高低超]出|变[化动]|百分点|回落|differen|change|crease|\b(?:added|net new|more|less|higher|lower|gap|by|up|down)\b",
     "share": r"占|比[例重值]|份额|贡献|拉动|[倍率]|单价|[人店日]均|share|ratio|proportion|percent(?:age)? of|account|explain|contribut|ma[kd]es? up|\b(?:per|times|margin|rate|churn|ctr|cvr|of)\b",
     "contribution": r"贡献|拉动|增量|explain|contribut",
-    "change": r"[环同]比|[增减降涨跌升多少高低]|下滑|回落|萎缩|[↑↓▲▼]|变[化动]|change|crease|grow|grew|shr[ai]nk|differen|declin|\b(?:up|down|rose|fell|[ymwq]o[ymwq]|higher|lower)\b",
+    "change": r"[环同]比|[增减降涨跌升多少高低]|下滑|回落|萎缩|流失|[↑↓▲▼]|变[化动]|change|crease|grow|grew|shr[ai]nk|differen|declin|\b(?:up|down|rose|fell|[ymwq]o[ymwq]|higher|lower)\b",
 }
 _CUE_PATTERNS = {operation: re.compile(cue) for operation, cue in _CUES.items()}
 
@@ -62,7 +62,7 @@ class Derivation(NamedTuple):
 Line = dict[int, Term]  # by column: a row, or the sum of several
 
 
-@lru_cache(maxsize=64)  # one figure's words are asked about many times
+@lru_cache(maxsize=256)  # one figure's words are asked about many times
 def cued(text: str) -> frozenset[Operation]:
     """The operations that some words suggest."""
     return frozenset(operation for operation, pattern in _CUE_PATTERNS.items() if pattern.search(text))
@@ -114,15 +114,20 @@ def of_pair(a: Term, b: Term, wanted: Wanted) -> Iterator[Derivation]:
         yield Derivation(y / x, "{1} / {0}", terms, True)
 
 
-def along(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
-    """From the cells of one row, near ones first."""
-    cells = list(terms.values())[:_WIDEST]
-    for term in cells:
+def totals(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
+    """The sum and the mean of each column of several rows."""
+    for term in list(terms.values())[:_WIDEST]:
         if term.cells > 1 and (not wanted.percent or abs(term.value) <= 100 * term.cells):
             if "sum" in wanted.operations:
                 yield Derivation(term.value, "{0}", [term])
             if "mean" in wanted.operations:
                 yield Derivation(term.value / term.cells, f"{{0}} / {term.cells}", [term])
+
+
+def along(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
+    """From the cells of one row, near ones first."""
+    yield from totals(terms, wanted)
+    cells = list(terms.values())[:_WIDEST]
     for gap in range(1, len(cells)):
         for a, b in zip(cells, cells[gap:], strict=False):
             if _alike(a, b, wanted):
@@ -140,13 +145,45 @@ def along(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
                     yield Derivation(total / len(run), f"({pattern}) / {len(run)}", run)
 
 
-def rates(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
-    """One count of a row as a part of another, such as clicks of views."""
+def products(terms: Line) -> Iterator[Derivation]:
+    """Such as a price times a quantity, or users times a rate."""
+    cells = [term for term in list(terms.values())[:_WIDEST] if term.cells == 1]
+    for a, b in combinations(cells, 2):
+        yield Derivation(a.value * b.value / 100 ** (a.text + b.text).count("%"), "{0} * {1}", (a, b))
+
+
+def per_thousand(ratio: Derivation) -> Derivation:
+    return ratio._replace(value=ratio.value * 1000, pattern=f"{ratio.pattern} * 1000")
+
+
+def same_ratio(known: Derivation, other: Line) -> Iterator[Derivation]:
+    """A ratio of two cells of one row, worked out for another."""
+    if known.pattern in ("{0} / {1}", "{1} / {0}"):
+        terms = [other[term.column] for term in known.terms if term.column in other]
+        if len(terms) == 2 and terms[0].value and terms[1].value:
+            a, b = terms[:: 1 if known.pattern == "{0} / {1}" else -1]
+            yield Derivation(a.value / b.value, "{0} / {1}", (a, b), True)
+
+
+def of_two_ratios(known: Derivation, other: Line, wanted: Wanted) -> Iterator[Derivation]:
+    """Such as how much higher one row's conversion is than another's."""
+    for ratio in same_ratio(known, other):
+        a, b = (
+            each.terms[0]._replace(value=each.value, text=f"({each.formula})", row=None)
+            for each in (known, ratio)
+        )
+        yield from of_pair(a, b, wanted)
+
+
+def rates(terms: Line, wanted: Wanted, *, of_rest: bool) -> Iterator[Derivation]:
+    """One count of a row as a part of another, such as clicks of views. `of_rest` also gives a margin."""
     counts = [term for term in list(terms.values())[:_WIDEST] if term.value >= 1 and "%" not in term.text]
-    for gap in range(1, min(3, len(counts))) if wanted.percent and "share" in wanted.operations else ():
+    for gap in range(1, len(counts)) if wanted.percent and "share" in wanted.operations else ():
         for pair in zip(counts, counts[gap:], strict=False):
             part, whole = sorted(pair, key=lambda term: term.value)
             yield Derivation(part.value / whole.value, "{0} / {1}", (part, whole), True)
+            if of_rest:
+                yield Derivation(1 - part.value / whole.value, "1 - {0} / {1}", (part, whole), True)
 
 
 def _alike(a: Term, b: Term, wanted: Wanted) -> bool:

@@ -13,8 +13,8 @@ from itertools import islice
 from ida_tui.model.results.agreement import (
     agreement,
     can_be,
+    cell_fit,
     cells_matching,
-    column_fit,
     conflict,
     differing,
     in_another_row,
@@ -28,17 +28,16 @@ from ida_tui.model.results.agreement import (
     slip_among,
 )
 from ida_tui.model.results.candidates import Calculator, Focus
+from ida_tui.model.results.chances import Chances
 from ida_tui.model.results.claims import Claim, folded, numbers_in
 from ida_tui.model.results.derivations import Derivation, Term, cell_at, cued, line
+from ida_tui.model.results.misreadings import Misreadings
 from ida_tui.model.results.outputs import Output
 from ida_tui.model.results.periods import in_time_order
 from ida_tui.model.results.sheets import SMALL, Sheet, words
 from ida_tui.model.results.subjects import ClaimSubject, Names, Rows, resembling
 from ida_tui.model.results.verdicts import Finding, Numbers, bounds
 
-_FEWEST_TRIES, _MOST_TRIES = 20, 600
-_TRIES_PER_STEP = 0.1  # for each step of its last digit that a figure is large
-_LIKELY = 24  # the first calculations, which a figure may be called a slip from
 _MOST_MATCHES = 40
 _PRECISE = 1000  # steps; four digits
 
@@ -54,6 +53,7 @@ class Judge:
             sheets = (Sheet(output, index, table) for index, table in enumerate(output.tables) if table.rows)
             self._sheets += (sheet for sheet in sheets if sheet.amounts)
         self._names, self._calculator = Names(self._sheets, low, question), Calculator(self._sheets)
+        self._misreadings = Misreadings(self._names, low)
         self.claims = [claim for claim in claims if not self._names.covers(claim)]
         self._subjects: dict[int, ClaimSubject] = {}
         for claim, subject in zip(self.claims, self._names.subjects(self.claims), strict=True):
@@ -73,10 +73,14 @@ class Judge:
         cells = [cell for sheet, named in rows.items() for cell in cells_matching(claim, sheet, named)]
         if not cells:
             return None
-        cell = max(cells, key=lambda cell: (not opposes(claim, cell), column_fit(subject.lead, cell)))
-        if subject.firm and opposes(claim, cell):
-            return conflict(claim, "wrong_sign", quoting(cell))
-        return self._accept(claim, quoting(cell))
+        if len(cells) > 1:
+            cells.sort(key=lambda cell: (opposes(claim, cell), -cell_fit(subject.lead, cell)))
+        doubts = []
+        for cell in cells:
+            if not (doubt := self._misreadings.of(claim, subject, cell, rows)):
+                return self._accept(claim, quoting(cell))
+            doubts.append(doubt)
+        return doubts[0]
 
     def _accept(self, claim: Claim, match: Derivation) -> Finding:
         self._matched[claim.start] = match
@@ -126,7 +130,7 @@ class Judge:
         own = self._own_rows(subject)
         cells = list(islice(self._anywhere(claim, subject, own), _MOST_MATCHES))
         fitting = [cell for cell in cells if self._may_be_meant(claim, subject, own, cell)]
-        fitting.sort(key=lambda cell: -column_fit(subject.lead, cell))
+        fitting.sort(key=lambda cell: -cell_fit(subject.lead, cell))
         printed = self._printed.matching(claim)
         if claim.steps >= _PRECISE and (seen := seen_in(claim, fitting, printed)):
             return seen
@@ -134,45 +138,51 @@ class Judge:
         if misplaced and not (claim.percent or cued(subject.lead) or fitting or printed or len(cells) > 3):
             return misplaced
         focus = self._focus(claim, subject, own, neighbours)
-        tries = int(min(_MOST_TRIES, max(_FEWEST_TRIES, claim.steps * _TRIES_PER_STEP)))
-        tried, against = [], None
-        for candidate in islice(self._calculator.candidates(focus, self._question), tries):
+        chances, against = Chances(claim, subject.lead), None
+        for candidate in chances.among(self._calculator.candidates(focus, self._question)):
             change = in_time_order(candidate) if claim.direction else None
             if change and change.value * claim.direction < 0:  # the words say that it went the other way
                 if not against and any(rounds_to(claim, each) for each in (change, candidate)):
                     against = change
             elif rounds_to(claim, candidate) and (change or not against):
                 return self._accept(claim, candidate)
-            else:
-                tried.append(candidate)
         named = own or self._names.rows(subject.setting)
         quotable = [
             quoting(cell)
             for sheet, rows in named.items()
-            for row in rows[:8]
+            for row in (rows[:8] if len(rows) == 1 or not subject.is_span else ())
             for cell in line(sheet, row).values()
         ]
-        quotable.sort(key=lambda each: -column_fit(subject.lead, each.terms[0]))
+        quotable.sort(key=lambda each: -cell_fit(subject.lead, each.terms[0]))
         # A slip from the cell whose row and column are both named is likelier than a match far from them.
-        is_named = [each for each in quotable if subject.firm and column_fit(subject.lead, each.terms[0])]
+        is_named = [each for each in quotable if subject.firm and cell_fit(subject.lead, each.terms[0])]
         if not slip_among(claim, is_named) and (seen := seen_in(claim, fitting, printed)):
             return seen
         if against:
             return conflict(claim, "wrong_sign", against)
         if misplaced:
             return misplaced
-        likely = tried[: _LIKELY if claim.steps >= 100 else 3]
+        likely = chances.meant()
+        if claim.steps < _PRECISE and cued(
+            subject.lead
+        ):  # so it is a calculation, unless a column has its name
+            quotable = [each for each in quotable if cell_fit(subject.lead, each.terms[0])]
         for choices in (
             quotable + likely if "sum" in cued(subject.lead) else quotable,
             likely,
             [] if own else self._all_cells(claim.steps),
         ):
-            if meant := slip_among(claim, choices):
+            if (meant := slip_among(claim, choices)) and chances.leaves_no_doubt(meant):
                 return conflict(claim, "slip", meant)
         # A label may be a mere word, such as a metric's name, if no other figure is from its table.
         if cells and claim.steps >= _PRECISE and self._used.isdisjoint(own):
             return self._accept(claim, quoting(cells[0]))
-        if subject.firm and (meant := differing(claim, subject, is_named, tried)):
+        asked = likely[:1] if cued(subject.lead) else []
+        if (
+            subject.firm
+            and (meant := differing(claim, is_named[:1] + asked))
+            and chances.leaves_no_doubt(meant)
+        ):
             return conflict(claim, "differs", meant)
         cut = any(output.truncated for output in self._outputs)
         return Finding(claim.text, claim.start, claim.end, "unsupported", may_be_in_rest=cut)
@@ -238,9 +248,9 @@ class Judge:
                     or any(label & unnamed for label in sheet.row_words)
                 )
             ]
-        return Focus(
-            claim, subject.lead, sentence, rows[:12], partners, sheets[:12], self._as_terms(neighbours)
-        )
+        terms = self._as_terms(neighbours)
+        matches = [self._matched[each.start] for each in neighbours if each.start in self._matched]
+        return Focus(claim, subject.lead, sentence, rows[:12], partners, sheets[:12], terms, matches)
 
     def _all_cells(self, steps: float) -> list[Derivation]:
         """As many as a figure is unlikely to be a slip from by chance."""

@@ -9,6 +9,7 @@ from math import isfinite, nan
 
 from ida_tui.model.results.claims import SCALES, Claim, folded
 from ida_tui.model.results.columns import BLANKS, is_total, names_an_id
+from ida_tui.model.results.measures import measures
 from ida_tui.model.results.outputs import Output
 from ida_tui.model.results.tables import Table
 
@@ -23,6 +24,7 @@ _PERIOD_NAME = re.compile(
     r"(?:^|_)(?:year|month|date|dt|day|week|ym|ds)$|^年[份度月]?$|^月份?$|日期$", re.IGNORECASE
 )
 _UNIT = re.compile(r"亿|千万|百万|万|千(?=[元人件)])|[mb]illion|thousand|(?<=_)(?:wan|yi|k|w)\b")
+_IN_PERCENT = re.compile(r"%|百分|pct|percent|(?<![a-z])pp")
 _DIVISOR = re.compile(r"/\s*(1e\+?\d\d?|10{3,12})(?:\.0*)?\b", re.IGNORECASE)
 _WORD = re.compile(r"[a-z]{2,}|(?:19|20)\d\d|[一-鿿]+")
 _COMMON = frozenset(
@@ -106,6 +108,26 @@ class Sheet:
     @cached_property
     def column_words(self) -> dict[int, frozenset[str]]:
         return {column: words(folded(self.table.columns[column])) for column in self.amounts}
+
+    @cached_property
+    def column_measures(self) -> dict[int, frozenset[str]]:
+        names = {column: folded(self.table.columns[column]).partition("(")[0] for column in self.amounts}
+        return {column: measures(name) for column, name in names.items()}
+
+    @cached_property
+    def periods(self) -> list[str]:
+        """Each row's period, in a short table that has several rows for each."""
+        columns = self.labels.values() if len(self.labels) > 1 and len(self.table.rows) <= SMALL else ()
+        return next((each for each in columns if each[0][:4].isdigit() and len(set(each)) < len(each)), [])
+
+    def holds_fractions(self, column: int) -> bool:
+        """Whether 0.021 there can only be 2.1%."""
+        if _IN_PERCENT.search(folded(self.table.columns[column])) or "100" in self.code.replace(
+            "limit 100", ""
+        ):
+            return False
+        cells = zip(self.amounts[column], self.table.rows[:SMALL], strict=False)
+        return not any(abs(value) >= 1 or "%" in row[column] for value, row in cells)
 
     @cached_property
     def row_words(self) -> list[frozenset[str]]:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from ida_tui.model.results.sheets import SMALL, Sheet, words
 
 _LONGEST_LABEL = 120
 _DATE = re.compile(r"((?:19|20)\d\d)[-/]?([01]\d)(?:[-/]?([0-3]\d)(?:[ t]00:00:00)?)?")
+_QUARTER = re.compile(r"20\d\d[-年 ]?q([1-4])")
 _MONTHS = "january february march april may june july august september october november december"
 _SPAN = re.compile(r"q[1-4]|.季度|.半年")  # of several months, which another result may hold as one row
 _DIGIT = re.compile(r"\d")
@@ -29,6 +30,8 @@ _SEQUEL = re.compile(
     r"|\b(?:up|down|an?|of|by|to|from|or|at|is|was|with|share|growth|change|increase|decrease|reaching)\b)*+"
 )
 _ATTACHED = re.compile(r"[^\d、,]{0,12}?(?: (?:in|for|from|at|on) (?:the )?|来自于?)\**|[元*]*的\**| ?\(")
+_COMPARED = re.compile(r"(?:(?<![同环占])[比较]|[高低]于|^仅?[是为]|\bthan |\bagainst )\**$")
+_ARRIVAL = re.compile(r"[元人单*]*(?:[上下提回]?[升降涨跌增落滑]长?[至到]| to )")
 _RESPECTIVELY = re.compile(r"分别|依次|respectively")
 
 Rows = dict[Sheet, list[int]]
@@ -49,6 +52,7 @@ class ClaimSubject:
     sentence: list[str]
     setting: list[str]  # named in the paragraph, the heading or the question
     lead: str  # the words that lead up to the figure, and its unit
+    is_span: bool = False  # of several months
 
 
 def _aliases(label: str) -> Iterator[str]:
@@ -75,6 +79,8 @@ def _aliases(label: str) -> Iterator[str]:
                     f"{'一二三四'[quarter - 1]}季度",
                     "上半年" if month < 7 else "下半年",
                 )
+    elif quarter_of_year := _QUARTER.fullmatch(label):
+        yield from (f"q{quarter_of_year[1]}", f"{'一二三四'[int(quarter_of_year[1]) - 1]}季度")
     elif (short := _SUFFIX.sub("", label)) != label:
         yield short
 
@@ -154,6 +160,15 @@ class Names:
     def _labels(self, *stretches: Stretch) -> list[str]:
         return list({mention.label: None for each in stretches for mention in self._within(*each)})
 
+    def wording(self, claim: Claim) -> str:
+        """The words of a clause before a figure, less the names of rows."""
+        start = claim.clause.start
+        parts = []
+        for mention in self._within(start, claim.start):
+            parts.append(self._low[start : mention.start])
+            start = mention.end
+        return " ".join([*parts, self._low[start : claim.start]])
+
     def covers(self, claim: Claim) -> bool:
         """Whether a number is part of a name, as in "18-24岁"."""
         at = bisect_left(self._starts, claim.start + 1) - 1
@@ -168,6 +183,10 @@ class Names:
             start = reached
             following = claims[at + 1].start if at + 1 < len(claims) else len(self._low)
             lead = self._low[max(reached, claim.clause.start) : min(claim.end + 2, claim.clause.end)]
+            if (
+                _ARRIVAL.match(lead) and reached > claim.clause.start
+            ):  # "毛利率从22%降到20%" is of 毛利率 twice
+                lead = re.sub("[从由]|from", "", before.lead)
             if claim.header != NOWHERE:
                 lead = f"{self._low[slice(*claim.header)]} {lead}"
                 labels, firm = (
@@ -181,12 +200,23 @@ class Names:
             is_span = any(map(_SPAN.fullmatch, labels)) and any(map(_DATE.fullmatch, labels))
             firm = firm and not all(map(is_total, labels)) and not is_span
             sentence, setting = self._labels(claim.sentence), self._labels(*claim.setting) + self._asked
-            subject = ClaimSubject(labels, firm, sentence, setting, lead)
+            subject = ClaimSubject(labels, firm, sentence, setting, lead, is_span)
             if claim.incidental and claim.header == NOWHERE:
                 reached = start  # what it stands among belongs to the next figure
             else:
-                before = subject
+                before = self._carried_on(claim, start, subject, before)
             yield subject
+
+    def _carried_on(
+        self, claim: Claim, start: int, subject: ClaimSubject, before: ClaimSubject
+    ) -> ClaimSubject:
+        """After "华东比华南高5%" a sentence goes on about 华东."""
+        opening = max(start, claim.clause.start)
+        named = self._within(opening, claim.start)
+        compared = {each.label for each in named if _COMPARED.search(self._low[opening : each.start])}
+        if own := [label for label in subject.labels if label not in compared]:
+            return replace(subject, labels=own) if compared else subject
+        return before if compared and before.labels else subject
 
     def _in_prose(
         self, claim: Claim, start: int, following: int, before: ClaimSubject

@@ -45,10 +45,15 @@ class Finding:
         return self.verdict in ("conflict", "unsupported")
 
 
+def reach(claim: Claim) -> float:
+    """How far a value may be from the figure's number and still round to it."""
+    return claim.tolerance + claim.number * 1e-14 + 1e-12
+
+
 def bounds(claim: Claim, factor: float) -> tuple[float, float]:
     """The sizes that, multiplied by `factor`, round to the figure."""
-    reach = claim.tolerance + claim.number * 1e-14 + 1e-12
-    return (claim.number - reach) / factor, (claim.number + reach) / factor
+    allowed = reach(claim)
+    return (claim.number - allowed) / factor, (claim.number + allowed) / factor
 
 
 def slip(claim: Claim, value: float) -> int:
@@ -75,8 +80,11 @@ def rewritten(claim: Claim, value: float) -> str:
     if 0 < abs(value) < 10**-claim.places:
         return f"{value:.3g}{unit}"
     places = claim.places
-    if abs(value) * 5 < claim.number and value:  # the point has moved, and the digits should all stay
-        places += round(log10(claim.number / abs(value)))
+    moved = round(log10(claim.number) - log10(abs(value))) if claim.number and 0 < abs(value) < 1e30 else 0
+    if abs(abs(value) * 10.0**moved - claim.number) <= reach(
+        claim
+    ):  # the point has moved, and the digits stay
+        places = max(0, places + moved)
     return f"{value:z{',' if ',' in claim.text else ''}.{places}f}{unit}"
 
 
