@@ -41,6 +41,7 @@ def findings(report, *results, query="SELECT 1"):
         ("西城店毛利率21.7%", "1 - 4022300 / 5133800"),
         ("电饭煲销售额307.5万元", "259 * 11873"),
         ("西城店及以下占54.0%", "(5133800 + 2988100 + 1744200) / sum(gmv)"),
+        ("8至10月收入2,594万元", "7188034 + 9245510 + 9510278"),
         ("8月至10月收入2,594万元", "7188034 + 9245510 + 9510278"),
         ("南城店客单价309元，是北城店的1.99倍", "(2988100 / 9655) / (1744200 / 11208)"),
         ("东城店比西城店多328.8万元，客单价240元", "8421300 / 35120"),
@@ -85,6 +86,16 @@ def test_a_cell_of_the_named_row_can_still_be_wrong(report, mistake, correction)
 )
 def test_other_words_leave_a_cell_as_it_is(report):
     assert [each.verdict for each in findings(report)] == ["found"]
+
+
+def test_a_column_named_after_a_period_can_hold_amounts():
+    result = table("shop gmv gmv_last_month;东城店 8421300 7310200;西城店 5133800 4877100")
+    assert findings("东城店环比增长15.2%", result)[0].formula == "(8421300 - 7310200) / 7310200"
+
+
+def test_a_share_of_a_cut_result_is_of_the_total_from_another():
+    results = f"共 90 行，前 4 行如下：\n\n{SHOPS}", table("shops total_gmv;90 98420000")
+    assert findings("西城店占5.2%", *results)[0].formula == "5133800 / 98420000"
 
 
 def test_a_small_percentage_that_the_query_worked_out():

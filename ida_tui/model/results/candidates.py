@@ -27,7 +27,7 @@ from ida_tui.model.results.derivations import (
     same_ratio,
     totals,
 )
-from ida_tui.model.results.groups import Groups
+from ida_tui.model.results.groups import Groups, namesakes
 from ida_tui.model.results.sheets import SMALL, Sheet
 from ida_tui.model.results.subjects import Rows
 
@@ -47,7 +47,7 @@ _COUNTS = {
 _REST = re.compile(r"其[余他它]|剩|除|\b(?:rest|others?|remaining|excluding|non)\b")
 _RATE = re.compile(r"率|\b(?:rate|churn|ctr|cvr)\b")
 _PER_UNIT = re.compile(
-    r"单价|[人单店户件]均|[坪人]效|成本|销比|(?<![a-z])(?:roi|roas|cp[acm]|arp+[au]|aov|per|each)(?![a-z])"
+    r"单[价件个条位台]|每|[人单店户件]均|[坪人]效|成本|销比|(?<![a-z])(?:roi|roas|cp[acm]|arp+[au]|aov|per|each)(?![a-z])"
 )
 _PER_THOUSAND = re.compile(r"千[次人]|cpm")
 _MARGIN = re.compile(r"利率|流失率|margin")
@@ -105,12 +105,13 @@ class Calculator:
     def _likely(self, focus: Focus, wanted: Wanted) -> Iterator[Derivation]:
         named = [self._of_rows(focus, sheet, rows, wanted) for sheet, rows in focus.rows]
         wholes = [self._of_sheet(focus, sheet, wanted) for sheet in focus.sheets]
+        of_rates = wanted._replace(operations=wanted.operations & (cued(focus.lead) | {"difference"}))
         beside = (
             derivation
             for pairs in zip(*(combinations(terms, 2) for terms in focus.neighbours), strict=True)
             for a, b in pairs
             if ("%" in a.text) == ("%" in b.text) and ("%" not in a.text or focus.claim.scale == 1)
-            for derivation in of_pair(a, b, wanted)
+            for derivation in of_pair(a, b, of_rates if "%" in a.text else wanted)
         )
         rest = _in_turn([*wholes, self._across(focus, wanted)])
         going_on = self._going_on(focus, wanted)
@@ -129,6 +130,8 @@ class Calculator:
             elif match.is_ratio and len(match.terms) == 2 and last in own.values():
                 for _sheet, rows in (each for each in focus.rows[:2] if each[0] is sheet):
                     yield from same_ratio(match, self._groups.of(sheet, rows))
+                if _WHOLE.search(focus.lead):
+                    yield from of_two_ratios(match, self._groups.total(sheet), wanted)
                 rows = focus.partners.get(sheet, [])[:_FEW]
                 rows = [*rows, first.row - 1] if sheet.is_series and first.row else rows
                 for row in rows:
@@ -185,6 +188,9 @@ class Calculator:
             if has_share and wanted.percent
             else iter(())
         )
+        if has_share and wanted.percent and sheet.table.truncated:
+            for other in self._single:
+                yield from against_whole(own, namesakes(sheet, other), wanted)
         if has_share and wanted.percent and own and (row := next(iter(own.values())).row) is not None:
             yield from against_whole(own, self._groups.period_of(sheet, row), wanted)
         if _RATE.search(focus.lead):

@@ -1,6 +1,6 @@
 """Which calculations a figure is compared with, so that it seldom matches one by chance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ida_tui.model.results.agreement import cell_fit, column_fit, in_its_unit, is_within
@@ -23,19 +23,23 @@ class Chances:
         self._near: list[Derivation] = []
 
     def among(self, candidates: Iterator[Derivation]) -> Iterator[Derivation]:
-        """Only a calculation of about the figure's size can match it by chance, so only those are counted."""
-        count = int(max(_FEWEST_CHANCES, self._claim.steps * _CHANCES_PER_STEP))
+        """Those of the columns that the words name come first, and the others get half as many chances."""
+        count, later = int(max(_FEWEST_CHANCES, self._claim.steps * _CHANCES_PER_STEP)), list[Derivation]()
+        yield from self._at_most(count, self._of_its_size(candidates, later))
+        yield from self._at_most(count // 2, later)
+
+    def _at_most(self, count: int, candidates: Iterable[Derivation]) -> Iterator[Derivation]:
         values = set()  # several ways to one value are one chance
-        for candidate in self._of_its_size(candidates):
+        for candidate in candidates:
             self._near.append(candidate)
             yield candidate
             values.add(f"{abs(candidate.value):.9g}")
             if len(values) >= count:
                 return
 
-    def _of_its_size(self, candidates: Iterator[Derivation]) -> Iterator[Derivation]:
-        """Those of the columns that the words name come first."""
-        claim, later = self._claim, []
+    def _of_its_size(self, candidates: Iterator[Derivation], later: list[Derivation]) -> Iterator[Derivation]:
+        """No other calculation can match a figure by chance, so only these are counted."""
+        claim = self._claim
         farthest = claim.number / 2 + reach(claim)
         for candidate in islice(candidates, int(min(_MOST_TRIES, _FEWEST_TRIES + claim.steps / 10))):
             if len(self._first) < _LIKELY:
@@ -45,7 +49,6 @@ class Chances:
                     later.append(candidate)
                 else:
                     yield candidate
-        yield from later
 
     def _is_elsewhere(self, candidate: Derivation) -> bool:
         if (sheet := candidate.terms[0].sheet) and sheet not in self._named:

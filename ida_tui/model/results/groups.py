@@ -47,6 +47,7 @@ class Groups:
             first, last = min(named), max(named) + 1
             runs = [range(first, last), range(start, last), range(first, stop)]
             runs += [range(first, end) for end in range(last + 1, min(stop, first + _LONGEST_RUN))]
+            runs += [range(begin, last) for begin in range(first - 1, max(start, last - _LONGEST_RUN), -1)]
         else:
             cuts = range(start + 1, stop) if stop <= _LONGEST_RUN else ()
             runs = [rows for cut in cuts for rows in (range(start, cut), range(cut, stop))]
@@ -74,3 +75,9 @@ class Groups:
             if periods[row] == previous and tuple(labels[row] for labels in others) in names
         ]
         return self.of(sheet, earlier) if earlier else {}
+
+
+def namesakes(sheet: Sheet, single: Sheet) -> Line:
+    """A one-row result as the totals of the columns that have the same names, such as `gmv` and `total_gmv`."""
+    totals = {single.column_measures[column] - {"total"}: term for column, term in line(single, 0).items()}
+    return {column: totals[name] for column, name in sheet.column_measures.items() if name in totals}

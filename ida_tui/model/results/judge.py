@@ -31,6 +31,7 @@ from ida_tui.model.results.candidates import Calculator, Focus
 from ida_tui.model.results.chances import Chances
 from ida_tui.model.results.claims import Claim, folded, numbers_in
 from ida_tui.model.results.derivations import Derivation, Term, cell_at, cued, line
+from ida_tui.model.results.measures import measures
 from ida_tui.model.results.misreadings import Misreadings
 from ida_tui.model.results.outputs import Output
 from ida_tui.model.results.periods import in_time_order
@@ -177,7 +178,7 @@ class Judge:
         # A label may be a mere word, such as a metric's name, if no other figure is from its table.
         if cells and claim.steps >= _PRECISE and self._used.isdisjoint(own):
             return self._accept(claim, quoting(cells[0]))
-        asked = likely[:1] if cued(subject.lead) else []
+        asked = likely[:1] if cued(subject.lead) and "rate" not in measures(subject.lead) else []
         if (
             subject.firm
             and (meant := differing(claim, is_named[:1] + asked))

@@ -23,6 +23,9 @@ _AMOUNT = re.compile(
 _PERIOD_NAME = re.compile(
     r"(?:^|_)(?:year|month|date|dt|day|week|ym|ds)$|^年[份度月]?$|^月份?$|日期$", re.IGNORECASE
 )
+_PERIOD = re.compile(
+    r"\d{1,2}|(?:19|20)\d\d(?:\d\d){0,2}|1\d{9}(?:\d{3})?"
+)  # unlike a cell of gmv_last_month
 _UNIT = re.compile(r"亿|千万|百万|万|千(?=[元人件)])|[mb]illion|thousand|(?<=_)(?:wan|yi|k|w)\b")
 _IN_PERCENT = re.compile(r"%|百分|pct|percent|(?<![a-z])pp")
 _DIVISOR = re.compile(r"/\s*(1e\+?\d\d?|10{3,12})(?:\.0*)?\b", re.IGNORECASE)
@@ -63,7 +66,7 @@ class Sheet:
 
     def _read(self, column: int, cells: tuple[str, ...]) -> None:
         name = self.table.columns[column]
-        if not (names_an_id(name) or (_PERIOD_NAME.search(name) and all(map(str.isdigit, cells)))):
+        if not (names_an_id(name) or (_PERIOD_NAME.search(name) and all(map(_PERIOD.fullmatch, cells)))):
             try:
                 values = list(map(float, cells))
                 if isfinite(sum(values)):
