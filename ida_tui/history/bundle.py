@@ -16,7 +16,9 @@ from ida_tui.model.triage.diagnosis import RATED_BAD, Diagnosis
 Caveat = Literal["", "files", "archive", "never_synced", "part"]
 
 
-@dataclass(frozen=True)
+@dataclass(
+    frozen=True, repr=False
+)  # asyncio describes what a task returns, and this may refer to a whole archive
 class Bundle:
     session: Session
     traces: list[Trace]  # in turn order

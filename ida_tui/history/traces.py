@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ida_tui.history.remote.enriching import Enricher
 
 FIRST_TURNS = 20  # enough of a conversation to start reading
-# GetTask costs a request for each task, so past these the plainly answered ones are left to a sync.
+# GetTask costs a request for each task, so in a longer session the plainly answered ones are left to a sync.
 _MOST_ASKED_SINGLY = 100
 
 
@@ -120,22 +120,15 @@ class Traces:
         """Brings `found` to what the server has, and yields after each page."""
         from ida_tui.history.remote.history_pages import incomplete_history
 
-        enricher, served = remote.enricher(), set[TaskRef]()
-        held = [task.ref for task in await self._tasks.stored(session_id)]
+        served, held = dict[TaskRef, Trace](), [task.ref for task in await self._tasks.stored(session_id)]
 
-        async def take(traces: list[Trace]) -> None:
-            served.update(trace.task.ref for trace in traces)
-            everyone = thorough and len(served) <= _MOST_ASKED_SINGLY
-            asking = [self._enriched(enricher, trace) for trace in traces if everyone or not _is_plain(trace)]
-            outcomes = await asyncio.gather(*asking, return_exceptions=True)
-            for outcome in [*traces, *outcomes]:
-                if isinstance(outcome, BaseException):
-                    raise outcome
-                found[outcome.task.ref] = outcome
+        def take(traces: list[Trace]) -> None:
+            for trace in traces:
+                served[trace.task.ref] = found[trace.task.ref] = trace
 
         try:
             async for kept, contents in remote.history.read_all(session_id):  # noqa: B007
-                await take(kept.traces)
+                take(kept.traces)
                 yield
             if not contents.complete:
                 raise incomplete_history()
@@ -147,7 +140,15 @@ class Traces:
             for ref in absence.gone:
                 found.pop(ref, None)
             for ref in absence.present:
-                await take((await remote.history.read_one(ref)).traces)
+                take((await remote.history.read_one(ref)).traces)
+        enricher, everyone = remote.enricher(), thorough and len(served) <= _MOST_ASKED_SINGLY
+        asking = [
+            self._enriched(enricher, each) for each in served.values() if everyone or not _is_plain(each)
+        ]
+        for outcome in await asyncio.gather(*asking, return_exceptions=True):
+            if isinstance(outcome, BaseException):
+                raise outcome
+            found[outcome.task.ref] = outcome
 
     async def questions(self, tasks: Iterable[Task]) -> AsyncGenerator[Task, None]:
         """Reads ahead of the cursor, since a question comes only with its trace. Yields each task once it is known.

@@ -41,6 +41,7 @@ class Derived(NamedTuple):
 
 
 def put(db: Connection, every: Sequence[Derived]) -> None:
+    changed: dict[int, str] = {}
     with transaction(db):
         for derived in every:
             if not tasks.is_pending(db, derived.row):
@@ -50,11 +51,13 @@ def put(db: Connection, every: Sequence[Derived]) -> None:
             old = db.execute("SELECT folded FROM texts WHERE key = ?", (key,)).fetchone()
             if not old or old[0] != derived.folded:
                 remove(db, key)
-                db.execute("INSERT INTO grams (rowid, tokens) VALUES (?, ?)", (key, derived.tokens))
+                changed[key] = derived.tokens
             db.execute(
                 "INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", (key, derived.folded, derived.passages)
             )
             db.execute("DELETE FROM pending WHERE change = ?", (derived.row.change,))
+        # Together and in order, or FTS5 writes a segment for each.
+        db.executemany("INSERT INTO grams (rowid, tokens) VALUES (?, ?)", sorted(changed.items()))
 
 
 def remove(db: Connection, key: int) -> None:
