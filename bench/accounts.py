@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bench import specimens
+from bench.server import LATENCY
 from ida_tui.demo import TEAM, History, example_history, session, task
 from ida_tui.demo.example.account import FIRST_SESSION
 from ida_tui.demo.example.study import DAY_MS
@@ -22,6 +23,7 @@ class Account(NamedTuple):
     port: int = 0  # a cache belongs to an address, so one that is kept needs a fixed port
     revision: str = ""
     team: tuple[str, ...] = ()  # who share its sessions
+    fill_latency: float = 0  # the usual one where its first sync is a yardstick
 
     @property
     def newest_session(self) -> int:
@@ -66,14 +68,16 @@ def _sized(
 
 
 TINY = _sized("tiny", _example, 100, SYNCED, 23401)
-USUAL = _sized("usual", _example, 300, SYNCED, 23402)
+USUAL = _sized("usual", _example, 300, SYNCED, 23402)._replace(fill_latency=LATENCY)
 TENFOLD = _sized("tenfold", _example, 3000, SYNCED, 23403)
-LARGE = _sized("large", _example, 10_000, SYNCED, 23404)
+LARGE = _sized("large", _example, 10_000, SYNCED, 23404)._replace(fill_latency=LATENCY)
 FAILING = _sized("failing", _failing, 2500, SYNCED, 23419)
 HUGE = _sized("huge", _example, 100_000, LISTED, 23405)
 PRACTICE = _sized("practice", _with_practice, 300, SYNCED, 23406)._replace(revision=specimens.REVISION)
 SMALL_TEAM = USUAL._replace(name="small-team", port=23421, team=TEAM)
-LARGE_TEAM = LARGE._replace(name="large-team", port=23422, team=tuple(f"user{n:02}" for n in range(40)))
+LARGE_TEAM = LARGE._replace(
+    name="large-team", port=23422, team=tuple(f"user{n:02}" for n in range(40)), fill_latency=0
+)
 UNSYNCED = _sized("unsynced", _with_practice, 10_000, ())
 LIVE = Account("live", specimens.live_history, fill=())
 

@@ -1,6 +1,5 @@
 """What a group works with: the installed program, a served account and its private folders."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -105,7 +104,7 @@ class Bench:
             yield Site(self.bin / "ida-tui", server, home)
 
     def fill_time(self, account: Account) -> Figure:
-        """The CPU time that filling its archive took, in whichever run did that."""
+        """How long its first sync took, in whichever run did that."""
         return Figure(float((self._fixture(account)[0] / "seconds").read_text()))
 
     def _fixture(self, account: Account) -> tuple[Path, int]:
@@ -115,19 +114,12 @@ class Bench:
         if not stamp.exists():
             shutil.rmtree(folder, ignore_errors=True)
             note(f"Filling the archive of the {account.name} account, once")
-            with self._site(account, folder, now_ms := _now_ms(), latency=0) as site:
-                before = _cpu_of_children()
-                site.command(account.fill, ".", patience=3600)
-                seconds = _cpu_of_children() - before
-            note(f"That took {seconds:.0f} s of CPU")
+            with self._site(account, folder, now_ms := _now_ms(), account.fill_latency) as site:
+                seconds = site.command(account.fill, ".", patience=3600).value
+            note(f"That took {seconds:.0f} s")
             (folder / "seconds").write_text(str(seconds))
             stamp.write_text(str(now_ms))
         return folder, int(stamp.read_text())
-
-
-def _cpu_of_children() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
 
 
 def _now_ms() -> int:

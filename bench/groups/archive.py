@@ -55,7 +55,7 @@ def _long_session(bench: Bench) -> Iterator[Row]:
 
 def _whole_archive(bench: Bench) -> Iterator[Row]:
     account = USUAL if bench.quick else LARGE
-    size, filling = f"{2 * account.sessions:,} tasks", "the CPU time of their first sync"
+    size, filling = f"{2 * account.sessions:,} tasks", "their first sync"
     with bench.serving(account, latency=0) as site:
         site, synced = bench.copied(site), bench.fill_time(account)
         (ours,) = sample(1, partial(_ours, site, "--offline export --all --format jsonl", "销售"))
