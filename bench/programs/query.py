@@ -4,7 +4,7 @@ import sqlite3
 import sys
 import time
 
-import pydantic_core  # noqa: F401  (the product loads it on first use, which is not the query's time)
+import msgspec  # noqa: F401  (the product loads it on first use, which is not the query's time)
 
 from ida_tui.history.search import PAGE
 from ida_tui.model.queries.query import Query

@@ -168,8 +168,8 @@ class Sheet:
         )
 
     @cached_property
-    def _ordered(self) -> list[float]:
-        return sorted(self._sizes)
+    def _by_size(self) -> list[int]:
+        return sorted(range(len(self._sizes)), key=self._sizes.__getitem__)
 
     def cells_among(self, rows: list[int], low: float, high: float) -> list[tuple[int, int]]:
         """As `cells_between`, in some rows. These are indexed, since a report comes back to them."""
@@ -183,12 +183,10 @@ class Sheet:
 
     def cells_between(self, low: float, high: float) -> Iterator[tuple[int, int]]:
         """The row and column of each amount of such a size."""
-        ordered, at, previous = self._ordered, -1, nan
-        first = bisect_left(ordered, low)
-        for place in range(first, bisect_right(ordered, high, first)):
-            size = ordered[place]
-            at, previous = self._sizes.index(size, at + 1 if size == previous else 0), size
-            nth, row = divmod(at, len(self.table.rows))
+        ordered, size = self._by_size, self._sizes.__getitem__
+        first = bisect_left(ordered, low, key=size)
+        for place in range(first, bisect_right(ordered, high, first, key=size)):
+            nth, row = divmod(ordered[place], len(self.table.rows))
             column = list(self.amounts)[nth]
             if isfinite(self.amounts[column][row]):
                 yield row, column

@@ -57,7 +57,7 @@ class SearchScreen(QueryScreen):
         loader = SearchState(state)
         super().__init__(loader, loader.tasks)
         self.tasks, self.preview = loader.tasks, DocumentView()
-        self.preview.can_focus = self.preview.display = False
+        self.preview.can_focus = self.preview.visible = False
         self._shown: tuple[Trace, str, str] | None = None  # in the preview: with the step, and the word
         view = VirtualList(self.tasks, self._draw, self.go_in, self._empty, row_height=2)
         self.panes = [ListPane(view, self.preview, loader=loader, id="hits")]
@@ -82,17 +82,16 @@ class SearchScreen(QueryScreen):
         found = _("{n}+ tasks, newest first", n=f"{count:,}") if self.loader.has_more else found
         title = found if self.loader.query and not self.loader.error else _("Results")
         self.pane.label(title, selected_words(self.tasks))
-        self.pane.set_class(bool(count), "-found")
-        self.preview.display = bool(count)
         self._show_preview()
 
     def _show_preview(self) -> None:
         trace = self.loader.previewed
         if not (trace and (hit := self.loader.hits.get(trace.task.ref))):
-            self._shown = None
-            self.preview.show([])
+            if self._shown:
+                self.preview.show([])
+            self._shown, self.preview.visible = None, self.preview.visible and bool(self.tasks.items)
         elif self._shown != (shown := (trace, hit.step_key, self._needle)):
-            self._shown = shown
+            self._shown, self.preview.visible = shown, True
             self.preview.show(self._around(hit, trace), (hit.task.ref, *shown[1:]))
             if self.preview.find(self._needle) and hit.where != "question":
                 self.call_after_refresh(self.preview.go_to_match, 0)  # by then it knows its size

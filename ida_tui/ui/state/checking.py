@@ -49,20 +49,22 @@ class FigureCheck:
             self._jobs.cancel("check")
 
     async def _run(self, trace: Trace) -> None:
-        """Earlier turns can only clear a flag, so the server is asked for them only while there is one."""
+        """Earlier turns can only clear a flag, so the archive and then the server are asked only while there is one."""
         state, known = self._state, list[Trace]()
         await state.painted()
-        with suppress(IdaError):  # the reading of the trace tells the user what is wrong
-            known = await state.history.earlier_turns.of([trace.task], fetch=False)
-        await self._check(trace, known)
-        if self.flagged and state.online:
-            await asyncio.sleep(state.options.pace.settle)
-            with suppress(IdaError):
-                earlier = await state.history.earlier_turns.of([trace.task], fetch=True)
-                if [turn.task.ref for turn in earlier] != [turn.task.ref for turn in known]:
-                    await self._check(trace, earlier)
+        findings = await self._check(trace, known)
+        for fetch in (False, True):
+            if any(finding.flagged for finding in findings) and (state.online or not fetch):
+                await asyncio.sleep(state.options.pace.settle * fetch)
+                with suppress(IdaError):  # the reading of the trace tells the user what is wrong
+                    earlier = await state.history.earlier_turns.of([trace.task], fetch=fetch)
+                    if [turn.task.ref for turn in earlier] != [turn.task.ref for turn in known]:
+                        findings, known = await self._check(trace, earlier), earlier
+            if findings is not self.findings:
+                self.findings, self.flagged = findings, [each for each in findings if each.flagged]
+                self._updated()
 
-    async def _check(self, trace: Trace, earlier: Sequence[Trace]) -> None:
+    async def _check(self, trace: Trace, earlier: Sequence[Trace]) -> "list[Finding]":
         abandoned = threading.Event()
 
         def pause() -> None:
@@ -77,8 +79,6 @@ class FigureCheck:
             return check(trace, earlier, pause)
 
         try:
-            self.findings = await asyncio.to_thread(work)
+            return await asyncio.to_thread(work)
         finally:
             abandoned.set()
-        self.flagged = [finding for finding in self.findings if finding.flagged]
-        self._updated()
