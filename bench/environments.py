@@ -13,7 +13,7 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 WORK = CHECKOUT / ".bench"
 PROGRAMS = CHECKOUT / "bench" / "programs"
 
-OUR_SETTINGS = {"TEXTUAL_FPS": "240", "TEXTUAL_DISABLE_KITTY_KEY": "1"}  # which a yardstick gets too
+OUR_SETTINGS = {"TEXTUAL_FPS": "1000", "TEXTUAL_DISABLE_KITTY_KEY": "1"}  # which a yardstick gets too
 
 
 def note(text: str) -> None:

@@ -1,6 +1,7 @@
 """The answers to a query on Search, Failures and Stats. They come from this machine alone."""
 
 from contextlib import suppress
+from functools import partial
 
 from ida_tui.history.search import PAGE, HitPage
 from ida_tui.history.triage import RECENT_MS
@@ -30,6 +31,7 @@ class QueryState(Loader):
         self.query = Query()  # the one that the rows answer
         self.coverage: Coverage | None = None
         self.in_sight = True
+        self._hides = 0
 
     async def answer(self, query: Query, cursor: int | None) -> None:
         """Fill the lists. `cursor` is 0 for another query, and None for newer data."""
@@ -47,7 +49,8 @@ class QueryState(Loader):
         self.load()
 
     def load(self) -> None:
-        self.jobs.start(self._read(self.typed), "query")
+        """A sync asks for this sooner than an answer may come, so the same query is left to finish."""
+        self.jobs.keep_up("query", (self.typed, self._hides), partial(self._read, self.typed))
 
     def come_into_sight(self) -> None:
         """Syncs and browsing have added to what is stored meanwhile."""
@@ -57,6 +60,7 @@ class QueryState(Loader):
 
     def hear(self, change: Change) -> None:
         if isinstance(change, TaskHidden):
+            self._hides += 1
             self.drop(change.ref)
             self.updated()
         elif isinstance(change, StoredChanged) and self.in_sight:

@@ -8,7 +8,7 @@ from ida_tui.demo import Fault, session, task
 from ida_tui.model.task import TaskRef
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.browse import BrowseState
-from ida_tui.ui.state.changes import Change, Crashed, Notice, ReadyToQuit
+from ida_tui.ui.state.changes import Change, Crashed, Notice, ReadyToQuit, StoredChanged
 from ida_tui.ui.state.queries import FailuresState, SearchState
 
 
@@ -87,3 +87,20 @@ async def test_quitting_waits_for_a_hide_and_keeps_its_outcome(state, server):
     await rest(state)
     assert heard(state, ReadyToQuit) and heard(state, Notice)[-1].severity == "error"
     assert [outcome.result for outcome in state.hides.parting_words] == ["failed"]
+
+
+async def test_news_from_a_sync_lets_a_slow_answer_finish(state, monkeypatch):
+    search, hits, begun, go_on = SearchState(state), state.history.search.hits, [], asyncio.Event()
+
+    async def slow_hits(*asked):
+        begun.append(asyncio.current_task())
+        await go_on.wait()
+        return await hits(*asked)
+
+    monkeypatch.setattr(state.history.search, "hits", slow_hits)
+    search.ask("问")
+    await until(state, lambda: begun)
+    state.changed.send(StoredChanged())
+    go_on.set()
+    await rest(state)
+    assert (begun[0].cancelled(), len(begun) > 1, len(search.tasks.items)) == (False, True, 3)
