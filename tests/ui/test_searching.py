@@ -40,7 +40,7 @@ async def test_a_sync_that_failed_is_not_begun_again_by_searching(server, connec
         await ui.rest()
         server.fail("sessionList", 403, times=1000)
         await ui.press("2", "没")
-        await ui.sees("was not searched", "Enter, then S syncs the rest")
+        await ui.sees("No synced task contains this", "Enter, then S syncs the rest")
         await ui.rest()
         tried = len(server.calls("sessionList"))
         await ui.press("有", "enter", "1", "2")
@@ -56,7 +56,7 @@ async def test_a_search_shows_its_sync_and_respects_a_stop(server, connect):
         await ui.press("2", "没")
         await ui.sees("syncing", "Nothing so far")
         await ui.press("enter", "S", "/", "有")
-        await ui.sees("was not searched")
+        await ui.sees("No synced task contains this")
         await ui.rest()
         assert not ui.app.state.syncing.running
         slow.release()
