@@ -300,3 +300,15 @@ def test_any_reasons_have_causes_that_keep_their_codes(reasons):
         assert cause.title.startswith(fault.code)
         assert cause.code == fault.code
         assert all(cause.subjects(fault))
+
+
+def test_a_code_for_any_illegal_column_is_told_apart_by_its_wording():
+    taken, other_taken, zone = (
+        read_fault(f"Code: 44. DB::Exception: {words}. (ILLEGAL_COLUMN)").id
+        for words in (
+            "Cannot add column `gmv`: column with this name already exists",
+            "Cannot add column `pay_uv`: column with this name already exists",
+            "Illegal column `tz` of time zone argument of function, must be a constant string",
+        )
+    )
+    assert taken == other_taken != zone

@@ -39,7 +39,7 @@ _ENGINE_CODES = [
 ]
 # Codes that an engine gives to whatever has no code of its own.
 _CATCH_ALL = re.compile(
-    r"Code (?:0|1|36|48|49|80|344|100[0-2])|Error (?:1064|1105|40000)|ORA-(?:00600|20\d+)|ODPS-\d+"
+    r"Code (?:0|1|36|44|48|49|80|344|100[0-2])|Error (?:1064|1105|40000)|ORA-(?:00600|20\d+)|ODPS-\d+"
     r"|SYNTAX_ERROR|NOT_SUPPORTED|INVALID_ARGUMENT|\w*(?:INTERNAL|GENERIC|RUNTIME|ANALYSIS|UNKNOWN)_\w*ERROR"
 )
 # Codes for any value that cannot be read. One that is no date is another fault than one that is no number.
