@@ -16,6 +16,7 @@ from bench.sampling import Failed, Figure, Skipped, sample
 from bench.scenarios import Figures
 from bench.table import WITHIN_A_FRAME, Row, faster, memory_row
 from bench.terminal import CLEAR_LINE, paste
+from ida_tui.store.scrubbing import SHELVES
 
 _MISS = "售销额退"  # of common characters, which is the hard kind
 _WORDS = {"a common word": "销售", "one character": "额", "a rare word": RARE_WORD, "a miss": _MISS}
@@ -69,7 +70,8 @@ def _copy_text(cache: Path, plain: Path, lines: Path) -> None:
     """Into a table of nothing else, which is the quickest to scan, and into a file with a task a line."""
     with closing(sqlite3.connect(plain)) as db:
         db.execute("ATTACH ? AS cache", (str(cache),))
-        db.execute("CREATE TABLE texts AS SELECT key, folded FROM cache.texts")
+        every = " UNION ALL ".join(f"SELECT key, folded FROM cache.texts_{n}" for n in SHELVES)
+        db.execute(f"CREATE TABLE texts AS {every}")
         with lines.open("w", encoding="utf-8") as file:
             file.writelines(
                 f"{text}\n" for (text,) in db.execute("SELECT replace(folded, x'0a', ' ') FROM main.texts")

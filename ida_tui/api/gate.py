@@ -46,6 +46,11 @@ class Gate:
     def make_way(self) -> None:
         self._making_way_until = asyncio.get_running_loop().time() + _MAKE_WAY_SECONDS
 
+    async def quiet(self) -> None:
+        """Wait until no way has to be made."""
+        while (left := self._making_way_until - asyncio.get_running_loop().time()) > 0:
+            await asyncio.sleep(left)
+
     def succeeded(self) -> None:
         self._spacing *= _RECOVERY
         self._background_limit = min(MOST_IN_FLIGHT, self._background_limit + 0.1)

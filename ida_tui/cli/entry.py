@@ -68,6 +68,7 @@ def program() -> click.Group:
 
 def main() -> NoReturn:
     gc.set_threshold(50_000, 20, 100)  # imports and large traces make many objects, and next to no cycles
+    sys.setswitchinterval(0.0002)  # keys and replies wait this long, many times over, while a thread indexes
     output.prepare_streams()
     code = run_program(sys.argv[1:])
     gc.freeze()  # or Python would walk every object several times on its way out

@@ -51,6 +51,10 @@ def _built(stored: Iterable[Stored], user: str = "") -> list[Trace]:
     return traces
 
 
+def _derived(stored: Sequence[Stored]) -> list[texts.Derived]:
+    return [texts.Derived.of(_built([each])[0], each.change) for each in stored]
+
+
 class Archived:
     def __init__(self, store: Store, user: str = "") -> None:
         self.store, self._user = store, user
@@ -110,13 +114,11 @@ class Archived:
         if outdated := await self.store.use_index(tasks.outdated, session_id):
             for start in range(0, len(outdated), _BATCH):
                 stored = await self.store.use(reading.records, outdated[start : start + _BATCH])
-                await self._index(stored, await asyncio.to_thread(_built, stored), with_text=False)
+                await self._put_rows(stored, await asyncio.to_thread(_built, stored))
         return self.visible(await self.store.use_index(tasks.of_session, session_id))
 
-    async def keep(
-        self, records: Sequence[Record], *, served: bool = True, with_text: bool = False
-    ) -> "Kept":
-        """Join them with what the archive has. Their text can be indexed now, or when it is first searched."""
+    async def keep(self, records: Sequence[Record], *, served: bool = True, at_hand: bool = True) -> "Kept":
+        """Join them with what the archive has. Their text is left for `indexing`."""
         from ida_tui.store import writing  # loads the models, as whatever made these records has
 
         kept = await self.store.use(
@@ -135,9 +137,9 @@ class Archived:
         nameless = [Stored(record, 0, False) for record in records if not record.ref.identified]
         traces = await asyncio.to_thread(_built, stored + nameless, self._user) if stored or nameless else []
         if stored:
-            await self._index(stored, traces[: len(stored)], with_text=with_text)
+            await self._put_rows(stored, traces)
         for trace in traces[: len(stored)]:
-            if len(records) == 1 and served and not with_text:
+            if len(records) == 1 and served and at_hand:
                 self._recent[trace.task.ref] = trace
             else:  # a sync would only push out what the user is reading
                 self._recent.pop(trace.task.ref, None)
@@ -153,13 +155,9 @@ class Archived:
                 self._recent[ref] = replace(trace, task=replace(trace.task, gone=gone))
         return changed
 
-    async def _index(self, stored: Sequence[Stored], traces: Sequence[Trace], *, with_text: bool) -> None:
-        pairs = [(trace, each.change) for trace, each in zip(traces, stored, strict=True)]
-        if with_text:
-            derived = await asyncio.to_thread(lambda: [texts.Derived.of(*pair) for pair in pairs])
-            await self.store.use_index(texts.put, derived)
-        else:
-            await self.store.use_index(tasks.put_rows, [tasks.TaskRow.of(*pair) for pair in pairs])
+    async def _put_rows(self, stored: Sequence[Stored], traces: Sequence[Trace]) -> None:
+        pairs = [(trace, each.change) for each, trace in zip(stored, traces, strict=False)]
+        await self.store.use_index(texts.put_rows, pairs)
 
     async def indexing(self) -> AsyncGenerator[IndexProgress, None]:
         """Index the text of every record that lacks it. Several callers share the work."""
@@ -172,7 +170,7 @@ class Archived:
                 async with self._indexing:
                     batch = await self.store.use_index(texts.pending, pending[start : start + _BATCH])
                     stored = await self.store.use(reading.records, batch)
-                    await self._index(stored, await asyncio.to_thread(_built, stored), with_text=True)
+                    await self.store.use_index(texts.put, await asyncio.to_thread(_derived, stored))
             unreviewed = await self.store.use_index(signals.to_review)
             for done, ref in enumerate(unreviewed):
                 yield IndexProgress(done, len(unreviewed))

@@ -5,6 +5,7 @@ import errno
 import os
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -19,6 +20,7 @@ from ida_tui.model.errors import StorageError
 T = TypeVar("T")
 
 _BUSY_SECONDS = 30
+_STATEMENTS = 256  # each shelf has its own
 _OLDEST_SQLITE = (3, 33)
 _DISK_TROUBLE = (
     *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN),
@@ -70,7 +72,9 @@ def connect(path: Path | None) -> sqlite3.Connection:
             with suppress(FileNotFoundError):
                 if not os.access(side_file, os.W_OK):
                     side_file.chmod(0o600)
-    connection = sqlite3.connect(path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None)
+    connection = sqlite3.connect(
+        path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, cached_statements=_STATEMENTS
+    )
     try:
         _use_wal(connection)
         connection.executescript(
@@ -126,6 +130,7 @@ def version_of(connection: sqlite3.Connection) -> int:
 def migrate(connection: sqlite3.Connection, steps: Sequence[str]) -> None:
     """Step n takes a file from version n to the next. A later version is left as it is."""
     if version_of(connection) < len(steps):
+        connection.create_function("crc32", 1, lambda text: zlib.crc32(text.encode()))
         with transaction(connection):
             for version in range(version_of(connection), len(steps)):
                 for statement in [*steps[version].split(";"), f"PRAGMA user_version = {version + 1}"]:
@@ -148,16 +153,12 @@ def is_sound(connection: sqlite3.Connection, steps: Sequence[str]) -> bool:
             return False
 
 
-def rewrite(connection: sqlite3.Connection) -> bool:
-    """Leave no remnant of what was deleted. False if another program's reading keeps some in the log.
-
-    Secure deletion alone misses the copies that a row leaves when it moves between pages.
-    """
+def rewrite(connection: sqlite3.Connection) -> None:
+    """With no free page, and no remnant outside the log."""
     connection.executescript("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
-    return _empty_the_log(connection)
 
 
-def _empty_the_log(connection: sqlite3.Connection) -> bool:
+def empty_the_log(connection: sqlite3.Connection) -> bool:
     return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
@@ -216,7 +217,7 @@ def _overwrite(path: Path, source: Path | None) -> None:
     """Through SQLite, so that whoever has it open sees the old content or the new. None of the old stays."""
     with suppress(sqlite3.Error), closing(connect(source)) as new, closing(connect(path)) as old:
         new.backup(old)
-        if _empty_the_log(old):
+        if empty_the_log(old):
             return
     raise PermissionError(
         errno.EACCES, _("Another program has it open. Close that, then try again."), str(path)

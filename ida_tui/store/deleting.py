@@ -4,10 +4,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ida_tui.model.task import TaskRef
-from ida_tui.store import database
-from ida_tui.store.archive.entries import Archive, Kind
+from ida_tui.store import scrubbing
+from ida_tui.store.archive.entries import Archive, Kind, table_of
 from ida_tui.store.archive.frames import Key
 from ida_tui.store.archive.repair import damaged_copies
+from ida_tui.store.index import shelves
 from ida_tui.store.open_files import OpenFiles
 
 _UNSCRUBBED = Key(Kind.UNSCRUBBED)  # stored, so that a later run finishes what a killed one began
@@ -53,14 +54,23 @@ def prune(files: OpenFiles, spared_marks: set[TaskRef]) -> int:
         for session in sessions:
             for kind in (Kind.SESSION, Kind.SYNCED, Kind.GONE):
                 archive.remove(Key(kind, *session))
-            archive.put(_UNSCRUBBED)
+            _owe_scrub(archive, session)
     return len(gone)
 
 
 def _delete(archive: Archive, ref: TaskRef) -> None:
     for kind in (Kind.RECORD, Kind.LISTED, Kind.GONE, Kind.ASKED):
         archive.remove(Key(kind, *ref))
-    archive.put(_UNSCRUBBED)
+    _owe_scrub(archive, ref)
+
+
+def _owe_scrub(archive: Archive, ref: TaskRef) -> None:
+    archive.put(_UNSCRUBBED, sorted({*_tables(archive.get(_UNSCRUBBED)), table_of(Key(Kind.RECORD, *ref))}))
+
+
+def _tables(owed: object) -> list[str]:
+    """Version 1 of the archive named none, and its upgrade has rewritten them all."""
+    return owed if isinstance(owed, list) else []
 
 
 def is_scrubbed(files: OpenFiles) -> bool:
@@ -71,10 +81,10 @@ def scrub(files: OpenFiles, archive_path: Path) -> None:
     """Damaged copies go too: they cannot be edited, and all that could be read in them is in the archive."""
     if (owed := files.archive.read(_UNSCRUBBED)) is None:
         return
-    files.index.execute("INSERT INTO grams (grams) VALUES ('optimize')")  # deleted tokens stay until a merge
     for copy in damaged_copies(archive_path):
         copy.unlink(missing_ok=True)
-    if database.rewrite(files.index) & database.rewrite(files.archive.db):
+    files.catch_up()  # with what was owed when it was read
+    if shelves.scrub(files.index) & scrubbing.scrub(files.archive.db, _tables(owed[1])):
         with files.archive.writing():
             if files.archive.read(_UNSCRUBBED) == owed:  # or another copy of the program has hidden more
                 files.archive.remove(_UNSCRUBBED)

@@ -42,8 +42,6 @@ def run_browser(
     place: Place | None = None,
     prepare: Callable[[], Awaitable[object]] | None = None,
 ) -> int:
-    # Keys wait for the interpreter's lock while a thread parses or indexes.
-    sys.setswitchinterval(0.001)
     app = _Process(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
     app.run_or_raise()
     unseen = app.state.hides.parting_words

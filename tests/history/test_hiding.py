@@ -88,7 +88,10 @@ async def test_a_hide_is_recorded_though_the_user_quits_meanwhile(serve, connect
 
 
 @pytest.mark.parametrize("no_cache", [False, True])
-async def test_hidden_text_is_in_no_file_even_with_another_copy_open(serve, connect, folders, no_cache):
+async def test_hidden_text_is_in_no_file_even_with_another_copy_open(
+    serve, connect, folders, monkeypatch, no_cache
+):
+    monkeypatch.setattr("ida_tui.store.scrubbing._MOST_FREE", 1)  # or the whole file would be rewritten
     luck = random.Random(1)
     count = 50 if no_cache else 1500  # enough for rows to move between pages
     words = {n: chr(0x5000 + n) + chr(0x6000 + n) for n in range(1, count + 1)}

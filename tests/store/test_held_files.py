@@ -10,7 +10,8 @@ import pytest
 from ida_tui.demo import session
 from ida_tui.model.errors import StorageError
 from ida_tui.store import database, owners
-from ida_tui.store.archive.frames import salvage
+from ida_tui.store.archive.entries import table_of
+from ida_tui.store.archive.frames import Key, salvage
 from ida_tui.store.index import schema
 from tests.history.doing import found, hidden_by, on_disk, ref, several, synced, turns, with_token
 from tests.released.test_stored_files import install
@@ -92,8 +93,8 @@ async def test_damage_is_repaired_now_or_once_the_file_is_free(serve, connect, h
     archive = history.access.files.archive
     with open_elsewhere(archive) as db:
         db.executescript(
-            """PRAGMA secure_delete = ON;
-            UPDATE frames SET frame = x'00' WHERE instr(frame, '"record", "2"');
+            f"""PRAGMA secure_delete = ON;
+            UPDATE {table_of(Key("record", "2", "2000"))} SET frame = x'00' WHERE instr(frame, '"record", "2"');
             PRAGMA wal_checkpoint(TRUNCATE)"""
         )
         if header_too:

@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 from unicodedata import normalize
 
 import pytest
@@ -11,6 +12,7 @@ from ida_tui.model.queries.query import Query
 from ida_tui.model.wire.sessions import read_session
 from ida_tui.store import writing
 from ida_tui.store.index import sessions, task_queries
+from ida_tui.store.index.texts import pending as pending_texts
 from ida_tui.store.store import Store
 from tests.history.doing import found, synced
 from tests.model.building import record
@@ -70,7 +72,10 @@ async def test_search_finds_what_a_plain_scan_finds(store, monkeypatch, scanned_
             for n in range(1, 61)
         }
         records = [record(step(1, name="", text=a), message(b), id=n) for n, (a, b) in texts.items()]
-        await Archived(store).keep(records, with_text=True)
+        archived = Archived(store)
+        await archived.keep(records)
+        async for _step in archived.indexing():
+            pass
     for _ in range(400):
         source = luck.choice(luck.choice(list(texts.values())))
         start = luck.randrange(len(source))
@@ -127,3 +132,26 @@ async def test_the_sieve_never_loses_a_match(store):
         expected = [(match.closeness, -row.rank) for row in rows if (match := match_name(row.name, words))]
         listed = await store.use_index(sessions.find, Query(words), 999, Closeness.SCATTERED)
         assert [(closeness, -row.rank) for closeness, row in listed] == sorted(expected), words
+
+
+async def test_text_is_made_again_only_where_a_reply_changed_more_than_times(store):
+    archived, first = Archived(store), record(step(1, text="查询"), message("答案"), id=1)
+
+    async def pending_after(record):
+        await archived.keep([record])
+        pending = await store.use_index(pending_texts)
+        async for _step in archived.indexing():
+            pass
+        return bool(pending)
+
+    def told(state, **more):
+        return replace(first, snapshot={"id": "1", "status": {"state": f"TASK_STATE_{state}"}, **more})
+
+    assert await pending_after(first)
+    timed = {
+        "artifactId": (await archived.trace(first.ref)).steps[0].key,
+        "metadata": {"timing": {"durationMs": 7}},
+    }
+    assert not await pending_after(told("COMPLETED", artifacts=[timed]))
+    assert (await archived.trace(first.ref)).steps[0].timing.duration == 7
+    assert await pending_after(told("FAILED"))

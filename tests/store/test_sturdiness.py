@@ -15,7 +15,7 @@ from ida_tui.model.queries.matching import Closeness
 from ida_tui.model.queries.query import Query
 from ida_tui.store import database
 from ida_tui.store.archive import entries
-from ida_tui.store.archive.frames import salvage
+from ida_tui.store.archive.frames import Key, salvage
 from ida_tui.store.archive.raw_rows import raw_rows
 from ida_tui.store.index import schema
 from tests.history.doing import (
@@ -239,7 +239,10 @@ def holds_text(folders, task_id):
 async def test_hidden_text_leaves_the_archive_and_its_damaged_copies(archived, connect, folders):
     server, files = archived
     with closing(sqlite3.connect(files.archive)) as db:
-        record = db.execute('SELECT frame FROM frames WHERE instr(frame, \'"record", "1", "10"\')').fetchall()
+        table = entries.table_of(Key("record", "1", "10"))
+        record = db.execute(
+            f'SELECT frame FROM {table} WHERE instr(frame, \'"record", "1", "10"\')'
+        ).fetchall()
     files.archive.write_bytes(bytes(16) + files.archive.read_bytes()[16:])
     async with connect(server) as history:
         assert holds_text(folders, 10)

@@ -56,7 +56,7 @@ class Confirming:
 
     async def _ask(self, task: Unconfirmed) -> None:
         for trace in await self._remote.archived.traces([task.ref]):
-            enriched = await self._enricher.enrich(trace, again=self._again, with_text=True)
+            enriched = await self._enricher.enrich(trace, again=self._again, at_hand=False)
             self._errors = self._errors + 1 if enriched.error else 0
             if enriched.added:
                 self.changed.add(task.ref)

@@ -76,7 +76,7 @@ class Enricher:
         self._answers: dict[str, dict[str, Json] | errors.IdaError] = {}
         self._asking: dict[str, asyncio.Lock] = {}
 
-    async def enrich(self, trace: Trace, *, again: bool = False, with_text: bool = False) -> Enriched:
+    async def enrich(self, trace: Trace, *, again: bool = False, at_hand: bool = True) -> Enriched:
         """GetTask is not asked about a task that it has confirmed, unless `again`."""
         record, state, failures = trace.record, trace, list[errors.IdaError | None]()
         if not record.ref.identified:
@@ -96,7 +96,7 @@ class Enricher:
                 failures.append(answers)
         enriched = trace
         if record != trace.record:
-            kept = await self._archived.keep([record], with_text=with_text)
+            kept = await self._archived.keep([record], at_hand=at_hand)
             enriched = next(iter(kept.traces), trace)
         passing = [error for error in failures if error and not isinstance(error, errors.Unsupported)]
         added = _substance(enriched) != _substance(trace)

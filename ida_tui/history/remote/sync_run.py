@@ -1,4 +1,4 @@
-"""One sync: the session list, then the sessions that are due, then GetTask, then what is left of the index."""
+"""One sync: the session list, then the sessions that are due, then GetTask. The index is made meanwhile."""
 
 import asyncio
 from contextlib import aclosing
@@ -42,12 +42,14 @@ class SyncRun:
         self._read: set[str] = set()
         self._fetched: set[TaskRef] = set()
         self._failures_in_a_row = 0
+        self._arrived = asyncio.Event()
 
     async def run(self) -> None:
         in_background.set(True)
         if self._full:
             await self._store.renew_index()
         marked_before = await self._store.use(deleting.gone_marks) if self._prune else set()
+        indexer = asyncio.create_task(self._index_meanwhile())
         try:
             async with asyncio.TaskGroup() as group:
                 for _worker in range(_WORKERS):
@@ -57,6 +59,9 @@ class SyncRun:
                 await self._confirm()
         except* IdaError as errors:
             raise errors.exceptions[0] from None
+        finally:
+            indexer.cancel()
+            await asyncio.gather(indexer, return_exceptions=True)  # what failed there fails again below
         if list_error:
             raise list_error
         if self._prune:
@@ -67,11 +72,20 @@ class SyncRun:
         self._require_disk()
         self.changed.set()
 
+    async def _index_meanwhile(self) -> None:
+        """In the time that would be spent waiting for the server, unless the user is at the keys."""
+        while await self._arrived.wait():
+            self._arrived.clear()
+            async with aclosing(self._remote.archived.indexing()) as steps:
+                async for _step in steps:
+                    await self._remote.client.transport.gate.quiet()
+
     def _advance(self, stage: Stage, done: int, total: int) -> None:
         progress = self.progress
         progress.stage, progress.stage_done, progress.stage_total = stage, done, total
         progress.tasks, progress.slowed = len(self._fetched), self._remote.client.transport.gate.slowed
         self.changed.set()
+        self._arrived.set()
 
     def _require_disk(self) -> None:
         if self._store.trouble:

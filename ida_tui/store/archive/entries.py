@@ -5,13 +5,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from enum import StrEnum
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ida_tui.model.text import jsontext
 from ida_tui.store import database
 from ida_tui.store.archive.frames import Key, joined, read_frame, to_frames
+from ida_tui.store.scrubbing import SHELVES
 
 # One step for each version of the format. A released step is never changed.
 MIGRATIONS = [
@@ -23,7 +24,17 @@ MIGRATIONS = [
         removed INTEGER NOT NULL, UNIQUE (kind, session_id, task_id)
     );
     CREATE TABLE frames (position INTEGER PRIMARY KEY, frame BLOB NOT NULL)
+    """,
     """
+    CREATE TEMP TABLE moves AS SELECT position, crc32(coalesce(session_id || '/' || task_id, '')) % 16 AS shelf
+    FROM frames LEFT JOIN entries ON change = position >> 20;
+    """
+    + "".join(
+        f"""CREATE TABLE frames_{n} (position INTEGER PRIMARY KEY, frame BLOB NOT NULL);
+        INSERT INTO frames_{n} SELECT position, frame FROM moves CROSS JOIN frames USING (position) WHERE shelf = {n};"""
+        for n in SHELVES
+    )
+    + "DROP TABLE moves; DROP TABLE frames",
 ]
 _PART_BITS = 20  # a frame's position is its entry's change, then its part
 _MOST_VERSIONS = 1000  # a higher number is damage
@@ -38,7 +49,7 @@ class Kind(StrEnum):
     SYNCED = "synced"  # see `SyncMark`
     ASKED = "asked"  # how often GetTask or sessionInfo was tried in vain
     LIST_READ = "list_read"  # when the session list was last read to its end
-    UNSCRUBBED = "unscrubbed"  # deleted text may still be in the files
+    UNSCRUBBED = "unscrubbed"  # the archive's tables in which deleted text may remain
 
 
 class Entry(NamedTuple):
@@ -59,6 +70,21 @@ def unpack(packed: bytes) -> Any:
     return jsontext.parse_own(zlib.decompress(packed))
 
 
+def table_of(key: Key) -> str:
+    """Every version of every entry about one task is on the same shelf."""
+    checksum = zlib.crc32(f"{key.session_id}/{key.task_id}".encode())
+    return f"frames_{checksum % len(SHELVES)}"
+
+
+def _upgrade(db: sqlite3.Connection, version: int) -> None:
+    """A damaged file is repaired instead, since rewriting it would drop the frames that its tables have lost."""
+    if version and not database.is_sound(db, MIGRATIONS[:version]):
+        raise ArchiveDamaged
+    database.migrate(db, MIGRATIONS)
+    if version:
+        database.rewrite(db)
+
+
 class Archive:
     def __init__(self, connection: sqlite3.Connection, path: Path | None) -> None:
         self.db = connection
@@ -67,7 +93,8 @@ class Archive:
             raise ArchiveDamaged
         if version > len(MIGRATIONS):
             raise database.from_a_later_version(path)
-        database.migrate(connection, MIGRATIONS)
+        if version < len(MIGRATIONS):
+            _upgrade(connection, version)
         self.identity = str(connection.execute("SELECT max(id) FROM identity").fetchone()[0])
 
     def writing(self) -> AbstractContextManager[None]:
@@ -89,7 +116,7 @@ class Archive:
         """The entry's change and its value."""
         # One statement, so that another program cannot write between the entry and its frames.
         rows = self.db.execute(
-            f"""SELECT change, frame FROM entries LEFT JOIN frames
+            f"""SELECT change, frame FROM entries LEFT JOIN {table_of(key)}
             ON position >= change << {_PART_BITS} AND position < (change + 1) << {_PART_BITS}
             WHERE kind = ? AND session_id = ? AND task_id = ? ORDER BY position""",
             key,
@@ -109,15 +136,15 @@ class Archive:
     def put_packed(self, key: Key, packed: bytes) -> int:
         """Returns the change."""
         with self.writing():
-            change = self.latest_change + 1
+            change, table = self.latest_change + 1, table_of(key)
             if old := self._entry(key):
                 span = old.change << _PART_BITS, (old.change + 1) << _PART_BITS
-                self.db.execute("DELETE FROM frames WHERE position >= ? AND position < ?", span)
+                self.db.execute(f"DELETE FROM {table} WHERE position >= ? AND position < ?", span)
             self.db.execute(
                 "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", (change, *key, not packed)
             )
             frames = enumerate(to_frames(key, change, packed), change << _PART_BITS)
-            self.db.executemany("INSERT INTO frames VALUES (?, ?)", frames)
+            self.db.executemany(f"INSERT INTO {table} VALUES (?, ?)", frames)
         return change
 
     def remove(self, key: Key) -> bool:
@@ -142,7 +169,10 @@ class Archive:
         self.db.execute("SAVEPOINT looking")  # both tables as they are at one moment
         try:
             entries = {entry.change: entry for entry in self.since(0)}
-            rows = self.db.execute(f"SELECT position >> {_PART_BITS}, frame FROM frames ORDER BY position")
+            rows = chain.from_iterable(
+                self.db.execute(f"SELECT position >> {_PART_BITS}, frame FROM frames_{n} ORDER BY position")
+                for n in SHELVES
+            )
             for change, frames in groupby(rows, lambda row: row[0]):
                 entry = entries.pop(change, None)
                 packed = entry and joined([read_frame(frame) for _change, frame in frames], entry.key, change)

@@ -10,7 +10,7 @@ from ida_tui.model.task import TaskRef
 from ida_tui.model.wire.events import TaskObject
 from ida_tui.store.archive.entries import Archive, Entry, Kind
 from ida_tui.store.database import transaction
-from ida_tui.store.index import sessions, signals, tasks, texts
+from ida_tui.store.index import sessions, shelves, signals, tasks, texts
 from ida_tui.store.index.schema import fact, set_fact
 
 
@@ -43,6 +43,7 @@ def _apply(db: Connection, archive: Archive, entry: Entry, session: Session | No
         sessions.put(db, session if value["listed"] else session._replace(stamp=""), entry.change)
     elif kind == Kind.SESSION:
         db.execute("DELETE FROM sessions WHERE id = ?", (session_id,))
+        shelves.owe_scrub(db, ["sessions"])
     elif kind == Kind.LISTED:
         if entry.key._replace(kind=Kind.RECORD) in archive:
             return
@@ -70,3 +71,5 @@ def _delete_task(db: Connection, ref: TaskRef) -> None:
         texts.remove(db, key)
         signals.remove(db, key)
         db.execute("DELETE FROM tasks WHERE key = ?", (key,))
+        shelf = shelves.shelf_of(key)
+        shelves.owe_scrub(db, ["tasks", "signals", f"texts_{shelf}", f"grams_{shelf}"])

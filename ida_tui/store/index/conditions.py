@@ -10,7 +10,7 @@ from ida_tui.model.clock import now_ms
 from ida_tui.model.queries.query import Query
 from ida_tui.model.task import TaskRef
 from ida_tui.model.text.folding import fold
-from ida_tui.store.index import sessions
+from ida_tui.store.index import sessions, shelves
 from ida_tui.store.index.grams import match_expression
 
 
@@ -63,21 +63,25 @@ def where(db: Connection, query: Query, stall_ms: int, *, indexed: bool = True) 
     for n, (refs, wanted) in enumerate(noted.filters):
         conditions.append(f"+t.key {'IN' if wanted else 'NOT IN'} ({keys_of(f'filter{n}')})")
         values[f"filter{n}"] = listed(refs)
-    words = _holding_words(query, indexed=indexed)
+    words = _holding_words(db, query, indexed=indexed)
     return Where(" AND ".join(filter(None, [*conditions, words.sql])), values | words.values)
 
 
-def _holding_words(query: Query, *, indexed: bool) -> Where:
+def _holding_words(db: Connection, query: Query, *, indexed: bool) -> Where:
     """Each word is in the task's text, or in a note on it."""
     words, in_notes = [fold(word) for word in query.words], query.noted.words
-    conditions, holds, values = [], [], {}
+    if not words:
+        return Where("", {})
+    conditions, holds, values, used = [], [], {}, shelves.in_use(db)
     if indexed and (expression := match_expression([word for word in words if word not in in_notes])):
-        conditions.append("+t.key IN (SELECT rowid FROM grams WHERE grams MATCH :grams)")
+        candidates = (f"SELECT rowid FROM grams_{n} WHERE grams_{n} MATCH :grams" for n in used)
+        conditions.append(f"+t.key IN ({' UNION ALL '.join(candidates)})")
         values["grams"] = expression
     for n, word in enumerate(words):
         values |= {f"word{n}": word, f"noted{n}": listed(in_notes.get(word, ()))}
         or_noted = f" OR +t.key IN ({keys_of(f'noted{n}')})" if word in in_notes else ""
         holds.append(f"(instr(folded, :word{n}){or_noted})")
-    if holds:  # the index only narrows; this decides
-        conditions.append(f"EXISTS (SELECT 1 FROM texts WHERE texts.key = t.key AND {' AND '.join(holds)})")
+    # The index only narrows; this decides.
+    scans = (f"WHEN {n} THEN (SELECT {' AND '.join(holds)} FROM texts_{n} WHERE key = t.key)" for n in used)
+    conditions.append(f"CASE {shelves.SHELF_OF_TASK} {' '.join(scans)} END")
     return Where(" AND ".join(conditions), values)

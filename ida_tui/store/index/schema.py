@@ -6,8 +6,10 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
+from ida_tui.store.scrubbing import SHELVES
+
 # Raise it when the tables change, or anything that is derived from a trace: its text, diagnosis or cause.
-VERSION = 7
+VERSION = 9
 
 SCHEMA = [
     """
@@ -26,7 +28,7 @@ SCHEMA = [
         created_ms INTEGER NOT NULL, started_ms INTEGER, duration_ms INTEGER, agent_id TEXT NOT NULL,
         question TEXT, problem TEXT NOT NULL, seal INTEGER NOT NULL, gone INTEGER NOT NULL DEFAULT 0,
         change INTEGER NOT NULL, traced INTEGER NOT NULL, kind TEXT NOT NULL, unconfirmed INTEGER NOT NULL,
-        hollow INTEGER NOT NULL, diagnosis TEXT, diagnosis_seal INTEGER, tables_read TEXT,
+        hollow INTEGER NOT NULL, diagnosis TEXT, diagnosis_seal INTEGER, tables_read TEXT, derived_from BLOB,
         UNIQUE (session_id, id)
     );
     CREATE INDEX tasks_by_time ON tasks (created_ms, key, gone, traced, kind, state, started_ms, session_id);
@@ -55,9 +57,12 @@ SCHEMA = [
             AND CAST(task_id AS INTEGER) BETWEEN CAST(p.id AS INTEGER) AND CAST(n.id AS INTEGER)
         );
     CREATE TABLE pending (change INTEGER PRIMARY KEY, session_id TEXT, task_id TEXT, UNIQUE (session_id, task_id));
-    CREATE TABLE texts (key INTEGER PRIMARY KEY, folded TEXT NOT NULL, packed BLOB NOT NULL);
-    CREATE VIRTUAL TABLE grams USING fts5 (tokens, content='', detail=none, columnsize=0, tokenize=ascii)
     """
+    + "".join(
+        f"""CREATE TABLE texts_{n} (key INTEGER PRIMARY KEY, folded TEXT NOT NULL, packed BLOB NOT NULL);
+        CREATE VIRTUAL TABLE grams_{n} USING fts5 (tokens, content='', detail=none, columnsize=0, tokenize=ascii);"""
+        for n in SHELVES
+    )
 ]
 
 

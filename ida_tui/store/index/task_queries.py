@@ -15,6 +15,7 @@ from ida_tui.store.index import sessions
 from ida_tui.store.index.conditions import DOUBTFUL, KIND, RECOVERED, SESSION_NAME, Where
 from ida_tui.store.index.conditions import where as _where
 from ida_tui.store.index.schema import IndexDamaged
+from ida_tui.store.index.shelves import shelf_of
 from ida_tui.store.index.tasks import TASK_COLUMNS, TASK_WIDTH, task_of
 from ida_tui.store.index.texts import PASSAGE_BREAK
 
@@ -81,7 +82,7 @@ def matching(db: Connection, query: Query, stall_ms: int) -> list[TaskRef]:
 
 
 def _snippet(db: Connection, key: int, word: str) -> tuple[str, str, str]:
-    sql = "SELECT instr(folded, ?) - 1, packed FROM texts WHERE key = ?"
+    sql = f"SELECT instr(folded, ?) - 1, packed FROM texts_{shelf_of(key)} WHERE key = ?"
     at, packed = db.execute(sql, (word, key)).fetchone() or (0, None)  # a task that has only just come
     try:
         pieces = unpack(packed) if packed else []

@@ -9,7 +9,6 @@ from ida_tui.model.traces.trace import Trace
 from ida_tui.model.triage.groups import failure_kind
 from ida_tui.store.archive.entries import Kind
 from ida_tui.store.archive.marks import MOST_ASKS
-from ida_tui.store.database import transaction
 from ida_tui.store.index.schema import check_seal, seal
 
 _SEALED = "session_id id state created_ms started_ms duration_ms agent_id question problem".split()  # noqa: SIM905
@@ -130,14 +129,6 @@ def is_pending(db: Connection, row: TaskRow) -> bool:
     """False if its record has since changed or been deleted."""
     sql = "SELECT 1 FROM pending WHERE change = ? AND session_id = ? AND task_id = ?"
     return db.execute(sql, (row.change, *row.task.ref)).fetchone() is not None
-
-
-def put_rows(db: Connection, rows: Sequence[TaskRow]) -> None:
-    """For lists. The slow part, their text, can follow."""
-    with transaction(db):
-        for row in rows:
-            if is_pending(db, row):
-                put(db, row)
 
 
 def update_gone(db: Connection, session_id: str, task_id: str) -> None:
