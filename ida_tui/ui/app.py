@@ -23,6 +23,8 @@ from ida_tui.ui.stats.screen import StatsScreen
 from ida_tui.ui.themed_app import STYLES
 from ida_tui.ui.widgets.document_view import DocumentView
 
+_LONGEST_FIRST_FRAME_SECONDS = 0.5
+
 
 def _crash(error: BaseException) -> None:
     raise error
@@ -45,6 +47,7 @@ class Browser(KeyboardApp[None]):
         super().__init__(settings, COMMANDS, settings.keys)
         self.state = state = AppState(history, self.keys, settings_folders)
         self._prepare = prepare
+        state.longest_frame = _LONGEST_FIRST_FRAME_SECONDS
         self.add_mode("browse", lambda: BrowseScreen(state, place))
         self.add_mode("search", lambda: SearchScreen(state))
         self.add_mode("failures", lambda: FailuresScreen(state))
@@ -58,7 +61,8 @@ class Browser(KeyboardApp[None]):
     def main_screen(self) -> MainScreen:
         return next(screen for screen in reversed(self.screen_stack) if isinstance(screen, MainScreen))
 
-    def on_mount(self) -> None:
+    def on_load(self) -> None:
+        """The archive opens while the screen is being built, so that the first frame has rows."""
         self.state.jobs.start(self._start())
 
     async def _start(self) -> None:
@@ -76,6 +80,7 @@ class Browser(KeyboardApp[None]):
 
     def post_display_hook(self) -> None:
         self.state.frame_drawn.set()
+        self.state.longest_frame = LONGEST_FRAME_SECONDS
 
     def key_pressed(self) -> None:
         self.state.key_pressed()

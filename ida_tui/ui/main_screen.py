@@ -50,6 +50,7 @@ class MainScreen(KeyScreen):
         yield from self.panes
 
     def compose(self) -> ComposeResult:
+        self.loader.jobs.start(self._begin(), "begin")
         self._arrange(self.app.size.width)
         self._make_current(self.pane)  # once mounted, a change of class would style the pane again
         yield from (self._top, self._crumbs, *self.body(), self._footer)
@@ -57,7 +58,6 @@ class MainScreen(KeyScreen):
     def on_mount(self) -> None:
         self.state.changed.on(Change, self.hear)
         self.first_focus()
-        self.loader.jobs.start(self._begin(), "begin")
 
     def on_unmount(self) -> None:
         self.state.changed.off(self.hear)

@@ -40,10 +40,13 @@ class BrowseScreen(MainScreen):
     def body(self) -> ComposeResult:
         yield Horizontal(Vertical(self.sessions, self.tasks, id="lists"), self.reader, classes="body")
 
+    def first_focus(self) -> None:
+        place = self._place
+        self.go_to(self.sessions if place is None else self.reader if place.task_id else self.tasks)
+
     def begin(self) -> None:
         if place := self._place:
             self.loader.open(place.session_id, place.task_id)
-            self.go_to(self.reader if place.task_id else self.tasks)
         elif default := self.loader.sessions.default_query:
             self.sessions.box.set_text(f"{default} ")
         else:

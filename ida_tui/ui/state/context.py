@@ -22,6 +22,7 @@ class Context:
         self.changed = Signal()
         self.jobs = Jobs(self._job_failed)
         self.frame_drawn = asyncio.Event()
+        self.longest_frame = LONGEST_FRAME_SECONDS
         self.trouble: IdaError | None = None  # until the service next answers
         self.may_ask_for_token = True  # once, until the user refreshes
 
@@ -47,7 +48,7 @@ class Context:
         """Wait for the next frame, so that what has changed is seen before slower work begins."""
         self.frame_drawn.clear()
         with suppress(TimeoutError):  # nothing may have changed
-            async with asyncio.timeout(LONGEST_FRAME_SECONDS):
+            async with asyncio.timeout(self.longest_frame):
                 await self.frame_drawn.wait()
 
     def service_answered(self) -> None:
