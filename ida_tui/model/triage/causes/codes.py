@@ -1,18 +1,20 @@
 """The code or exception class by which an engine names a fault."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from ida_tui.model.triage.causes.unwrapping import Unwrapped, without_prefixes
+from ida_tui.model.triage.causes.vocabulary import FIXED, Word
 
 
 class Coded(NamedTuple):
     code: str
-    exact: bool  # the code is the whole cause, whatever the wording
+    exact: bool  # the code is narrow: it has one fault, or a few that open with different words
     message: str
 
 
-# Each engine gives one fault one code. The first pattern that matches wins.
+# The first pattern that matches wins.
 _ENGINE_CODES = [
     (re.compile(pattern, re.ASCII), label)
     for pattern, label in (
@@ -42,9 +44,14 @@ _CATCH_ALL = re.compile(
     r"Code (?:0|1|36|44|48|49|80|344|100[0-2])|Error (?:1064|1105|40000)|ORA-(?:00600|20\d+)|ODPS-\d+"
     r"|SYNTAX_ERROR|NOT_SUPPORTED|INVALID_ARGUMENT|\w*(?:INTERNAL|GENERIC|RUNTIME|ANALYSIS|UNKNOWN)_\w*ERROR"
 )
+# ClickHouse, Trino and Python word an error wherever they raise it, so one code can cover several faults.
+# Not so those for bad syntax, an unknown name, wrong arguments, or a value that cannot be read.
+_SEVERAL_FAULTS = re.compile(
+    r"Code (?!(?:6|27|38|41|42|43|47|60|62|72|73|81|215|376|395|675)$)\d+|TYPE_MISMATCH|INVALID_FUNCTION_ARGUMENT|KeyError"
+)
 # Codes for any value that cannot be read. One that is no date is another fault than one that is no number.
-_BAD_VALUE = frozenset(("Code 6", "Code 27", "Error 1292", "Error 1525"))
-_DATE_TYPE = re.compile(r"\b(?:as|parse|incorrect) (?:date|timestamp)", re.IGNORECASE)
+_BAD_VALUE = frozenset(("Code 6", "Code 27", "Code 53", "Error 1292", "Error 1525", "CAST_INVALID_INPUT"))
+_DATE_TYPE = re.compile(r'\b(?:as|to|to type|parse|incorrect) "?(?:date|timestamp)', re.IGNORECASE)
 _CLASS = re.compile(
     r"(?<![\w.:])\(?(?:(?:[a-z_]\w{0,40}\.){0,9}_?((?:[A-Z]\w{0,60})?(?:Error|Exception))"
     r"|(?:[a-z_]\w{0,40}\.){1,9}_?([A-Z][a-z]\w{1,60}))(?::\s*|\)\s+|$|(?<=Exception) (?=[Ll]ine \d))",
@@ -88,8 +95,13 @@ def find_code(unwrapped: Unwrapped) -> Coded:
     return _class_and_stated_codes(text, unwrapped.envelope_code)
 
 
-def is_bad_date(code: str, text: str) -> bool:
-    return code in _BAD_VALUE and bool(_DATE_TYPE.search(text))
+def fault_within(code: str, text: str, words: list[Word]) -> list[str]:
+    """What tells a narrow code's faults apart: the listed words of the first clause. Any other may be a name."""
+    keys = ["date"] if code in _BAD_VALUE and _DATE_TYPE.search(text) else []
+    if _SEVERAL_FAULTS.fullmatch(code):
+        clause = takewhile(lambda word: word.key not in ".:(", words)
+        keys += [word.key for word in clause if word.role in FIXED and word.key.isascii()]
+    return keys
 
 
 def _class_and_stated_codes(text: str, envelope_code: str) -> Coded:
@@ -105,7 +117,7 @@ def _class_and_stated_codes(text: str, envelope_code: str) -> Coded:
         if raised or text[end:].strip():
             text = (without_prefixes(text[end:].strip()).splitlines() or [""])[0]
     if _EXACT_CLASS.fullmatch(raised) and f".errors.{raised}" not in first_line:  # a driver's are broader
-        return Coded(raised, True, _unquoted(text) if " " in text else text)
+        return Coded(raised, True, _unquoted(text) if " not " in text or "None of " in text else text)
     stated = [found[found.lastindex or 0] for found in _STATED_CODE.finditer(text)]
     codes = dict.fromkeys(filter(None, (raised or envelope_code, *stated[:3])))
     return Coded(" ".join(codes), False, _unquoted(without_prefixes(_STATED_CODE.sub(_without_number, text))))

@@ -4,7 +4,7 @@ import re
 from hashlib import blake2b
 from typing import NamedTuple
 
-from ida_tui.model.triage.causes.codes import find_code, is_bad_date
+from ida_tui.model.triage.causes.codes import fault_within, find_code
 from ida_tui.model.triage.causes.unwrapping import unwrap
 from ida_tui.model.triage.causes.vocabulary import BLANK, Role, joined
 from ida_tui.model.triage.causes.wording import read_wording
@@ -19,7 +19,7 @@ class Fault(NamedTuple):
 
     id: str  # equal for the faults that are one cause on their face
     code: str  # empty where there is none
-    exact: bool  # the code is the whole cause
+    exact: bool  # the id is the whole cause, so no other wording joins it
     step_type: str  # only where the reason says too little to tell causes apart, as "timed out" does
     wording: str  # with a blank for each value and name
     text: str  # the same, filled in
@@ -35,7 +35,7 @@ def read_fault(reason: str, step_type: str = "") -> Fault:
     code, exact, message = find_code(unwrap(reason.encode(errors="replace").decode()))
     text, words, subjects = read_wording(message)
     if exact:
-        keys = ["date"] if is_bad_date(code, text) else []
+        keys = fault_within(code, text, words)
     else:
         keys = [word.key for word in words if word.role not in (Role.BLANK, Role.MARK, Role.TYPE)]
     if code or len(keys) >= _FEWEST_TELLING_WORDS or any(word.names for word in words):

@@ -27,6 +27,8 @@ _ENDS_A_CLAUSE = frozenset(("", ",", ";", "。", "."))
 _BEFORE_AN_ENGLISH_KIND = frozenset(("such", "for", "on", "to", "find", "aggregate"))
 AFTER_AN_ENGLISH_NAME = frozenset(("does", "doesn't", "not", "is", "has", ":", "already", "cannot", "must"))
 _BEFORE_A_REASON = frozenset(("cannot", "can't", "could", "couldn't", "failed", "unable", "error"))
+# Those that seldom begin another word.
+_SURNAMES = frozenset("王李张刘陈杨黄赵吴徐孙胡朱郭何罗郑梁谢宋唐韩冯邓曹彭肖田董袁潘蒋蔡杜叶苏魏吕丁沈姚卢姜崔谭汪廖贾马林周高欧")
 
 
 def unquoted_names(words: list[Word]) -> list[Span]:
@@ -43,7 +45,9 @@ def unquoted_names(words: list[Word]) -> list[Span]:
 def is_english_among_chinese(words: list[Word], at: int) -> bool:
     """As in 队列etl已满. A capital, as in Redis连接失败, is more often a part of the service."""
     word = words[at]
-    if not (word.key.isascii() and word.role is Role.UNKNOWN and word.text.lstrip()[0].islower()):
+    if not (word.key.isascii() and word.text.lstrip()[0].islower()):
+        return False
+    if word.role is not Role.UNKNOWN and not (at and words[at - 1].role is Role.KIND and word.role is not Role.FAULT):
         return False
     before, after = ("一" <= key_at(words, side)[:1] <= "鿿" for side in (at - 1, at + 1))
     return (before and (after or word.text[0] != " ")) or (after and words[at + 1].text[0] != " ")
@@ -113,8 +117,6 @@ def _is_english_name(words: list[Word], start: int, end: int, clause: list[Word]
     )
     if word.role is Role.BLANK or states_fault(words[start:end]):
         return False
-    if end - start > 1:  # as qwen-max is
-        return kind is not None and word.role is Role.UNKNOWN and after in AFTER_AN_ENGLISH_NAME
     if after in _ENDS_A_CLAUSE and before == "=":
         return kind is not None
     if after in _ENDS_A_CLAUSE and before == ":":  # "Invalid frequency: x", but not "cannot connect: x"
@@ -130,7 +132,7 @@ def _is_english_name(words: list[Word], start: int, end: int, clause: list[Word]
         return True
     lead = words[max(kind - 2, 0) : kind]
     is_marked = key_at(words, kind - 1) in _BEFORE_AN_ENGLISH_KIND or states_fault(lead)
-    return is_marked and (after in ("in", "for", "of", "on", "with") or not after[:1].isalpha())
+    return is_marked and (after in ("in", "for", "of", "on", "with", "timed") or not after[:1].isalpha())
 
 
 def _chinese_names(words: list[Word]) -> Iterator[Span]:
@@ -156,6 +158,8 @@ def _chinese_names(words: list[Word]) -> Iterator[Span]:
 def _chinese_name(words: list[Word], start: int, end: int, follows_name: bool) -> Span | None:
     if any(word.quoted for word in words[start:end]):
         return None  # a message that quotes its names has none beside them
+    if key_at(words, start - 1) in ("被", "给", "由") and words[start].key in _SURNAMES and end - start > 1:
+        return start, end - 2 * (end - start > 3)  # what is too long for a person ends in a verb
     kind = kind_before(words, start)
     if follows_name or (kind is not None and words[kind].role is Role.KIND):
         if end + 1 < len(words) and words[end].role is Role.WORDING and len(words[end].key) > 1:

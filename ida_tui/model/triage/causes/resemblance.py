@@ -7,6 +7,7 @@ from ida_tui.model.triage.causes.names import AFTER_AN_ENGLISH_NAME, key_at
 from ida_tui.model.triage.causes.vocabulary import (
     BEFORE_OBJECT_AND_VERB,
     BLANK,
+    FIXED,
     KINDS,
     KINDS_WITHIN_NAMES,
     NAME_PARTS,
@@ -28,7 +29,7 @@ _BEFORE_A_PREDICATE = frozenset(
 _AFTER_A_QUALIFIER = frozenset(
     ("limit", "rate", "quota", "timeout", "timed", "error", "failed", "exceeded", "(")
 )
-_AFTER_A_SUBJECT = AFTER_AN_ENGLISH_NAME - {":"} | {"which", "contains", "requires", "expects"}
+_AFTER_A_SUBJECT = AFTER_AN_ENGLISH_NAME - {":"} | {"which", "contains", "requires", "expects", "expected", "takes"}
 
 
 class _Difference(NamedTuple):
@@ -37,7 +38,7 @@ class _Difference(NamedTuple):
 
 
 def fixed_words(words: list[Word]) -> frozenset[str]:
-    return frozenset(word.key for word in words if word.role in (Role.KIND, Role.FAULT, Role.WORDING))
+    return frozenset(word.key for word in words if word.role in FIXED)
 
 
 def varying_places(ours: list[Word], theirs: list[Word]) -> list[range] | None:
@@ -140,7 +141,7 @@ def _is_name(words: list[Word], span: range, is_known: bool) -> bool:
     if said < least_said and not states_fault(clause) and not (is_english and is_known):
         return False
     if is_english:
-        return _weight(words) >= 8 and _is_english_name(words, span, is_known)
+        return _weight(words) >= (6 if is_known else 8) and _is_english_name(words, span, is_known)
     if any(word.key in BEFORE_OBJECT_AND_VERB for word in before) and not is_inner:
         return False  # the verb is among them, as in 已被冻结
     if all(word.role in NAME_PARTS for word in name):
@@ -154,11 +155,15 @@ def _is_english_name(words: list[Word], span: range, is_known: bool) -> bool:
     """A word is no name where it tells the fault: as a verb, or as the sort of limit or table."""
     name = words[span.start : span.stop]
     before, after = key_at(words, span.start - 1), key_at(words, span.stop)
+    if is_known and any(word.key == "," for word in name):  # a list
+        return all(word.role in (*NAME_PARTS, Role.TYPE) or word.key == "," for word in name)
     if len(name) > 3 or any(word.role in (Role.FAULT, Role.KIND) for word in name):
         return False
     if any(word.text.startswith(" ") for word in name[1:]):  # a value, as in "not a date: last week"
         ends_message = before == ":" and not after
         return is_known and ends_message and states_fault(rest_of_clause(words, span.start, span.stop))
+    if after == BLANK and words[span.stop].text != BLANK and name[-1].role is not Role.TYPE:
+        return False  # it says what kind of thing is named
     qualifies = after in _AFTER_A_QUALIFIER or (bool(after) and words[span.stop].role is Role.KIND)
     if any(word.role is Role.WORDING for word in name):
         is_told = qualifies or after == ":" or before in _BEFORE_A_PREDICATE

@@ -19,7 +19,7 @@ class Role(Enum):
     FAULT = auto()  # says that something is wrong
     WORDING = auto()
     EITHER = auto()  # wording on its own, but part of a name that it touches: 时间
-    TYPE = auto()  # of data: worth showing, but it varies as a name does
+    TYPE = auto()  # of data, or a built-in function: worth showing, but it varies as a name does
     UNKNOWN = auto()
     BLANK = auto()
     MARK = auto()
@@ -45,10 +45,10 @@ _VERBS = frozenset(_VERB_LIST.split())
 _LISTS = {
     Role.KIND: """
         数据集 数据表 数据库 数据源 字段 字段名 列 列名 表名 维度 度量 指标 函数 视图 分区 知识库 索引 变量 模块 参数 工作表
-        看板 仪表盘 智能体 技能 插件 工具 术语 目录 集群 队列 资源组 工作空间 主题域 数据模型 附件 筛选项 枚举值
+        看板 仪表盘 智能体 技能 插件 工具 术语 目录 集群 队列 资源组 工作空间 主题域 数据模型 附件 筛选项 枚举值 别名
         column columns table tables relation view field fields dataset database schema function identifier
         module file directory attribute metric dimension partition index variable catalog sheet worksheet
-        model tool user role alias queue bucket package argument method routine key object axis""",
+        model tool user role alias queue bucket package argument method routine key axis""",
     Role.LOOSE_KIND: "表 用户 账号 文件 文档 模型 任务 报表 图表 项目 租户 应用 会话 标签 部门 场景 报告",
     Role.FAULT: """
         失败 错误 异常 出错 报错 超时 中断 终止 中止 崩溃 繁忙 拒绝 过期 失效 无效 非法 缺少 缺失 丢失 损坏 冲突 重复 歧义
@@ -58,16 +58,17 @@ _LISTS = {
         not no cannot can't couldn't doesn't isn't unable unknown invalid missing failed failure error denied
         refused reset timeout timed exceeded exceeds expired ambiguous duplicate unsupported unavailable
         illegal empty too out already must unexpected forbidden unauthorized busy full lost mismatch bad
-        corrupt offline down unreachable overflow broken incompatible wrong stale deadlock insufficient""",
+        corrupt offline down unreachable overflow broken incompatible wrong stale deadlock insufficient
+        unrecognized unterminated undefined unresolved incorrect malformed violates exhausted""",
     Role.WORDING: f"""{_VERB_LIST}
         的 在 与 和 或 及 从 对 将 于 为 是 了 您 你 该 此 请 因 由于 导致 当前 指定 所选 目标 默认 必填 对应 相关 所属 所在 以下 部分
         全部 所有 任何 可用 存在 包含 含有 属于 使用 找到 匹配 支持 允许 进行 完成 通过 返回 收到 出现 发生 其中 之间 中的 同名 暂时
         权限 类型 格式 长度 大小 名称 编码 语法 口径 结构 结果 内容 条件 范围 上限 下限 限制 配额 额度 阈值 规则 策略 版本 路径 主键
-        表达式 表格 表头 列表 序列 行数 列数 行级 列级 空值 取值 元数据 上下文 输入 输出 问题 回答 答案 语句 代码 脚本 步骤 计划 别名
+        表达式 表格 表头 列表 序列 行数 列数 行级 列级 空值 取值 元数据 上下文 输入 输出 问题 回答 答案 语句 代码 脚本 步骤 计划
         服务 服务器 系统 网络 网关 接口 引擎 沙箱 容器 进程 节点 实例 内存 磁盘 空间 缓存 资源 并发 令牌 凭证 密钥 密码 证书 签名
         上游 下游 内部 外部 远程 本地 联网 向量 语义 意图 安全 管理员 大模型 连接池 依赖 环境 图片 网页 子任务
         访问 登录 手动 自动 同时 作为 参与 数值 文本 端口 镜像 线程 显存 存储 带宽 事务 地址 域名 代理 协议 时区 模板 字体 提示词 字符 精度
-        做 这 按 把 预览 预测 下钻 求和 去重 同环比 一列
+        做 这 按 把 给 预览 预测 下钻 求和 去重 同环比 一列
         有关 指的是 哪个 至少 最多 基数 粒度 周期 飞书 最近 最新 预计 剩余 今日 本次 单次
         sql python json html xml api http token llm mcp cpu gpu dns ssl tls
         a an the of for on in to from with by at as and or is are was were be been has have does do did it
@@ -77,16 +78,23 @@ _LISTS = {
         tokens context input output data row rows result access permission lock call load parse format
         reference expression definition metadata path sandbox network socket stream header body content
         select insert update delete create drop left right min max minute day hour first last nonetype
-        which where when while because but if into after before during within can could should there""",
+        which where when while because but if into after before during within can could should there
+        expected got given required requires allowed supported support valid least most one both same
+        operator sequence policy encoding collation constraint subquery clause positive negative unique""",
     Role.TYPE: """
         int integer bigint smallint tinyint numeric decimal double precision float real text str string varchar
-        character varying bool boolean dataframe series ndarray dict tuple list""",
+        character varying bool boolean dataframe series ndarray dict tuple list object
+        sum avg mean median abs sqrt exp cumsum concat trim substring strftime strptime days hours weeks months years""",
     Role.EITHER: """
         中 是否 原因 数据 时间 日期 数量 次数 状态 信息 记录 日志 余额 频率 来源 行 值 数 量 时 后 前 内 下 上 个 次 条 名""",
 }
 _BUSINESS_LIST = """
     销售 销量 订单 明细 门店 店铺 商品 品类 类目 客户 会员 库存 仓库 利润 毛利 成本 预算 收入 营收 退款 退货 支付 渠道 广告 营销 画像
-    财务 供应 物流 采购 留存 转化 活跃 汇总 日报 周报 月报 金额 总额 单价 复购 城市 省份 对账 在途 在线 在职 在售 直播 埋点 工单"""
+    财务 供应 物流 采购 留存 转化 活跃 汇总 日报 周报 月报 金额 总额 单价 复购 城市 省份 对账 在途 在线 在职 在售 直播 埋点 工单
+    在库 amount price cost revenue profit margin sales gmv qty quantity discount refund refunds tax fee salary spend income
+    orders customer customers product products brand category sku shop store stores supplier vendor inventory stock
+    city country province region channel platform campaign clicks views visits impressions retention churn
+    uv pv dau ctr roi score rating rank age gender department segment tier coupon payments total summary tmp"""
 # What the names of business data are often made of, and errors have no use for.
 _BUSINESS = frozenset(_BUSINESS_LIST.split())
 _ROLES = dict.fromkeys(_BUSINESS, Role.UNKNOWN) | {
@@ -100,10 +108,11 @@ _AFTER_A_VERB = frozenset(("失败", "错误", "异常", "出错", "超时", "�
 _QUALIFIES_DATA = frozenset(("超时", "失败", "异常", "无效", "重复", "过期"))  # as in 超时订单
 KINDS_WITHIN_NAMES = frozenset(("指标", "维度", "看板", "目录", "工具"))  # as in 数据集经营指标汇总
 _DATES = frozenset(("date", "datetime", "time", "timestamp", "interval"))
-_TYPES_AND_WORDS = _DATES | {"set", "object"}
-_BEFORE_A_TYPE = frozenset(("type", "types", "dtype", "to", "and", "as", "not", "cast", "convert"))
+_TYPES_AND_WORDS = _DATES | {"set", "array", "min", "max", "count", "length", "lower", "upper", "log"}
+_BEFORE_A_TYPE = frozenset(("type", "types", "dtype", "to", "and", "as", "not", "cast", "convert", "function", "operation"))
 BEFORE_OBJECT_AND_VERB = frozenset("被对将把从按与和在")
 KINDS = (Role.KIND, Role.LOOSE_KIND)
+FIXED = (Role.KIND, Role.FAULT, Role.WORDING)
 NAME_PARTS = (Role.UNKNOWN, Role.EITHER, Role.LOOSE_KIND, Role.BLANK)
 
 
@@ -163,7 +172,8 @@ def _unknown_since(words: list[Word], at: int) -> int:
 def _follows_object(words: list[Word], at: int) -> bool:
     """As in 查询合同台账超时, whose verb came first."""
     start = _unknown_since(words, at)
-    return start > 0 and len(joined(words[start:at])) > 2 and words[start - 1].key in _VERBS
+    verb = words[start - 1].key if start else ""
+    return verb == "给" or (verb in _VERBS and len(joined(words[start:at])) > 2)
 
 
 def _is_within_name(words: list[Word], at: int) -> bool:

@@ -55,7 +55,8 @@ _VALUE = re.compile(
       | (?P<name>(?:(?<![A-Za-z])'.*?(?:'(?![A-Za-z])|$)|"[^"]*"?|`[^`]*`|“[^”]*”|‘[^’]*’|「[^」]*」|『[^』]*』|《[^》]*》)
            (?:\.(?:`[^`]*`|"[^"]*"))*)
       | (?P<list>[\[【]{{1,3}}+[^\[\]【】]*+[\]】]+)
-      | \b[a-z]{{2,10}}://[!-~]+ | {_LETTER}[\w.+-]{{0,64}}@[\w.-]+ | <[^<>]*[ ]at[ ]0x\w+> | \{{[^{{}}]*\}} | {BLANK} | \.{{3}}
+      | \b[a-z]{{2,10}}://[!-~]+ | {_LETTER}[\w.+-]{{0,64}}@[\w.-]+ | <(?:[^<>]*[ ]at[ ]0x\w+|class[ ][^<>]*|lambda|\w+(?::[ ]\w+=\w+)?)>
+      | \{{[^{{}}]*\}} | {BLANK} | \.{{3}}
       | (?P<file>(?<![\w>])/(?:[^\s/,:]+/)+(?:[^\s,:/]{{1,60}}?\.[a-z]{{2,7}}\b|[\w.-]*)
            |(?:(?<=[文附]件)|(?<![^\s:(]))(?:(?![文附]件)[^\s,:(]|\([^\s()]{{1,20}}\)){{1,60}}?\.(?:xlsx?|csv|pdf|docx?|txt|json|parquet|png)\b)
       | \d{{4}}年(?:\d\d?月(?:\d\d?日)?)? | \d\d?月(?:\d\d?日)?
@@ -63,7 +64,8 @@ _VALUE = re.compile(
            |毫秒|秒|分钟|小时|[万亿%])
       | (?<!{_LETTER})(?:[-¥]?\d(?:[\w-]|[.:,/+]\d)*+|[a-f\d]{{8,}}\b(?:-\w+)*)
       | (?P<identifier>(?<!{_LETTER})(?:[A-Za-z_$]\w*+(?:\((?!s\))(?:[^()]|\([^()]*\))*\))
-           |[A-Za-z_$]\w*+(?:\.(?:[A-Za-z_][\w#]*+|[一-鿿]{{1,20}}(?![^\s,])))+
+           |[A-Za-z_$]\w*+(?:\.(?:[A-Za-z_][\w#]*+|`[^`]*`|[一-鿿]{{1,20}}(?![^\s,])))+
+           | (?-i:[a-z]{{2,}}+[A-Z][a-z]\w*+)
            |(?:(?<=[一-鿿])|(?<=[一-鿿][ ]))[A-Za-z]++(?:-\w++(?:\.\d++)*+)++
            |(?=[A-Za-z$-]*+[\d_])[A-Za-z_$][\w$#-]*+(?:\.\d[\w-]*+)*))
     """,
@@ -71,7 +73,7 @@ _VALUE = re.compile(
 )
 _TABLE_ALIAS = re.compile(r"^(?:[A-Za-z]\d?|__table\d+)\.(?!(?:csv|xlsx?)$)")
 _NAME = re.compile(r"(?![\d./ -]+$|None(?:Type)?$)[\w$./-]+(?: [\w$./-]+)?(?:\(\w{1,4}\))?")
-NOT_SUBJECTS = frozenset(("user", "role", "用户", "账号", "任务", "会话", "租户", "被"))
+NOT_SUBJECTS = frozenset(("user", "role", "用户", "账号", "任务", "会话", "租户", *"被给由"))
 _ABOUT_NAMES = re.compile(
     r"\b(?:name|expression|reference|resolve|group|privilege|insert|ambiguous|parameters?|window|none of|not (?:exist|found|present))\b|表",
     re.IGNORECASE,
@@ -129,7 +131,7 @@ def _names_in(value: re.Match[str]) -> tuple[str, ...]:
         return tuple(each.strip(" []【】'\"`") for each in re.split("[,、]", listed))
     if value["name"]:
         return (re.sub('[`"]', "", value[0][1:].rstrip("'”’」』》")),)
-    return (value[0].partition("(")[0],) if value["identifier"] or value["file"] else ()
+    return (value[0].partition("(")[0].replace("`", ""),) if value["identifier"] or value["file"] else ()
 
 
 def _is_the_reason(value: re.Match[str]) -> bool:
@@ -143,7 +145,7 @@ def _is_the_reason(value: re.Match[str]) -> bool:
             word.role not in (*NAME_PARTS, Role.MARK) for word in split_words(value[0])
         )
     is_symbol = (follows_failure or not start) and bool(re.fullmatch("[A-Za-z_]+", value[0]))
-    return is_symbol and (value[0].isupper() or states_fault(split_words(value[0])))
+    return is_symbol and (value[0].isupper() or "_" not in value[0] or states_fault(split_words(value[0])))
 
 
 def _is_a_sentence(bracketed: str, is_heading: bool) -> bool:
@@ -165,7 +167,7 @@ def _subjects(words: list[Word]) -> tuple[str, ...]:
     others: list[int] = []
     for at in names:
         kind = kind_before(words, at)
-        if key_at(words, at + 1) == "object" or (kind is not None and words[kind].key in NOT_SUBJECTS):
+        if key_at(words, at + 1) == "object" or key_at(words, at - 1 if kind is None else kind) in NOT_SUBJECTS:
             continue
         is_listed = at - 2 in introduced and key_at(words, at - 1) in ("、", ",", "与", "和", "and")
         precedes_kind = (
