@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ida_tui.model.triage.causes.unwrapping import Unwrapped, without_prefixes
-from ida_tui.model.triage.causes.vocabulary import FIXED, Word
+from ida_tui.model.triage.causes.vocabulary import GRAMMAR, Role, Word
 
 
 class Coded(NamedTuple):
@@ -96,11 +96,11 @@ def find_code(unwrapped: Unwrapped) -> Coded:
 
 
 def fault_within(code: str, text: str, words: list[Word]) -> list[str]:
-    """What tells a narrow code's faults apart: the listed words of the first clause. Any other may be a name."""
+    """What tells a narrow code's faults apart: the words of the first clause that cannot be names."""
     keys = ["date"] if code in _BAD_VALUE and _DATE_TYPE.search(text) else []
     if _SEVERAL_FAULTS.fullmatch(code):
         clause = takewhile(lambda word: word.key not in ".:(", words)
-        keys += [word.key for word in clause if word.role in FIXED and word.key.isascii()]
+        keys += [word.key for word in clause if word.role in (Role.KIND, Role.FAULT) or word.key in GRAMMAR]
     return keys
 
 

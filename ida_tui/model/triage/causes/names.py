@@ -15,20 +15,17 @@ from ida_tui.model.triage.causes.vocabulary import (
     joined,
     rest_of_clause,
     states_fault,
+    word_set,
 )
 
 Span = tuple[int, int]
 
-_BETWEEN_KIND_AND_NAME = frozenset(
-    (":", "(", "=", "name", "named", "with", "reference", "signature", "名称", "名", "为")
-)
-_JOINS_NAMES = frozenset(("、", "与", "和", "在"))
+_BETWEEN_KIND_AND_NAME = word_set(": ( = name named with reference signature 名称 名 为")
+_JOINS_NAMES = word_set("、 与 和 在")
 _ENDS_A_CLAUSE = frozenset(("", ",", ";", "。", "."))
-_BEFORE_AN_ENGLISH_KIND = frozenset(("such", "for", "on", "to", "find", "aggregate"))
-AFTER_AN_ENGLISH_NAME = frozenset(("does", "doesn't", "not", "is", "has", ":", "already", "cannot", "must"))
-_BEFORE_A_REASON = frozenset(("cannot", "can't", "could", "couldn't", "failed", "unable", "error"))
-# Those that seldom begin another word.
-_SURNAMES = frozenset("王李张刘陈杨黄赵吴徐孙胡朱郭何罗郑梁谢宋唐韩冯邓曹彭肖田董袁潘蒋蔡杜叶苏魏吕丁沈姚卢姜崔谭汪廖贾马林周高欧")
+_BEFORE_AN_ENGLISH_KIND = word_set("such for on to find aggregate")
+AFTER_AN_ENGLISH_NAME = word_set("does doesn't not is has : already cannot must")
+_BEFORE_A_REASON = word_set("cannot can't could couldn't failed unable error")
 
 
 def unquoted_names(words: list[Word]) -> list[Span]:
@@ -45,9 +42,10 @@ def unquoted_names(words: list[Word]) -> list[Span]:
 def is_english_among_chinese(words: list[Word], at: int) -> bool:
     """As in 队列etl已满. A capital, as in Redis连接失败, is more often a part of the service."""
     word = words[at]
-    if not (word.key.isascii() and word.text.lstrip()[0].islower()):
-        return False
-    if word.role is not Role.UNKNOWN and not (at and words[at - 1].role is Role.KIND and word.role is not Role.FAULT):
+    follows_kind = at > 0 and words[at - 1].role is Role.KIND and word.role is not Role.FAULT
+    if not (
+        word.key.isascii() and word.text.lstrip()[0].islower() and (word.role is Role.UNKNOWN or follows_kind)
+    ):
         return False
     before, after = ("一" <= key_at(words, side)[:1] <= "鿿" for side in (at - 1, at + 1))
     return (before and (after or word.text[0] != " ")) or (after and words[at + 1].text[0] != " ")
@@ -109,12 +107,8 @@ def _is_name_in_english(words: list[Word], start: int, end: int) -> bool:
 
 
 def _is_english_name(words: list[Word], start: int, end: int, clause: list[Word]) -> bool:
-    word, before, after, kind = (
-        words[start],
-        words[start - 1].key,
-        key_at(words, end),
-        kind_before(words, start),
-    )
+    word, kind = words[start], kind_before(words, start)
+    before, after = words[start - 1].key, key_at(words, end)
     if word.role is Role.BLANK or states_fault(words[start:end]):
         return False
     if after in _ENDS_A_CLAUSE and before == "=":
@@ -158,9 +152,9 @@ def _chinese_names(words: list[Word]) -> Iterator[Span]:
 def _chinese_name(words: list[Word], start: int, end: int, follows_name: bool) -> Span | None:
     if any(word.quoted for word in words[start:end]):
         return None  # a message that quotes its names has none beside them
-    if key_at(words, start - 1) in ("被", "给", "由") and words[start].key in _SURNAMES and end - start > 1:
-        return start, end - 2 * (end - start > 3)  # what is too long for a person ends in a verb
     kind = kind_before(words, start)
+    if kind is None and key_at(words, end + 1) == BLANK and words[end].role is Role.KIND:
+        return None  # the name follows its kind, which these words qualify
     if follows_name or (kind is not None and words[kind].role is Role.KIND):
         if end + 1 < len(words) and words[end].role is Role.WORDING and len(words[end].key) > 1:
             end += words[end + 1].key == "不存在"  # 字段支付类型不存在

@@ -1,13 +1,11 @@
 """Whether two wordings differ only in names. In doubt they do not: a split costs less than a merge."""
 
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 from ida_tui.model.triage.causes.names import AFTER_AN_ENGLISH_NAME, key_at
 from ida_tui.model.triage.causes.vocabulary import (
     BEFORE_OBJECT_AND_VERB,
     BLANK,
-    FIXED,
     KINDS,
     KINDS_WITHIN_NAMES,
     NAME_PARTS,
@@ -18,27 +16,19 @@ from ida_tui.model.triage.causes.vocabulary import (
     joined,
     rest_of_clause,
     states_fault,
+    word_set,
 )
 
 _MOST_NAMES = 3
 _LONGEST_NAME = 16  # in words, which for Chinese is nearly characters
-_BEFORE_AN_ENGLISH_NAME = frozenset(("for", "on", "of", "from", "in", "named", "with", "insert", *":(=/"))
-_BEFORE_A_PREDICATE = frozenset(
-    ("be", "is", "are", "was", "been", "to", "as", "not", "cannot", "must", "only")
-)
-_AFTER_A_QUALIFIER = frozenset(
-    ("limit", "rate", "quota", "timeout", "timed", "error", "failed", "exceeded", "(")
-)
-_AFTER_A_SUBJECT = AFTER_AN_ENGLISH_NAME - {":"} | {"which", "contains", "requires", "expects", "expected", "takes"}
-
-
-class _Difference(NamedTuple):
-    ours: range
-    theirs: range
+_BEFORE_AN_ENGLISH_NAME = word_set("for on of from in named with insert type : ( = /")
+_BEFORE_A_PREDICATE = word_set("be is are was been to as not cannot must only")
+_AFTER_A_QUALIFIER = word_set("limit rate quota timeout timed error failed exceeded (")
+_AFTER_A_SUBJECT = AFTER_AN_ENGLISH_NAME - {":"} | word_set("which contains requires expects expected takes")
 
 
 def fixed_words(words: list[Word]) -> frozenset[str]:
-    return frozenset(word.key for word in words if word.role in FIXED)
+    return frozenset(word.key for word in words if word.role in (Role.KIND, Role.FAULT, Role.WORDING))
 
 
 def varying_places(ours: list[Word], theirs: list[Word]) -> list[range] | None:
@@ -51,18 +41,18 @@ def varying_places(ours: list[Word], theirs: list[Word]) -> list[range] | None:
         is_known = any(word.role in (Role.BLANK, Role.TYPE) for word in both) or is_business(both)
         if not (here and there and _is_name(ours, here, is_known) and _is_name(theirs, there, is_known)):
             return None
-    places = [difference.ours for difference in differences]
+    places = [here for here, _ in differences]
     rest = [word for at, word in enumerate(ours) if not any(at in place for place in places)]
     return places if _weight(rest) >= 3 * len(places) else None
 
 
-def _differences(ours: list[Word], theirs: list[Word]) -> list[_Difference]:
+def _differences(ours: list[Word], theirs: list[Word]) -> list[tuple[range, range]]:
     our_units, their_units = _units(ours), _units(theirs)
     our_keys, their_keys = (
         ["".join(word.key for word in words[unit.start : unit.stop]) for unit in units]
         for words, units in ((ours, our_units), (theirs, their_units))
     )
-    found: list[_Difference] = []
+    found: list[tuple[range, range]] = []
     for tag, i, i_end, j, j_end in SequenceMatcher(None, our_keys, their_keys, autojunk=False).get_opcodes():
         if tag == "equal":
             continue
@@ -71,22 +61,13 @@ def _differences(ours: list[Word], theirs: list[Word]) -> list[_Difference]:
             before = not after and i > 0 and our_keys[i - 1].endswith(BLANK)
             i, j, i_end, j_end = i - before, j - before, i_end + after, j_end + after
         here, there = _span(our_units[i:i_end]), _span(their_units[j:j_end])
-        if found and here and there and here.start < found[-1].ours.stop:  # on both sides of one blank
+        if found and here and there and here.start < found[-1][0].stop:  # on both sides of one blank
             last = found.pop()
-            here, there = range(last.ours.start, here.stop), range(last.theirs.start, there.stop)
-        while (
-            len(here) > 1 < len(there)
-            and ours[here[0]].key == theirs[there[0]].key
-            and _is_word(ours[here[0]])
-        ):
-            here, there = here[1:], there[1:]
-        while (
-            len(here) > 1 < len(there)
-            and ours[here[-1]].key == theirs[there[-1]].key
-            and _is_word(ours[here[-1]])
-        ):
-            here, there = here[:-1], there[:-1]
-        found.append(_Difference(here, there))
+            here, there = range(last[0].start, here.stop), range(last[1].start, there.stop)
+        for end, inner in ((0, slice(1, None)), (-1, slice(-1))):
+            while len(here) > 1 < len(there) and _is_shared_word(ours[here[end]], theirs[there[end]]):
+                here, there = here[inner], there[inner]
+        found.append((here, there))
     return found
 
 
@@ -108,8 +89,8 @@ def _span(units: list[range]) -> range:
     return range(units[0].start, units[-1].stop) if units else range(0)
 
 
-def _is_word(word: Word) -> bool:
-    return word.role is Role.LOOSE_KIND or word.key in ("数据", "中", "时")
+def _is_shared_word(ours: Word, theirs: Word) -> bool:
+    return ours.key == theirs.key and (ours.role is Role.LOOSE_KIND or ours.key in ("数据", "中", "时"))
 
 
 def _weight(words: list[Word]) -> int:
@@ -142,6 +123,8 @@ def _is_name(words: list[Word], span: range, is_known: bool) -> bool:
         return False
     if is_english:
         return _weight(words) >= (6 if is_known else 8) and _is_english_name(words, span, is_known)
+    if key_at(words, span.stop + 1) == BLANK and after[0].role in KINDS:
+        return False  # the name follows its kind, which these words qualify
     if any(word.key in BEFORE_OBJECT_AND_VERB for word in before) and not is_inner:
         return False  # the verb is among them, as in 已被冻结
     if all(word.role in NAME_PARTS for word in name):
@@ -186,15 +169,12 @@ def _is_class(text: str, words: list[Word], after: str) -> bool:
 
 def _is_name_with_wording(name: list[Word], is_known: bool, is_marked: bool) -> bool:
     """A name may hold words of the errors' own, as 访问日志 does, but is seldom just one, and ends in no fault."""
-    if len(name) == 1 or name[-1].role is Role.FAULT or Role.KIND in (name[0].role, name[-1].role):
+    roles = [word.role for word in name if word.key not in KINDS_WITHIN_NAMES]
+    if len(name) == 1 or name[-1].role in (Role.FAULT, Role.KIND) or name[0].role is Role.KIND:
         return False
-    if any(
-        word.role in (Role.KIND, Role.MARK) or word.key == "的"
-        for word in name
-        if word.key not in KINDS_WITHIN_NAMES
-    ):
+    if Role.KIND in roles or Role.MARK in roles or set(roles).isdisjoint(NAME_PARTS):
         return False
-    if any(word.source and not word.names for word in name):
+    if any(word.key == "的" or (word.source and not word.names) for word in name):
         return False  # the words beside a number say what it measures
     if states_fault(name):
         return name[-1].role in NAME_PARTS and is_known and (is_marked or len(name[0].key) == 1)

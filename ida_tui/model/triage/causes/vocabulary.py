@@ -37,11 +37,20 @@ class Word(NamedTuple):
         return self.source.startswith(tuple("'\"`“‘「『《[【"))
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _VERB_LIST = """
     查询 查看 执行 调用 运行 读取 写入 加载 解析 识别 理解 生成 获取 检索 搜索 连接 同步 刷新 更新 导出 导入 上传 下载 创建 删除
     修改 编辑 计算 转换 聚合 关联 排序 分组 过滤 筛选 校验 验证 认证 鉴权 授权 审核 审批 渲染 绘制 启动 初始化 提交 发布 配置 定义
     扫描 请求 响应 重试 等待 排队 取消 处理 分析 规划 推理 召回 改写 构建 编译 安装 分配 申请 联系 脱敏 加密 解密 维护 升级 迁移"""
-_VERBS = frozenset(_VERB_LIST.split())
+_VERBS = word_set(_VERB_LIST)
+_GRAMMAR_LIST = """
+    a an the of for on in to from with by at as and or is are was were be been has have does do did it its this that any
+    all more than only such found exist exists which where when while because but if into after before during within
+    can could should there"""
+GRAMMAR = word_set(_GRAMMAR_LIST)  # no name is one of these
 _LISTS = {
     Role.KIND: """
         数据集 数据表 数据库 数据源 字段 字段名 列 列名 表名 维度 度量 指标 函数 视图 分区 知识库 索引 变量 模块 参数 工作表
@@ -68,17 +77,15 @@ _LISTS = {
         服务 服务器 系统 网络 网关 接口 引擎 沙箱 容器 进程 节点 实例 内存 磁盘 空间 缓存 资源 并发 令牌 凭证 密钥 密码 证书 签名
         上游 下游 内部 外部 远程 本地 联网 向量 语义 意图 安全 管理员 大模型 连接池 依赖 环境 图片 网页 子任务
         访问 登录 手动 自动 同时 作为 参与 数值 文本 端口 镜像 线程 显存 存储 带宽 事务 地址 域名 代理 协议 时区 模板 字体 提示词 字符 精度
-        做 这 按 把 给 预览 预测 下钻 求和 去重 同环比 一列
+        做 这 按 把 预览 预测 下钻 求和 去重 同环比 一列
         有关 指的是 哪个 至少 最多 基数 粒度 周期 飞书 最近 最新 预计 剩余 今日 本次 单次
         sql python json html xml api http token llm mcp cpu gpu dns ssl tls
-        a an the of for on in to from with by at as and or is are was were be been has have does do did it
-        its this that any all more than only such found exist exists name named names type types value values
+        {_GRAMMAR_LIST} name named names type types value values
         date timestamp interval count size length number limit keys calls predicate location structure signature scan read write query request response connection
         connect server service host client gateway proxy upstream backend memory disk time rate quota token
         tokens context input output data row rows result access permission lock call load parse format
         reference expression definition metadata path sandbox network socket stream header body content
         select insert update delete create drop left right min max minute day hour first last nonetype
-        which where when while because but if into after before during within can could should there
         expected got given required requires allowed supported support valid least most one both same
         operator sequence policy encoding collation constraint subquery clause positive negative unique""",
     Role.TYPE: """
@@ -88,31 +95,29 @@ _LISTS = {
     Role.EITHER: """
         中 是否 原因 数据 时间 日期 数量 次数 状态 信息 记录 日志 余额 频率 来源 行 值 数 量 时 后 前 内 下 上 个 次 条 名""",
 }
-_BUSINESS_LIST = """
+# What the names of business data are often made of, and errors have little use for.
+_BUSINESS = word_set("""
     销售 销量 订单 明细 门店 店铺 商品 品类 类目 客户 会员 库存 仓库 利润 毛利 成本 预算 收入 营收 退款 退货 支付 渠道 广告 营销 画像
     财务 供应 物流 采购 留存 转化 活跃 汇总 日报 周报 月报 金额 总额 单价 复购 城市 省份 对账 在途 在线 在职 在售 直播 埋点 工单
     在库 amount price cost revenue profit margin sales gmv qty quantity discount refund refunds tax fee salary spend income
     orders customer customers product products brand category sku shop store stores supplier vendor inventory stock
     city country province region channel platform campaign clicks views visits impressions retention churn
-    uv pv dau ctr roi score rating rank age gender department segment tier coupon payments total summary tmp"""
-# What the names of business data are often made of, and errors have no use for.
-_BUSINESS = frozenset(_BUSINESS_LIST.split())
+    uv pv dau ctr roi score rating rank age gender department segment tier coupon payments total summary tmp""")
 _ROLES = dict.fromkeys(_BUSINESS, Role.UNKNOWN) | {
     word: role for role, words in _LISTS.items() for word in words.split()
 }
 _CHINESE = "|".join(sorted((word for word in _ROLES if not word.isascii()), key=len, reverse=True))
 _WORD = re.compile(rf"\s*(?:[A-Za-z]+(?:'[st]\b)?|{_CHINESE}|\S)")
 # The two characters after one of these, or before one of those, are a verb even if no list has it.
-_BEFORE_A_VERB = frozenset(("已", "未", "不", "正在", "无法", "未能", "尚未", "不能", "已经", "暂不"))
-_AFTER_A_VERB = frozenset(("失败", "错误", "异常", "出错", "超时", "中断"))
-_QUALIFIES_DATA = frozenset(("超时", "失败", "异常", "无效", "重复", "过期"))  # as in 超时订单
-KINDS_WITHIN_NAMES = frozenset(("指标", "维度", "看板", "目录", "工具"))  # as in 数据集经营指标汇总
-_DATES = frozenset(("date", "datetime", "time", "timestamp", "interval"))
-_TYPES_AND_WORDS = _DATES | {"set", "array", "min", "max", "count", "length", "lower", "upper", "log"}
-_BEFORE_A_TYPE = frozenset(("type", "types", "dtype", "to", "and", "as", "not", "cast", "convert", "function", "operation"))
+_BEFORE_A_VERB = word_set("已 未 不 正在 无法 未能 尚未 不能 已经 暂不")
+_AFTER_A_VERB = word_set("失败 错误 异常 出错 超时 中断")
+_QUALIFIES_DATA = word_set("超时 失败 异常 无效 重复 过期")  # as in 超时订单
+KINDS_WITHIN_NAMES = word_set("指标 维度 看板 目录 工具")  # as in 数据集经营指标汇总
+_DATES = word_set("date datetime time timestamp interval")
+_TYPES_AND_WORDS = _DATES | word_set("set array json uuid min max count length lower upper log")
+_BEFORE_A_TYPE = word_set("type types dtype to and as not cast convert function operation = 将 于")
 BEFORE_OBJECT_AND_VERB = frozenset("被对将把从按与和在")
 KINDS = (Role.KIND, Role.LOOSE_KIND)
-FIXED = (Role.KIND, Role.FAULT, Role.WORDING)
 NAME_PARTS = (Role.UNKNOWN, Role.EITHER, Role.LOOSE_KIND, Role.BLANK)
 
 
@@ -172,8 +177,7 @@ def _unknown_since(words: list[Word], at: int) -> int:
 def _follows_object(words: list[Word], at: int) -> bool:
     """As in 查询合同台账超时, whose verb came first."""
     start = _unknown_since(words, at)
-    verb = words[start - 1].key if start else ""
-    return verb == "给" or (verb in _VERBS and len(joined(words[start:at])) > 2)
+    return start > 0 and len(joined(words[start:at])) > 2 and words[start - 1].key in _VERBS
 
 
 def _is_within_name(words: list[Word], at: int) -> bool:
@@ -190,10 +194,7 @@ def _mark_verb(words: list[Word], places: range) -> None:
 
 def is_ascii(words: list[Word]) -> bool:
     """Blanks aside."""
-    for word in words:  # noqa: SIM110 (it runs for every word, and a loop is faster)
-        if not word.key.isascii() and word.key != BLANK:
-            return False
-    return True
+    return "".join([word.key for word in words]).replace(BLANK, "").isascii()
 
 
 def is_business(words: list[Word]) -> bool:

@@ -50,13 +50,14 @@ _BEFORE_THE_REASON = re.compile(
     r"(?:失败|错误|异常|原因|error|failed|exception|reason|std:)[ :=(]{0,3}$", re.IGNORECASE
 )
 _LETTER = r"[A-Za-z0-9_$]"
+_SURNAME = "[王李张刘陈杨黄赵吴徐孙胡朱郭何罗郑梁谢宋唐韩冯邓曹彭田董袁潘蒋蔡杜叶苏魏丁沈姚马林周高许方余欧]"
 _VALUE = re.compile(
     rf"""(?P<kept>'NoneType'(?=[ ]object)|^【[^】]{{1,2}}】|\[(?-i:[A-Z_]{{5,}})\])
       | (?P<name>(?:(?<![A-Za-z])'.*?(?:'(?![A-Za-z])|$)|"[^"]*"?|`[^`]*`|“[^”]*”|‘[^’]*’|「[^」]*」|『[^』]*』|《[^》]*》)
            (?:\.(?:`[^`]*`|"[^"]*"))*)
       | (?P<list>[\[【]{{1,3}}+[^\[\]【】]*+[\]】]+)
       | \b[a-z]{{2,10}}://[!-~]+ | {_LETTER}[\w.+-]{{0,64}}@[\w.-]+ | <(?:[^<>]*[ ]at[ ]0x\w+|class[ ][^<>]*|lambda|\w+(?::[ ]\w+=\w+)?)>
-      | \{{[^{{}}]*\}} | {BLANK} | \.{{3}}
+      | \{{[^{{}}]*\}} | {BLANK} | \.{{3}} | (?<=[被给由]){_SURNAME}[一-鿿]{{1,2}}?(?=(?:手动|强制)?[一-鿿]{{2}}了?(?![一-鿿]))
       | (?P<file>(?<![\w>])/(?:[^\s/,:]+/)+(?:[^\s,:/]{{1,60}}?\.[a-z]{{2,7}}\b|[\w.-]*)
            |(?:(?<=[文附]件)|(?<![^\s:(]))(?:(?![文附]件)[^\s,:(]|\([^\s()]{{1,20}}\)){{1,60}}?\.(?:xlsx?|csv|pdf|docx?|txt|json|parquet|png)\b)
       | \d{{4}}年(?:\d\d?月(?:\d\d?日)?)? | \d\d?月(?:\d\d?日)?
@@ -64,8 +65,7 @@ _VALUE = re.compile(
            |毫秒|秒|分钟|小时|[万亿%])
       | (?<!{_LETTER})(?:[-¥]?\d(?:[\w-]|[.:,/+]\d)*+|[a-f\d]{{8,}}\b(?:-\w+)*)
       | (?P<identifier>(?<!{_LETTER})(?:[A-Za-z_$]\w*+(?:\((?!s\))(?:[^()]|\([^()]*\))*\))
-           |[A-Za-z_$]\w*+(?:\.(?:[A-Za-z_][\w#]*+|`[^`]*`|[一-鿿]{{1,20}}(?![^\s,])))+
-           | (?-i:[a-z]{{2,}}+[A-Z][a-z]\w*+)
+           |[A-Za-z_$]\w*+(?:\.(?:[A-Za-z_][\w#]*+|`[^`]*`|[一-鿿]{{1,20}}(?![^\s,])))+ | (?-i:[a-z]{{2,}}+[A-Z][a-z]\w*+)
            |(?:(?<=[一-鿿])|(?<=[一-鿿][ ]))[A-Za-z]++(?:-\w++(?:\.\d++)*+)++
            |(?=[A-Za-z$-]*+[\d_])[A-Za-z_$][\w$#-]*+(?:\.\d[\w-]*+)*))
     """,
@@ -73,7 +73,7 @@ _VALUE = re.compile(
 )
 _TABLE_ALIAS = re.compile(r"^(?:[A-Za-z]\d?|__table\d+)\.(?!(?:csv|xlsx?)$)")
 _NAME = re.compile(r"(?![\d./ -]+$|None(?:Type)?$)[\w$./-]+(?: [\w$./-]+)?(?:\(\w{1,4}\))?")
-NOT_SUBJECTS = frozenset(("user", "role", "用户", "账号", "任务", "会话", "租户", *"被给由"))
+NOT_SUBJECTS = frozenset(("user", "role", "用户", "账号", "任务", "会话", "租户", "被"))
 _ABOUT_NAMES = re.compile(
     r"\b(?:name|expression|reference|resolve|group|privilege|insert|ambiguous|parameters?|window|none of|not (?:exist|found|present))\b|表",
     re.IGNORECASE,
@@ -167,7 +167,7 @@ def _subjects(words: list[Word]) -> tuple[str, ...]:
     others: list[int] = []
     for at in names:
         kind = kind_before(words, at)
-        if key_at(words, at + 1) == "object" or key_at(words, at - 1 if kind is None else kind) in NOT_SUBJECTS:
+        if key_at(words, at + 1) == "object" or (kind is not None and words[kind].key in NOT_SUBJECTS):
             continue
         is_listed = at - 2 in introduced and key_at(words, at - 1) in ("、", ",", "与", "和", "and")
         precedes_kind = (
