@@ -100,6 +100,34 @@ async def test_notes_outlive_the_cache_and_the_grouping_rule(serve, connect, mon
     assert [g.notes[0].text for g in await history.triage.failures(Query())] == ["已反馈"] * 2
 
 
+async def test_a_mark_goes_with_the_tasks_that_a_new_rule_splits_off(serve, connect, monkeypatch):
+    server = serve([session(1, tasks=timeouts(1, 2))])
+    history = connect(server)
+    await synced(history)
+    (group,) = await history.triage.failures(Query())
+    await history.notes.mark([f.task for f in group.failures], resolved=True, cause=group.id)
+    await history.storage.clear()
+    ids = {}  # the first reason keeps the group's id
+
+    def split(text, _):
+        return Fault(ids.setdefault(text, text if ids else group.id), "", True, "", text, text, ())
+
+    monkeypatch.setattr("ida_tui.model.triage.causes.of_task.read_fault", split)
+    await synced(history)
+    groups = await history.triage.failures(Query())
+    assert group.id in [each.id for each in groups]
+    assert [(g.resolved, g.standing.annotations[0].kind) for g in groups] == [(True, "resolved")] * 2
+
+
+async def test_a_mark_under_a_lost_id_is_not_overturned_by_older_failures(serve, connect):
+    history = connect(serve([session(1, tasks=timeouts(1, 2))]))
+    await synced(history)
+    (group,) = await history.triage.failures(Query())
+    await history.notes.mark([group.failures[0].task], resolved=True, cause="of-another-rule")
+    (group,) = await history.triage.failures(Query())
+    assert (group.resolved, group.reopened) == (False, False)
+
+
 async def test_the_first_version_of_the_notes_is_read(serve, connect, folders):
     history = connect(serve([session(1, tasks=timeouts(1, 2))]))
     folders.data.mkdir(parents=True)

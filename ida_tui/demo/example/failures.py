@@ -40,7 +40,7 @@ CAUSES = {
     "unknown_column": Cause(SQL, "step", _UNKNOWN_COLUMN),
     "python_error": Cause(PYTHON, "step", (
         _FRAMES + "KeyError: '{column}'",
-        "执行失败：" + _FRAMES + "KeyError: \"['{column}'] not in index\"",
+        "执行失败：" + _FRAMES + "KeyError: '{column}'",
     )),
     "out_of_memory": Cause(PYTHON, "event", ("Sandbox killed: used {medium} MB, over the limit of 2048 MB",)),
     "model_busy": Cause(THINK, "status", ("模型服务繁忙，请在 {time} 之后重试（request_id={uuid}）", "模型服务繁忙")),

@@ -92,11 +92,12 @@ class Catalogue:
         return sorted(groups, key=lambda it: (it.kind == "canceled", it.resolved, -(it.last_ms or 0), it.id))
 
     def _about(self, entry: _Entry, annotations: Sequence[Annotation]) -> list[Annotation]:
-        """A failure's note goes wherever it does. A task that completed can be in two groups at once."""
+        """A failure's note or mark goes wherever it does. A task that completed can be in two groups at once."""
 
         def is_about(each: Annotation) -> bool:
             made_on = self._by_any_id.get(each.cause)
-            if made_on and (made_on is entry or each.is_mark or entry.name.kind in ANSWERED_KINDS):
+            is_other_kind = made_on and each.is_mark and made_on.name.kind != entry.name.kind
+            if made_on and (made_on is entry or is_other_kind or entry.name.kind in ANSWERED_KINDS):
                 return made_on is entry
             return not entry.failures.keys().isdisjoint(each.tasks)
 
@@ -144,8 +145,8 @@ class Catalogue:
 
 
 def _has_recurred(entry: _Entry, mark: Annotation, resolved: frozenset[TaskRef]) -> bool:
-    """A mark with no cause was made under another rule, and says nothing of the tasks that ran before it."""
-    after_ms = 0 if mark.cause else mark.made_ms
+    """A mark that names no id of the group was made under another rule, and says nothing of the tasks that ran before it."""
+    after_ms = 0 if mark.cause in (entry.name.id, *entry.name.former_ids) else mark.made_ms
     return mark.kind == "resolved" and any(
         ref not in resolved and not failure.task.gone and entry.began_ms(ref) >= after_ms
         for ref, failure in entry.failures.items()

@@ -94,9 +94,8 @@ class Causes:
         ends = [("all", *keys), ("first", *keys[:2]), ("last", *keys[-2:]), ("both", *keys[:1], *keys[-1:])]
         shelves = [self._by_end.setdefault((fault.code, fault.step_type, *end), []) for end in ends if keys]
         rivals = dict.fromkeys(rival for shelf in shelves for rival in shelf)
-        cause = next((rival for rival in rivals if rival.admit(fault, words, fixed)), None) or Cause(
-            fault, words
-        )
+        admitting = (rival for rival in rivals if rival.admit(fault, words, fixed))
+        cause = next(admitting, None) or Cause(fault, words)
         for shelf in shelves:
             if len(shelf) < _MOST_RIVALS and cause not in shelf:
                 shelf.append(cause)

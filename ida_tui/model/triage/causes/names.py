@@ -111,8 +111,6 @@ def _is_english_name(words: list[Word], start: int, end: int, clause: list[Word]
     before, after = words[start - 1].key, key_at(words, end)
     if word.role is Role.BLANK or states_fault(words[start:end]):
         return False
-    if after in _ENDS_A_CLAUSE and before == "=":
-        return kind is not None
     if after in _ENDS_A_CLAUSE and before == ":":  # "Invalid frequency: x", but not "cannot connect: x"
         return words[start - 2].role is not Role.FAULT and all(
             each.key not in _BEFORE_A_REASON for each in clause
@@ -170,6 +168,4 @@ def _chinese_name(words: list[Word], start: int, end: int, follows_name: bool) -
             return None  # the verb is somewhere in the run
     while len(joined(words[start:end])) > 2 and words[end - 1].key in ("中", "时", "内", "下", "上", "后"):
         end -= 1
-    # A value that a space sets apart is no part of the name.
-    end = next((at for at in range(start, end) if words[at].text == f" {BLANK}"), end)
     return (start, end) if len(joined(words[start:end]).strip()) > 1 else None

@@ -162,10 +162,7 @@ def _is_wanted_type(words: list[Word], at: int) -> bool:
 def _is_type(words: list[Word], at: int) -> bool:
     if words[at].key == "nonetype":  # a missing value is its own fault where it is the one acted on
         return words[at - 1].key != "'"
-    if words[at].key in _TYPES_AND_WORDS:
-        return words[at - 1].key in _BEFORE_A_TYPE
-    follows_type = words[at - 1].key == "type" and at > 1 and words[at - 2].key in ("of", "for")
-    return follows_type and words[at].role is Role.UNKNOWN
+    return words[at].key in _TYPES_AND_WORDS and words[at - 1].key in _BEFORE_A_TYPE
 
 
 def _unknown_since(words: list[Word], at: int) -> int:
