@@ -24,6 +24,7 @@ from ida_tui.model.wire.asking import (
 )
 from ida_tui.model.wire.events import TaskObject
 from ida_tui.model.wire.history import SessionInfo
+from ida_tui.model.wire.packed import load_reply
 from ida_tui.model.wire.replies import Envelope, Outcome, Page, content_of, session_page, task_in, task_page
 
 T = TypeVar("T")
@@ -69,7 +70,7 @@ class Client:
     ) -> Page:
         params = {"sessionId": session_id, "pageSize": str(size), "includeEvents": str(events).lower()}
         params |= {"pageToken": page_token} if page_token else {"offset": str(offset)}
-        reply = await self._send(Call("GET", _HISTORY, params))
+        reply = await self._send(Call("GET", _HISTORY, params, load=load_reply))
         return _expected(task_page(reply.body), reply, "tasks")
 
     async def hide(self, ref: TaskRef) -> HideReply:

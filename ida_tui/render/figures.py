@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +24,7 @@ _LOOKS: dict[Verdict, tuple[str, str, Tone]] = {
     "given": ("·", later("given"), "muted"),
     "conflict": ("✗", later("conflict"), "error"),
     "unsupported": ("?", later("unsupported"), "warning"),
+    "unchecked": ("…", later("unchecked"), "warning"),
 }
 _ORIGINS = {
     "question": later("It comes from the question."),
@@ -47,9 +49,11 @@ def verdict_label(verdict: Verdict) -> tuple[str, Tone]:
     return f"{glyph} {_(word)}", tone
 
 
-def tally(figures: int, flagged: int) -> str:
-    count = plural("{n} figure", "{n} figures", figures)
-    return f"{count} · {_('{n} flagged', n=f'{flagged:,}') if flagged else _('none flagged')}"
+def tally(verdicts: Counter[Verdict]) -> str:
+    count = plural("{n} figure", "{n} figures", verdicts.total() - verdicts["unchecked"])
+    flagged = verdicts["conflict"] + verdicts["unsupported"]
+    words = f"{count} · {_('{n} flagged', n=f'{flagged:,}') if flagged else _('none flagged')}"
+    return _("Only partly checked: {tally}", tally=words) if verdicts["unchecked"] else words
 
 
 def flagged_first(findings: Sequence[Finding]) -> list[Finding]:
@@ -91,6 +95,13 @@ def explanation(finding: Finding) -> str:
         words = _("Nothing that the steps returned gives {figure}.", figure=shown(finding))
         rest = _("A result was cut short, so it may lie in the rest.")
         return f"{words} {rest}" if finding.may_be_in_rest else words
+    if finding.verdict == "unchecked":
+        from ida_tui.model.results.verdicts import MOST_FIGURES
+
+        return _(
+            "The check stops after {n} numbers. This figure and all after it were not checked.",
+            n=f"{MOST_FIGURES:,}",
+        )
     if finding.verdict == "given":
         return _(_ORIGINS[finding.origin])
     if finding.formula:
@@ -99,7 +110,9 @@ def explanation(finding: Finding) -> str:
 
 
 def challenge(report: str, finding: Finding) -> str:
-    """The opening of a follow-up about a flagged figure."""
+    """The opening of a follow-up about a figure, if the data puts it in doubt."""
+    if not finding.in_doubt:
+        return ""
     before, after = surroundings(report, finding)
     said = _("Your report says: “{quote}”", quote=f"{before}{shown(finding)}{after}".strip())
     source = _("Source: {place}", place=source_words(finding.source)) if finding.source else ""

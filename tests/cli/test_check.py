@@ -55,3 +55,12 @@ def test_sessions_with_no_data_get_no_workbook(cli, tmp_path):
 @pytest.mark.parametrize("options", ["--report-only -o a.json", "--step 7 -o a.md", "--step 8 -o a.csv"])
 def test_options_that_do_not_fit_are_refused(cli, options):
     assert cli("export", "4/40", *options.split()).code == 2
+
+
+def test_a_check_that_stops_at_the_limit_says_so(cli, monkeypatch):
+    monkeypatch.setattr("ida_tui.model.results.check.MOST_FIGURES", 1)
+    result = cli("check", "4/40", "--flagged", "--json")
+    assert [(row["text"], row["verdict"]) for row in result.rows] == [("89.8万", "unchecked")]
+    assert "Only partly checked: 1 figure · none flagged" in result.err
+    monkeypatch.setattr("ida_tui.model.results.check.MOST_FIGURES", 2)
+    assert "1 report · 2 figures · 1 flagged" in cli("check", "4/40").err

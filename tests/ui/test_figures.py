@@ -171,3 +171,12 @@ async def test_the_save_dialog_asks_which_result_unless_one_is_in_view(reading, 
         await ui.until((tmp_path / "c").exists)
     assert {(tmp_path / name).read_text("utf-8-sig") for name in ("a.csv", "b")} == {"a\n乙\n"}
     assert "<title>结论</title>" in (tmp_path / "c").read_text("utf-8")
+
+
+async def test_a_check_that_stops_at_the_limit_says_so(reading, monkeypatch):
+    monkeypatch.setattr(checking, "MOST_FIGURES", 1)
+    async with reading(asked()) as ui:
+        await ui.sees("Only partly checked")
+        await ui.press("#")
+        await ui.sees("Only partly checked: 1 figure · none flagged", "unchecked", "The check stops after")
+        assert (ui.screen.finding.text, ui.screen.challenge) == ("89.8**万", "")

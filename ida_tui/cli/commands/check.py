@@ -10,7 +10,7 @@ from ida_tui.cli.helptext import examples
 from ida_tui.cli.run import Run
 from ida_tui.i18n import _, plural
 from ida_tui.model.results.check import check
-from ida_tui.model.results.verdicts import Finding
+from ida_tui.model.results.verdicts import Finding, Verdict
 from ida_tui.model.task import RUNNING, turns_before
 from ida_tui.model.text.jsontext import Json
 from ida_tui.model.traces.trace import Trace
@@ -46,6 +46,7 @@ def command(
     as_json: bool,
 ) -> int:
     chosen, counts = ChosenTasks(run, subjects, query, everything, sync_first), Counter[str]()
+    verdicts = Counter[Verdict]()
     for bundle in chosen.bundles(gone=chosen.names_tasks, earlier=True):
         turns = {trace.task: trace for trace in bundle.turns}
         counts["gone"] += bundle.gone_left_out
@@ -55,7 +56,8 @@ def command(
                 continue
             findings = check(trace, [turns[turn] for turn in turns_before(trace.task, turns)])
             flagged = [finding for finding in findings if finding.flagged]
-            counts.update(reports=1, figures=len(findings), flagged=len(flagged))
+            counts["reports"] += 1
+            verdicts.update(finding.verdict for finding in findings)
             listed = flagged if only_flagged else figures.flagged_first(findings)
             if as_json:
                 output.write_json(*(_json(trace, finding) for finding in listed))
@@ -64,7 +66,7 @@ def command(
             elif listed:
                 _print(trace, listed)
     reports = plural("{n} report", "{n} reports", counts["reports"])
-    output.note(f"{reports} · {figures.tally(counts['figures'], counts['flagged'])}")
+    output.note(f"{reports} · {figures.tally(verdicts)}")
     if counts["gone"]:
         output.warn(contents.gone_left_out(counts["gone"]))
     return int(chosen.failed)

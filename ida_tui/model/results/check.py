@@ -8,7 +8,7 @@ from functools import cached_property
 from ida_tui.model.results.claims import NOWHERE, Claim, claims_in, folded, numbers_in
 from ida_tui.model.results.judge import Judge
 from ida_tui.model.results.outputs import dead_ends, outputs_of
-from ida_tui.model.results.verdicts import Finding, Numbers
+from ida_tui.model.results.verdicts import MOST_FIGURES, Finding, Numbers
 from ida_tui.model.task import TURNS_BACK
 from ida_tui.model.traces.trace import Trace
 
@@ -24,8 +24,12 @@ def check(
     """
     report = trace.answer.markdown or ""
     low = folded(report)
-    if not (claims := claims_in(report, low, pause)):
+    if not (claims := claims_in(report, low, pause, MOST_FIGURES + 1)):
         return []
+    rest = []
+    if len(claims) > MOST_FIGURES:
+        stop = claims.pop()
+        rest, low = [Finding(stop.text, stop.start, stop.end, "unchecked")], low[: stop.sentence.end]
     judge = Judge(outputs_of(trace), low, folded(trace.question), claims, pause)
     given = _Given(trace, earlier[-TURNS_BACK:], low, judge.claims, pause)
     findings = {claim.start: judge.quoted(claim) for claim in judge.claims}
@@ -36,7 +40,7 @@ def check(
             near = judge.claims[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
             finding = judge.weigh(claim, _neighbours(claim, [(each, findings[each.start]) for each in near]))
             findings[claim.start] = given.explain(claim, finding) if finding.flagged else finding
-    return [finding for finding in findings.values() if finding]
+    return [finding for finding in findings.values() if finding] + rest
 
 
 def _columns(claims: list[Claim]) -> list[list[Claim]]:

@@ -1,9 +1,10 @@
 """The figures that a report states, each with the stretches of text that say what it is about."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice
 from typing import NamedTuple
 
 from ida_tui.model.text.folding import fold
@@ -153,8 +154,10 @@ def numbers_in(text: str, low: str, start: int = 0, end: int | None = None) -> I
         yield Claim(text[at:to], at, to, number, len(fraction), scale, bool(found["percent"]), tolerance)
 
 
-def claims_in(report: str, low: str, pause: Callable[[], object] = lambda: None) -> list[Claim]:
-    """In order. Code, links, list numbers, years, ordinals and ids hold no claim."""
+def claims_in(
+    report: str, low: str, pause: Callable[[], object] = lambda: None, most: int = sys.maxsize
+) -> list[Claim]:
+    """The first `most`. Code, links, list numbers, years, ordinals and ids hold no claim."""
     marked, low = low, _NOT_PROSE.sub(lambda found: " " * len(found[0]), low)
     claims: list[Claim] = []
     heading = lead_in = above = NOWHERE
@@ -169,11 +172,13 @@ def claims_in(report: str, low: str, pause: Callable[[], object] = lambda: None)
             scales = tuple({SCALES[unit]: None for unit in units if unit != "%"})
             while claims and claims[-1].start >= above.start:
                 claims.pop()
+        elif not (room := most - len(claims)):
+            break
         elif headers and "|" in text and len(text) < _LONGEST_ROW:
-            claims += _row_claims(report, low, line, headers, (lead_in, heading), scales)
+            claims += islice(_row_claims(report, low, line, headers, (lead_in, heading), scales), room)
         else:
             headers, ending = [], Stretch(max(line.start, line.end - _REACH), line.end)
-            claims += _prose_claims(report, low, line, (lead_in, heading))
+            claims += islice(_prose_claims(report, low, line, (lead_in, heading)), room)
             if marked.startswith("#", line.start):
                 heading, lead_in = ending, NOWHERE
             elif "|" not in text and (text.rstrip("* ").endswith(":") or text[0] not in " -*+"):
@@ -182,13 +187,15 @@ def claims_in(report: str, low: str, pause: Callable[[], object] = lambda: None)
     return claims
 
 
-def _with_ranges(numbers: Iterator[Claim], low: str) -> list[Claim]:
+def _with_ranges(numbers: Iterator[Claim], low: str) -> Iterator[Claim]:
     """In "3~5万" the unit may be of both ends."""
-    claims = list(numbers)
-    for first, second in pairwise(claims):
-        if first.scale == 1 != second.scale and _RANGE.fullmatch(low, first.end, second.start):
+    first = next(numbers, None)
+    while first:
+        second = next(numbers, None)
+        if second and first.scale == 1 != second.scale and _RANGE.fullmatch(low, first.end, second.start):
             first.implied_scales = (second.scale,)
-    return claims
+        yield first
+        first = second
 
 
 def _cells(low: str, line: Stretch) -> list[Stretch]:

@@ -8,9 +8,11 @@ from typing import Generic, Literal, TypeVar
 from ida_tui.model.results.claims import Claim
 from ida_tui.model.results.outputs import Output
 
-Verdict = Literal["found", "derived", "given", "conflict", "unsupported"]
+Verdict = Literal["found", "derived", "given", "conflict", "unsupported", "unchecked"]
 Mistake = Literal["", "wrong_row", "wrong_sign", "slip", "differs"]
 Holder = TypeVar("Holder")
+
+MOST_FIGURES = 10_000  # of one report; the next is `unchecked`, and stands for all the rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +43,13 @@ class Finding:
     may_be_in_rest: bool = False  # of a result that was cut short
 
     @property
-    def flagged(self) -> bool:
+    def in_doubt(self) -> bool:
         return self.verdict in ("conflict", "unsupported")
+
+    @property
+    def flagged(self) -> bool:
+        """Where the check stopped must be seen too."""
+        return self.verdict in ("conflict", "unsupported", "unchecked")
 
 
 def reach(claim: Claim) -> float:

@@ -16,6 +16,7 @@ Json = dict[str, Any]
 
 MAX_BYTES = 128 * 2**20
 MAX_DEPTH = 200
+LARGE_BYTES = 4 * 2**20  # from here on, `wire/packed.py` may keep a part as text
 
 _SURROGATE_HINT = lazy_pattern(rb"\\u[dD][89a-fA-F]")
 _ESCAPE = lazy_pattern(rb"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
@@ -34,6 +35,13 @@ class Number(float):
 
     def __repr__(self) -> str:
         return self.text
+
+
+class Written:
+    """A value that `dump` asks for its text."""
+
+    def json(self) -> bytes:
+        raise NotImplementedError
 
 
 def _number(text: str) -> Number:
@@ -109,6 +117,8 @@ def dump(value: object, *, indent: int | None = None) -> bytes:
     import msgspec
 
     def as_written(number: object) -> msgspec.Raw:
+        if isinstance(number, Written):
+            return msgspec.Raw(number.json())
         if not isinstance(number, Number):
             raise TypeError(type(number))
         return msgspec.Raw(

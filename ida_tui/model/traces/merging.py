@@ -1,7 +1,9 @@
 """Join two records of one task so that nothing is lost: the later says how things stand, the earlier fills its gaps."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from operator import eq
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -109,9 +111,9 @@ def _merged_task(old: Json, new: Json) -> Json:
     return new if now.metadata else {**old, **new}
 
 
-def _merged_events(old: list[Any], new: list[Any]) -> list[Any]:
+def _merged_events(old: Sequence[Any], new: Sequence[Any]) -> Sequence[Any]:
     """One reply's events, whole, unless each of the two holds something that the other lacks."""
-    if old == new[: len(old)]:
+    if len(old) <= len(new) and all(map(eq, old, new)):
         return new
     before, now = _holdings(old), _holdings(new)
     if not (lost := _lacking(now, before)):
@@ -126,7 +128,7 @@ def _lacking(holdings: dict[_Subject, _Holding], other: dict[_Subject, _Holding]
     return {key for key, held in other.items() if key not in holdings or holdings[key].falls_short_of(held)}
 
 
-def _holdings(events: list[Any]) -> dict[_Subject, _Holding]:
+def _holdings(events: Sequence[Any]) -> dict[_Subject, _Holding]:
     state = Reducer(events)
     holdings = {
         _Subject("artifact", key): _Holding(
@@ -189,21 +191,20 @@ def with_snapshot(record: Record, task: Json) -> Record:
 def without_split_secrets(record: Record) -> Record:
     """Each string was cleaned on arrival, but a secret can straddle the chunks of an artifact."""
     events = HistoryEntry.read(record.history).events
-    chunks: dict[str, list[tuple[int, list[str]]]] = {}
-    for position, event in enumerate(events if any(map(appends, events)) else ()):
-        if update := update_in(event):
-            artifact, _append = update
-            chunks.setdefault(artifact.key, []).append((position, artifact.split_parts()[0]))
-    changed = {}
-    for updates in chunks.values():
-        pieces = [text for _position, texts in updates for text in texts]
-        if len(pieces) > 1 and (cleaned := clean_pieces(pieces)) is not pieces:
-            remaining = iter(cleaned)
-            for position, texts in updates:
-                changed[position] = editing.event_with_texts(
-                    events[position], [next(remaining) for _ in texts]
-                )
-    if not changed:
+    chunks: dict[str, list[str]] = {}
+    for artifact, _append in filter(None, map(update_in, events if any(map(appends, events)) else ())):
+        chunks.setdefault(artifact.key, []).extend(artifact.split_parts()[0])
+    masked = {
+        key: iter(cleaned)
+        for key, pieces in chunks.items()
+        if len(pieces) > 1 and (cleaned := clean_pieces(pieces)) is not pieces
+    }
+    if not masked:
         return record
-    events = [changed.get(position, event) for position, event in enumerate(events)]
-    return replace(record, history=editing.entry_with(record.history, events=events))
+
+    def reworded(event: Any) -> Any:
+        if (update := update_in(event)) and (texts := masked.get(update[0].key)):
+            return editing.event_with_texts(event, [next(texts) for _ in update[0].split_parts()[0]])
+        return event
+
+    return replace(record, history=editing.entry_with(record.history, events=list(map(reworded, events))))

@@ -1,5 +1,6 @@
 """A task made readable: its question, its step tree and its answer. `building.py` makes one from a record."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -51,7 +52,7 @@ class Trace:
     task: Task
     question: str
     settings: Json  # what it was asked with, as it was sent
-    events: list[Any]  # as they were sent
+    events: Sequence[Any]  # as they were sent
     steps: list[Step]  # in tree order
     answer: Answer
     stated_reasons: list[StatedReason]  # the most trusted first

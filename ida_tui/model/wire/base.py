@@ -1,6 +1,6 @@
 """How every reply is read: a null or a value of the wrong type costs only its own field."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import core_schema as schema
 
 from ida_tui.model.clock import LATEST_MS, as_ms
-from ida_tui.model.text.jsontext import Json, pretty
+from ida_tui.model.text.jsontext import Json, Written, pretty
 
 T = TypeVar("T")
 
@@ -51,6 +51,10 @@ def _whole_number_or(read: Callable[[Any], int | None], least: int) -> GetPydant
     return GetPydanticSchema(lambda *_unused: either)
 
 
+def _listed(*_unused: object) -> schema.CoreSchema:
+    return schema.is_instance_schema((list, Written))
+
+
 def _reason(value: object) -> str:
     if isinstance(value, dict) and value:
         texts = (value.get(name) for name in ("message", "msg"))
@@ -65,6 +69,7 @@ Flag = Maybe[bool]
 Many = Annotated[tuple[OnErrorOmit[T], ...], _or_else(())]
 RawObject = Annotated[InstanceOf[Json], _or_else({})]
 RawList = Annotated[InstanceOf[list[Any]], _or_else([])]
+Events = Annotated[Sequence[Any], GetPydanticSchema(_listed), _or_else([])]  # a list, or see `packed.py`
 Instant = Annotated[Any, _whole_number_or(epoch_ms, _EPOCH_SECONDS.stop)]
 Duration = Annotated[Any, _whole_number_or(as_ms, 0)]
 

@@ -1,6 +1,6 @@
 """Copies of raw replies with something changed, for the few places where a record is not simply what was sent."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ida_tui.model.task import Task
@@ -18,7 +18,7 @@ def _object(raw: object) -> Json:
     return raw if isinstance(raw, dict) else {}
 
 
-def entry_with(entry: object, *, task: Json | None = None, events: list[Any] | None = None) -> Json:
+def entry_with(entry: object, *, task: Json | None = None, events: Sequence[Any] | None = None) -> Json:
     changed = {"task": task, "events": events}
     return {**_object(entry), **{name: value for name, value in changed.items() if value is not None}}
 

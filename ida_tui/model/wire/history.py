@@ -6,8 +6,8 @@ from pydantic import AliasChoices, AliasPath, Field
 
 from ida_tui.model.task import Problem
 from ida_tui.model.text.cleaning import one_line
-from ida_tui.model.text.jsontext import Json, dump
-from ida_tui.model.wire.base import Flag, Id, Many, Maybe, RawList, RawObject, Text, Wire
+from ida_tui.model.text.jsontext import Json, Written, dump
+from ida_tui.model.wire.base import Events, Flag, Id, Many, Maybe, RawList, RawObject, Text, Wire
 from ida_tui.model.wire.events import Event, Message, TaskObject
 
 
@@ -26,7 +26,7 @@ class HistoryEntry(Wire):
 
     task: Maybe[TaskObject] = None
     input: Maybe[Input] = None
-    events: RawList = Field(default_factory=list)  # read one at a time, so that they are not held twice
+    events: Events = Field(default_factory=list)  # read one at a time, so that they are not held twice
 
     @property
     def task_id(self) -> str:
@@ -50,7 +50,7 @@ class HistoryEntry(Wire):
 
     @staticmethod
     def wrong_field(raw: Json) -> Problem:
-        kinds: dict[Problem, type] = {"task": dict, "input": dict, "events": list}
+        kinds: dict[Problem, Any] = {"task": dict, "input": dict, "events": list | Written}
         return next((name for name, kind in kinds.items() if not isinstance(raw.get(name), kind | None)), "")
 
 

@@ -56,7 +56,11 @@ def pack(value: object) -> bytes:
 
 
 def unpack(packed: bytes) -> Any:
-    return jsontext.parse_own(zlib.decompress(packed))
+    if len(document := zlib.decompress(packed)) < jsontext.LARGE_BYTES:
+        return jsontext.parse_own(document)
+    from ida_tui.model.wire.packed import parse_stored  # not for the first frame
+
+    return parse_stored(document)
 
 
 class Archive:

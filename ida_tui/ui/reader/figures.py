@@ -54,9 +54,7 @@ class FigureList(Picker):
 
     @property
     def challenge(self) -> str:
-        return (
-            figures.challenge(self._report, finding) if (finding := self.finding) and finding.flagged else ""
-        )
+        return figures.challenge(self._report, finding) if (finding := self.finding) else ""
 
     def on_unmount(self) -> None:
         self.reading.changed.off(self._fill)
@@ -96,7 +94,7 @@ class FigureList(Picker):
         )
         self.frame.styles.height = max(3, len(findings)) + _DETAIL_ROWS + 6
         if findings:
-            self.frame.border_title = Content(figures.tally(len(findings), len(check.flagged)))
+            self.frame.border_title = Content(figures.tally(check.verdicts))
 
     def draw(self, choice: Choice, width: int) -> list[Row]:
         finding = self._findings[id(choice)]
@@ -134,7 +132,7 @@ def _go(viewer: Viewer, finding: "Finding") -> None:
     """The data opens over the report, which so keeps its place. A figure with no source shows in the report."""
     viewer.chosen_figure, source, trace = finding, finding.source, viewer.trace
     if trace:
-        challenge = figures.challenge(trace.answer.markdown or "", finding) if finding.flagged else ""
+        challenge = figures.challenge(trace.answer.markdown or "", finding)
         viewer.state.asking.challenges = {trace.task.ref: challenge}
     if source is None or trace is None:
         viewer.reveal_figure(finding)

@@ -144,11 +144,8 @@ class Viewer(Reader):
         check = self.loader.check
         if not check.findings:
             return []
-        words, style = (
-            tally(len(check.findings), len(check.flagged)),
-            "bold error" if check.flagged else "muted",
-        )
-        return [Span(f" {words}", style, self._show_figures)]
+        style = "bold error" if check.flagged else "muted"
+        return [Span(f" {tally(check.verdicts)}", style, self._show_figures)]
 
     def _show_figures(self) -> None:
         keyboard_of(self).run_named("figures")

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.jobs import Jobs
 
 if TYPE_CHECKING:
-    from ida_tui.model.results.verdicts import Finding
+    from ida_tui.model.results.verdicts import Finding, Verdict
 
 _KEY_SECONDS = 0.04  # after a key, the check leaves the processor to the screen for this long
 
@@ -29,6 +30,7 @@ class FigureCheck:
         self._trace: Trace | None = None
         self.findings: list[Finding] | None = None  # in the report's order; None until they are known
         self.flagged: list[Finding] = []
+        self.verdicts: Counter[Verdict] = Counter()  # of `findings`, once they are known
 
     @property
     def is_waiting(self) -> bool:
@@ -54,7 +56,7 @@ class FigureCheck:
         await state.painted()
         findings = await self._check(trace, known)
         for fetch in (False, True):
-            if any(finding.flagged for finding in findings) and (state.online or not fetch):
+            if any(finding.in_doubt for finding in findings) and (state.online or not fetch):
                 await asyncio.sleep(state.options.pace.settle * fetch)
                 with suppress(IdaError):  # the reading of the trace tells the user what is wrong
                     earlier = await state.history.earlier_turns.of([trace.task], fetch=fetch)
@@ -62,6 +64,7 @@ class FigureCheck:
                         findings, known = await self._check(trace, earlier), earlier
             if findings is not self.findings:
                 self.findings, self.flagged = findings, [each for each in findings if each.flagged]
+                self.verdicts = Counter(each.verdict for each in findings)
                 self._updated()
 
     async def _check(self, trace: Trace, earlier: Sequence[Trace]) -> "list[Finding]":

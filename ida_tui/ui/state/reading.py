@@ -98,7 +98,7 @@ class TraceState(Loader):
                         await asyncio.sleep(self.pace.settle)
             assert self.trace
             self.changed.send(TaskRead(self.trace.task, finished=True))
-            if self.state.online:
+            if self.state.online and self.trace.task.state in RUNNING:
                 async with aclosing(self.history.traces.follow(self.trace)) as live:
                     async for version in live:
                         self._apply(version)
