@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 # Raise it when the tables change, or anything that is derived from a trace: its text, diagnosis or cause.
-VERSION = 8
+VERSION = 9
 
 SCHEMA = [
     """
