@@ -50,12 +50,14 @@ _BEFORE_THE_REASON = re.compile(
     r"(?:失败|错误|异常|原因|error|failed|exception|reason|std:)[ :=(]{0,3}$", re.IGNORECASE
 )
 _LETTER = r"[A-Za-z0-9_$]"
+_SURNAME = "[王李张刘陈杨黄赵吴徐孙胡朱郭何罗郑梁谢宋唐韩冯邓曹彭田董袁潘蒋蔡杜叶苏魏丁沈姚马林周高许方余欧]"
 _VALUE = re.compile(
     rf"""(?P<kept>'NoneType'(?=[ ]object)|^【[^】]{{1,2}}】|\[(?-i:[A-Z_]{{5,}})\])
       | (?P<name>(?:(?<![A-Za-z])'.*?(?:'(?![A-Za-z])|$)|"[^"]*"?|`[^`]*`|“[^”]*”|‘[^’]*’|「[^」]*」|『[^』]*』|《[^》]*》)
            (?:\.(?:`[^`]*`|"[^"]*"))*)
       | (?P<list>[\[【]{{1,3}}+[^\[\]【】]*+[\]】]+)
-      | \b[a-z]{{2,10}}://[!-~]+ | {_LETTER}[\w.+-]{{0,64}}@[\w.-]+ | <[^<>]*[ ]at[ ]0x\w+> | \{{[^{{}}]*\}} | {BLANK} | \.{{3}}
+      | \b[a-z]{{2,10}}://[!-~]+ | {_LETTER}[\w.+-]{{0,64}}@[\w.-]+ | <(?:[^<>]*[ ]at[ ]0x\w+|class[ ][^<>]*|lambda|\w+(?::[ ]\w+=\w+)?)>
+      | \{{[^{{}}]*\}} | {BLANK} | \.{{3}} | (?<=[被给由]){_SURNAME}[一-鿿]{{1,2}}?(?=(?:手动|强制)?[一-鿿]{{2}}了?(?![一-鿿]))
       | (?P<file>(?<![\w>])/(?:[^\s/,:]+/)+(?:[^\s,:/]{{1,60}}?\.[a-z]{{2,7}}\b|[\w.-]*)
            |(?:(?<=[文附]件)|(?<![^\s:(]))(?:(?![文附]件)[^\s,:(]|\([^\s()]{{1,20}}\)){{1,60}}?\.(?:xlsx?|csv|pdf|docx?|txt|json|parquet|png)\b)
       | \d{{4}}年(?:\d\d?月(?:\d\d?日)?)? | \d\d?月(?:\d\d?日)?
@@ -63,7 +65,7 @@ _VALUE = re.compile(
            |毫秒|秒|分钟|小时|[万亿%])
       | (?<!{_LETTER})(?:[-¥]?\d(?:[\w-]|[.:,/+]\d)*+|[a-f\d]{{8,}}\b(?:-\w+)*)
       | (?P<identifier>(?<!{_LETTER})(?:[A-Za-z_$]\w*+(?:\((?!s\))(?:[^()]|\([^()]*\))*\))
-           |[A-Za-z_$]\w*+(?:\.(?:[A-Za-z_][\w#]*+|[一-鿿]{{1,20}}(?![^\s,])))+
+           |[A-Za-z_$]\w*+(?:\.(?:[A-Za-z_][\w#]*+|`[^`]*`|[一-鿿]{{1,20}}(?![^\s,])))+ | (?-i:[a-z]{{2,}}+[A-Z][a-z]\w*+)
            |(?:(?<=[一-鿿])|(?<=[一-鿿][ ]))[A-Za-z]++(?:-\w++(?:\.\d++)*+)++
            |(?=[A-Za-z$-]*+[\d_])[A-Za-z_$][\w$#-]*+(?:\.\d[\w-]*+)*))
     """,
@@ -129,7 +131,7 @@ def _names_in(value: re.Match[str]) -> tuple[str, ...]:
         return tuple(each.strip(" []【】'\"`") for each in re.split("[,、]", listed))
     if value["name"]:
         return (re.sub('[`"]', "", value[0][1:].rstrip("'”’」』》")),)
-    return (value[0].partition("(")[0],) if value["identifier"] or value["file"] else ()
+    return (value[0].partition("(")[0].replace("`", ""),) if value["identifier"] or value["file"] else ()
 
 
 def _is_the_reason(value: re.Match[str]) -> bool:
@@ -143,7 +145,7 @@ def _is_the_reason(value: re.Match[str]) -> bool:
             word.role not in (*NAME_PARTS, Role.MARK) for word in split_words(value[0])
         )
     is_symbol = (follows_failure or not start) and bool(re.fullmatch("[A-Za-z_]+", value[0]))
-    return is_symbol and (value[0].isupper() or states_fault(split_words(value[0])))
+    return is_symbol and (value[0].isupper() or "_" not in value[0] or states_fault(split_words(value[0])))
 
 
 def _is_a_sentence(bracketed: str, is_heading: bool) -> bool:
