@@ -92,13 +92,13 @@ class Search:
     async def hits(self, query: Query, limit: int = PAGE, after: HitPlace | None = None) -> HitPage:
         """Snippets are slow to make, so the page is chosen first."""
         query = await self._prepared(query)
-        several, times = len(await self._team.chosen(query)) > 1, dict[Access, list[int]]()
+        times = dict[Access, list[int]]()
 
         async def find(member: Access) -> list[task_queries.Cursor]:
             def search(db: Connection, query: Query, stall_ms: int) -> list[task_queries.Cursor]:
                 """A team's indexes are asked in turn, on one thread, so each can skip what is too old by now."""
                 others = sorted((ms for it in times if it is not member for ms in times[it]), reverse=True)
-                floor_ms = next(iter(others[limit:]), 0) if several else None
+                floor_ms = next(iter(others[limit:]), 0)
                 cursor = after.in_index_of(member.listed_as) if after else None
                 found = task_queries.search(db, query, stall_ms, limit, cursor, floor_ms)
                 times[member] = [at.created_ms for at in found]

@@ -196,9 +196,9 @@ def with_match_in_sight(snippet: str, words: Sequence[str], width: int) -> str:
     from rich.cells import cell_len  # a pipe has no use for Rich
 
     first, end = min((span for word in words for span in find_all(snippet, word)), default=(0, 0))
-    start = 0
-    while start < first and cell_len(snippet[start:]) > width and cell_len(snippet[start:end]) > width // 2:
-        start += 1
+    start, excess = 0, min(cell_len(snippet) - width, cell_len(snippet[:end]) - width // 2)
+    while start < first and excess > 0:
+        start, excess = start + 1, excess - cell_len(snippet[start])
     return "…" * bool(start) + snippet[start:]
 
 

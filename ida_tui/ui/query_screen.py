@@ -98,7 +98,6 @@ class QueryScreen(MainScreen):
 
     def enter(self) -> None:
         if self.focused is self.box:
-            self.box.tell()
             self.go_to(self.panes[0])
         elif self.subject.outdated:
             self._entering = True

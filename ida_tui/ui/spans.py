@@ -1,7 +1,7 @@
 """Rows and one-line texts are lists of spans. A span is text with named styles, and is never markup."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -73,8 +73,10 @@ def age_cell(ms: int | None) -> Span:
 def highlighted(text: str, places: Collection[int], style: str = "") -> list[Span]:
     if not places:
         return [Span(text, style)]
-    runs = groupby(enumerate(text), lambda pair: pair[0] in places)
-    return [Span("".join(c for _n, c in run), f"{style} match" if hit else style) for hit, run in runs]
+    edges = sorted({0, len(text)} | ({*places} ^ {at + 1 for at in places}))
+    return [
+        Span(text[a:b], f"{style} match" if a in places else style) for a, b in pairwise(edges) if text[a:b]
+    ]
 
 
 def with_matches(text: str, needles: Iterable[str], style: str = "") -> list[Span]:

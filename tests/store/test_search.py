@@ -54,9 +54,11 @@ async def test_a_hit_says_where_it_is(serve, connect):
         assert ((hit.where, hit.step_key), word in hit.snippet) == (place, True)
 
 
-@pytest.mark.parametrize("scanned_first", [20, 1000])
-async def test_search_finds_what_a_plain_scan_finds(store, monkeypatch, scanned_first):
-    monkeypatch.setattr("ida_tui.store.index.task_queries._SCANNED_FIRST", scanned_first)
+@pytest.mark.parametrize("few", [5, 1000])
+async def test_search_finds_what_a_plain_scan_finds(store, monkeypatch, few):
+    monkeypatch.setattr("ida_tui.store.index.conditions._FEW", few)
+    monkeypatch.setattr("ida_tui.store.index.shelves._RUN", 3)
+    monkeypatch.setattr("ida_tui.store.index.shelves.SHELF_OF_TASK", "t.key / 3 % 16")
     luck = random.Random(0)
 
     def text(most):

@@ -13,6 +13,8 @@ from ida_tui.model.text.folding import fold
 from ida_tui.store.index import sessions, shelves
 from ida_tui.store.index.grams import match_expression
 
+_FEW = 300  # candidates
+
 
 class Where(NamedTuple):
     sql: str
@@ -38,7 +40,7 @@ DOUBTFUL = f"t.key IN (SELECT key FROM doubts WHERE key UNION {keys_of('rated_ba
 RECOVERED = f"t.key IN (SELECT key FROM signals WHERE kind = 'recovered') AND {ANSWERED}"
 
 
-def where(db: Connection, query: Query, stall_ms: int, *, indexed: bool = True) -> Where:
+def where(db: Connection, query: Query, stall_ms: int) -> Where:
     noted = query.noted
     values: dict[str, Any] = {"stalled_before": now_ms() - stall_ms - 1, "rated_bad": listed(noted.rated_bad)}
     conditions = ["t.traced = 1", "t.gone > 0" if query.wants_gone else "t.gone = 0"]
@@ -63,25 +65,35 @@ def where(db: Connection, query: Query, stall_ms: int, *, indexed: bool = True) 
     for n, (refs, wanted) in enumerate(noted.filters):
         conditions.append(f"+t.key {'IN' if wanted else 'NOT IN'} ({keys_of(f'filter{n}')})")
         values[f"filter{n}"] = listed(refs)
-    words = _holding_words(db, query, indexed=indexed)
+    words = _holding_words(db, query)
     return Where(" AND ".join(filter(None, [*conditions, words.sql])), values | words.values)
 
 
-def _holding_words(db: Connection, query: Query, *, indexed: bool) -> Where:
-    """Each word is in the task's text, or in a note on it."""
+def _holding_words(db: Connection, query: Query) -> Where:
+    """Each word is in the task's text, or in a note on it. The index only narrows; a scan of the text decides."""
     words, in_notes = [fold(word) for word in query.words], query.noted.words
     if not words:
         return Where("", {})
     conditions, holds, values, used = [], [], {}, shelves.in_use(db)
-    if indexed and (expression := match_expression([word for word in words if word not in in_notes])):
-        candidates = (f"SELECT rowid FROM grams_{n} WHERE grams_{n} MATCH :grams" for n in used)
-        conditions.append(f"+t.key IN ({' UNION ALL '.join(candidates)})")
-        values["grams"] = expression
     for n, word in enumerate(words):
         values |= {f"word{n}": word, f"noted{n}": listed(in_notes.get(word, ()))}
         or_noted = f" OR +t.key IN ({keys_of(f'noted{n}')})" if word in in_notes else ""
         holds.append(f"(instr(folded, :word{n}){or_noted})")
-    # The index only narrows; this decides.
-    scans = (f"WHEN {n} THEN (SELECT {' AND '.join(holds)} FROM texts_{n} WHERE key = t.key)" for n in used)
-    conditions.append(f"CASE {shelves.SHELF_OF_TASK} {' '.join(scans)} END")
-    return Where(" AND ".join(conditions), values)
+    scans = [f"(SELECT {' AND '.join(holds)} FROM texts_{n} WHERE key = t.key)" for n in used]
+    if expression := match_expression([word for word in words if word not in in_notes]):
+        values["grams"] = expression
+        candidates = [f"SELECT rowid FROM grams_{n} WHERE grams_{n} MATCH :grams" for n in used]
+        keys = db.execute(f"{' UNION ALL '.join(candidates)} LIMIT {_FEW + 1}", values).fetchall()
+        if len(keys) <= _FEW:  # their times let a search go straight to them
+            values["few"], few = json.dumps([key for (key,) in keys]), "SELECT value FROM json_each(:few)"
+            conditions += [
+                f"t.created_ms IN (SELECT created_ms FROM tasks WHERE key IN ({few}))",
+                f"+t.key IN ({few})",
+            ]
+        else:  # a shelf is asked once a task of it is reached, and a page of common hits reaches few
+            scans = [
+                f"CASE WHEN t.key IN ({some}) THEN {scan} END"
+                for some, scan in zip(candidates, scans, strict=True)
+            ]
+    by_shelf = " ".join(f"WHEN {n} THEN {scan}" for n, scan in enumerate(scans))
+    return Where(" AND ".join([*conditions, f"CASE {shelves.SHELF_OF_TASK} {by_shelf} END"]), values)

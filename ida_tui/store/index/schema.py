@@ -9,7 +9,7 @@ from typing import Any
 from ida_tui.store.scrubbing import SHELVES
 
 # Raise it when the tables change, or anything that is derived from a trace: its text, diagnosis or cause.
-VERSION = 9
+VERSION = 10
 
 SCHEMA = [
     """
@@ -60,7 +60,8 @@ SCHEMA = [
     """
     + "".join(
         f"""CREATE TABLE texts_{n} (key INTEGER PRIMARY KEY, folded TEXT NOT NULL, packed BLOB NOT NULL);
-        CREATE VIRTUAL TABLE grams_{n} USING fts5 (tokens, content='', detail=none, columnsize=0, tokenize=ascii);"""
+        CREATE VIRTUAL TABLE grams_{n} USING fts5 (tokens, content='', detail=none, columnsize=0, tokenize=ascii);
+        INSERT INTO grams_{n} (grams_{n}, rank) VALUES ('automerge', 2);"""  # a search visits every segment
         for n in SHELVES
     )
 ]

@@ -3,7 +3,7 @@
 import json
 import zlib
 from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ida_tui.model.queries.passages import Hit
 from ida_tui.model.queries.query import Query
@@ -12,7 +12,7 @@ from ida_tui.model.text.folding import fold
 from ida_tui.model.triage.stats import SLOWEST, Bucket, Counted
 from ida_tui.store.archive.entries import unpack
 from ida_tui.store.index import sessions
-from ida_tui.store.index.conditions import DOUBTFUL, KIND, RECOVERED, SESSION_NAME, Where
+from ida_tui.store.index.conditions import DOUBTFUL, KIND, RECOVERED, SESSION_NAME
 from ida_tui.store.index.conditions import where as _where
 from ida_tui.store.index.schema import IndexDamaged
 from ida_tui.store.index.shelves import shelf_of
@@ -20,7 +20,6 @@ from ida_tui.store.index.tasks import TASK_COLUMNS, TASK_WIDTH, task_of
 from ida_tui.store.index.texts import PASSAGE_BREAK
 
 _BEFORE_HIT, _SNIPPET = 24, 160
-_SCANNED_FIRST = 300
 
 
 class Cursor(NamedTuple):
@@ -31,31 +30,19 @@ class Cursor(NamedTuple):
 
 
 def search(
-    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None, floor_ms: int | None = None
+    db: Connection, query: Query, stall_ms: int, limit: int, after: Cursor | None, floor_ms: int = 0
 ) -> list[Cursor]:
     """Newest first, and one past the limit if there is more.
 
     Among several indexes, `floor_ms` is the time below which the others have already filled the page.
     """
-    created, key = after or (2**62, 0)
-
-    def newest(where: Where, since: int) -> list[Any]:
-        return db.execute(
-            f"""SELECT t.created_ms, t.key FROM tasks t INDEXED BY tasks_by_time
-            WHERE (t.created_ms, t.key) < (:created, :key) AND t.created_ms > :after AND {where.sql}
-            ORDER BY t.created_ms DESC, t.key DESC LIMIT :limit""",
-            where.values | {"created": created, "key": key, "after": since, "limit": min(limit, 2**62) + 1},
-        ).fetchall()
-
-    # A common word fills a page from the newest few tasks sooner than the index can list all that hold it.
-    sql = "SELECT created_ms FROM tasks WHERE created_ms <= ? ORDER BY created_ms DESC LIMIT 1 OFFSET ?"
-    scanned = _SCANNED_FIRST if floor_ms is None else 2 * limit
-    edge = db.execute(sql, (created, min(scanned, 2**62))).fetchone() if query.words else None
-    if floor_ms is not None:
-        few = floor_ms > 0 and (edge is None or edge[0] < floor_ms)
-        rows = newest(_where(db, query, stall_ms, indexed=not few), floor_ms - 1)
-    elif len(rows := newest(_where(db, query, stall_ms, indexed=False), edge[0]) if edge else []) <= limit:
-        rows = newest(_where(db, query, stall_ms), -1)
+    (created, key), where = after or (2**62, 0), _where(db, query, stall_ms)
+    rows = db.execute(
+        f"""SELECT t.created_ms, t.key FROM tasks t INDEXED BY tasks_by_time
+        WHERE (t.created_ms, t.key) < (:created, :key) AND t.created_ms >= :floor AND {where.sql}
+        ORDER BY t.created_ms DESC, t.key DESC LIMIT :limit""",
+        where.values | {"created": created, "key": key, "floor": floor_ms, "limit": min(limit, 2**62) + 1},
+    )
     return list(map(Cursor._make, rows))
 
 

@@ -42,7 +42,7 @@ def open_day(screen: StatsScreen) -> None:
         )  # the filter keeps a part of this day
         query = query.with_values(key, dict.fromkeys([*(query.values(key) if is_cut else ()), day]))
     tasks = DayScreen(screen.state)
-    tasks.box.value = tasks.loader.typed = str(query)
+    tasks.box.set_text(str(query))
     screen.app.push_screen(tasks)
 
 

@@ -50,7 +50,6 @@ class TagPicker(Picker):
 
     def accept(self) -> None:
         """With nothing ticked by hand, or a tag typed, the one under the cursor is meant."""
-        self.box.tell()
         choice = self.rows.current
         if choice and choice.text not in self._ticked and (not self._touched or self.focused is self.box):
             choice.act()

@@ -77,7 +77,6 @@ class Picker(Dialog):
         self.rows.set_items(kept, cursor=0)
 
     def accept(self) -> None:
-        self.box.tell()
         if choice := self.rows.current:
             self.close_and(choice.act)
 

@@ -90,7 +90,6 @@ class Pane(Widget):
     def enter(self) -> bool:
         """True if Enter did something here; otherwise the screen goes in."""
         if self.box is not None and self.screen.focused is self.box:
-            self.box.tell()
             self.screen.set_focus(self.target)
             return True
         return False

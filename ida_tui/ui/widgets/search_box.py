@@ -6,7 +6,8 @@ from typing import Any
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.reactive import Reactive
 from textual.strip import Strip
 from textual.widgets import Input
 
@@ -17,6 +18,8 @@ from ida_tui.ui.state.item_list import ItemList
 
 class TextField(Input):
     """One line in which pasted control characters stay text."""
+
+    virtual_size = Reactive(Size(0, 0))  # Textual's own lays the whole screen out again at every key
 
     def __init__(self, value: str = "", placeholder: str = "", *, password: bool = False) -> None:
         super().__init__(value, placeholder, password=password, compact=True, select_on_focus=False)
@@ -39,10 +42,9 @@ class SearchBox(TextField):
     def __init__(
         self, placeholder: str, changed: Callable[[str], object], results: ItemList[Any] | None = None
     ) -> None:
+        self.results, self._changed, self._told = results, changed, ""
         super().__init__(placeholder=placeholder)
         self.max_length = MAX_LENGTH + 1  # one over, so that the query says what is wrong
-        self.results, self._changed = results, changed
-        self._told = ""
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """A slash in the left padding marks the line as a search, also when it has text."""
@@ -55,14 +57,12 @@ class SearchBox(TextField):
     def set_text(self, text: str) -> None:
         self.value = text
         self.cursor_position = len(text)
-        self.tell()
 
-    def tell(self) -> None:
-        """Report the text now, as a key is about to act on its results."""
+    def watch_value(self) -> None:
+        """Unlike `Input.Changed`, it comes before the next key, which may act on the results."""
         if self.value != self._told:
             self._told = self.value
             self._changed(self.value)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        self.tell()

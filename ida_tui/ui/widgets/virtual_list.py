@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 
 from ida_tui.ui.spans import Row, Span, lay_out, wrapped
@@ -32,6 +32,7 @@ class VirtualList(SpanWidget, Generic[T], can_focus=True):
         self._draw, self._chosen, self._empty = draw, chosen, empty
         self._drawn: dict[tuple[int, int], Sequence[Row]] = {}  # by index and width
         self._cursor_was = rows.cursor
+        self._room, self._filler = Size(0, 0), list[Row]()
         rows.changed.on(Updated, lambda _change: self.redraw())
         rows.changed.on(CursorMoved, self._cursor_moved)
         rows.changed.on(Scrolled, self._scrolled)
@@ -52,25 +53,34 @@ class VirtualList(SpanWidget, Generic[T], can_focus=True):
         self._drawn = {key: rows for key, rows in self._drawn.items() if key[0] in self.rows.on_screen}
         self.refresh()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """What all lines share is worked out once, as even a widget's size is slow to ask for."""
+        self._room, words = self.size, Span("") if self.rows.items else self._empty()
+        self._filler = wrapped(words.text, self._room.width - 2, words.style) if words.text else []
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        rows, width = self.rows, self.size.width - 2
+        rows, width = self.rows, self._room.width - 2
         offset, line = divmod(y, self._row_height)
         index = rows.top + offset
         if index >= len(rows.items):
-            words = Span("") if rows.items else self._empty()
-            filler = wrapped(words.text, width, words.style) if words.text else []
-            return self.strip([Span(" "), *lay_out(filler[y] if y < len(filler) else Row(()), width + 1)])
+            filler = (
+                lay_out(self._filler[y], width + 1) if y < len(self._filler) else [Span(" " * (width + 1))]
+            )
+            return self.strip([Span(" "), *filler])
         item = rows.items[index]
         if (index, width) not in self._drawn:
             self._drawn[index, width] = self._draw(item, width)
-        under = ("cursor" if self.has_focus else "resting_cursor") if index == rows.cursor else ""
-        edge = Span("▌" if under else " ", "accent" if self.has_focus else "muted")
+        under, edge = "", Span(" ")
+        if index == rows.cursor:
+            under, tone = ("cursor", "accent") if self.has_focus else ("resting_cursor", "muted")
+            edge = Span("▌", tone)
         if rows.marked and rows.key(item) in rows.marked and not line:
             edge = Span("■", "key")
         return self.strip([edge, *lay_out(self._drawn[index, width][line], width), self._scrollbar(y)], under)
 
     def _scrollbar(self, y: int) -> Span:
-        rows, height = self.rows, self.size.height
+        rows, height = self.rows, self._room.height
         if (beyond := len(rows.items) - rows.page) <= 0:
             return Span(" ")
         length = max(1, height * rows.page // len(rows.items))
