@@ -33,7 +33,8 @@ def _unfenced(text: str) -> Iterator[Section]:
         if isinstance(part, str):
             yield Plain(part)
         else:
-            yield DataTable(text[part.start : part.end], part.written or [part.columns, *part.rows])
+            written = part.written or part
+            yield DataTable(text[part.start : part.end], [written.columns, *written.rows])
 
 
 def json_section(text: str) -> Code | None:

@@ -8,7 +8,7 @@ from ida_tui.model.results.tables import Table
 
 
 def size_words(table: Table) -> str:
-    count = len(table.rows)
+    count = table.height
     if not table.truncated:
         return plural("{n} row", "{n} rows", count)
     if table.total is not None and table.total > count:

@@ -7,7 +7,7 @@ from ida_tui.model.results.tables import Table
 
 
 def column(*cells, name="x"):
-    return Table([name], [[cell] for cell in cells], 0, 0)
+    return Table([name], [list(cells)], 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_sorting_leaves_blanks_last(cells):
     ],
 )
 def test_filtering(wanted, at, rows):
-    table = Table(["k", "n"], [["华东A", "10"], ["华东", "9"], ["西南", ""]], 0, 0)
+    table = Table(["k", "n"], [["华东A", "华东", "西南"], ["10", "9", ""]], 0, 0)
     assert filtered_rows(table, wanted, at) == rows
 
 

@@ -114,3 +114,13 @@ def test_a_long_list_of_records_reads_as_its_parts_do(layout):
     parts = [tables_in(json.dumps([each], ensure_ascii=False))[0].rows[0] for each in records]
     assert table.columns == ["名", "v", "late"]
     assert table.rows == [[*row, ""][:3] for row in parts]
+
+
+@pytest.mark.parametrize("gap", ["", " "])
+@pytest.mark.parametrize("odd", ["x", "a\\|b", "a|b", "two\nlines", "\u3000华东", "", "..."])
+def test_a_long_markdown_table_reads_as_its_rows_do(gap, odd):
+    head = "|k|n|\n|--|--|\n"
+    lines = [f"|{gap}{odd if n == 1500 else f'店{n}'}{gap}|{n}|" for n in range(3000)]
+    table = only(head + "\n".join(lines) + "\nDone.")
+    assert table.rows == [only(head + line).row(0) for line in lines]
+    assert (table.truncated, table.end) == (False, len(head + "\n".join(lines)))

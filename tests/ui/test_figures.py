@@ -6,6 +6,7 @@ import pytest
 
 from ida_tui.demo import asset, session, step, task
 from ida_tui.model.results import check as checking
+from ida_tui.model.results.outputs import results_of
 from tests.ui.driver import browsing
 
 FILLER = "很长的一段。\n\n" * 60
@@ -180,3 +181,19 @@ async def test_a_check_that_stops_at_the_limit_says_so(reading, monkeypatch):
         await ui.press("#")
         await ui.sees("Only partly checked: 1 figure · none flagged", "unchecked", "The check stops after")
         assert (ui.screen.finding.text, ui.screen.challenge) == ("89.8**万", "")
+
+
+async def test_the_grid_opens_at_once_and_fills_when_a_slow_result_is_read(reading, monkeypatch):
+    may_read = threading.Event()
+    monkeypatch.setattr(
+        "ida_tui.ui.state.grid.results_of", lambda trace: may_read.wait() and results_of(trace)
+    )
+    async with reading(asked()) as ui:
+        await ui.sees("2 figures")
+        try:
+            await ui.press("D")
+            await ui.sees("Results")
+            assert "门店1号" not in ui.text
+        finally:
+            may_read.set()
+        await ui.sees("门店1号", "column 2/3 · 1/301")

@@ -1,7 +1,6 @@
 """Compare a figure with a cell or a calculation, and say how they agree or differ."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from ida_tui.model.results.claims import Claim
 from ida_tui.model.results.derivations import Derivation, Term, cell_at, line
@@ -29,7 +28,7 @@ def in_another_row(claim: Claim, subject: ClaimSubject, own: Rows, cells: list[T
 
 def mistake_against(claim: Claim, right: Term) -> Mistake:
     sheet = right.sheet
-    rows = list(range(len(sheet.table.rows))) if sheet else []
+    rows = list(range(sheet.table.height)) if sheet else []
     if sheet and any(cell.column == right.column for cell in cells_matching(claim, sheet, rows)):
         return "wrong_row"
     return "slip" if slip_among(claim, [quoting(right)]) else "differs"
@@ -70,11 +69,13 @@ def cell_fit(lead: str, cell: Term) -> int:
     return column_fit(lead, cell.sheet, cell.column)
 
 
-def _factors(claim: Claim, candidate: Derivation) -> list[float]:
-    sheet = candidate.terms[0].sheet
+def _factors(claim: Claim, candidate: Derivation) -> Sequence[float]:
+    if candidate.is_ratio:
+        return (100,) if claim.percent else (1 / claim.scale,)
+    first = candidate.terms[0]
     if claim.percent:
-        return [100] if candidate.is_ratio else [1] if "%" in candidate.terms[0].text else [100, 1]
-    return sheet.factors(claim) if sheet and not candidate.is_ratio else [1 / claim.scale]
+        return (1,) if "%" in first.text else (100, 1)
+    return first.sheet.factors(claim) if first.sheet else (1 / claim.scale,)
 
 
 def is_within(distance: float, claim: Claim, candidate: Derivation) -> bool:
@@ -122,7 +123,12 @@ def agreement(claim: Claim, match: Derivation) -> Finding:
         names = "" if row is None else sheet.label(row), "" if column is None else sheet.table.columns[column]
         source = Source(sheet.output, sheet.index, row, column, *names)
     return Finding(
-        claim.text, claim.start, claim.end, "derived" if match.pattern else "found", source, match.formula
+        claim.text,
+        claim.start,
+        claim.end,
+        "derived" if match.pattern else "found",
+        source,
+        match.formula if match.pattern else "",
     )
 
 
@@ -133,6 +139,6 @@ def conflict(claim: Claim, mistake: Mistake, right: Derivation) -> Finding:
     else:
         correction = rewritten(claim, abs(value) if right.pattern else value)
     expected = correction if right.pattern else right.terms[0].text
-    return replace(
-        agreement(claim, right), verdict="conflict", mistake=mistake, expected=expected, correction=correction
+    return agreement(claim, right)._replace(
+        verdict="conflict", mistake=mistake, expected=expected, correction=correction
     )

@@ -81,7 +81,7 @@ class Calculator:
     def __init__(self, sheets: list[Sheet]) -> None:
         self._groups = Groups()
         self._line = cache(line)  # a report comes back to its rows
-        self._single = [sheet for sheet in sheets if len(sheet.table.rows) == 1][-_FEW:]
+        self._single = [sheet for sheet in sheets if sheet.table.height == 1][-_FEW:]
 
     def candidates(self, focus: Focus, question: str) -> Iterator[Derivation]:
         claim = focus.claim
@@ -182,7 +182,7 @@ class Calculator:
     def _of_line(self, focus: Focus, sheet: Sheet, own: Line, wanted: Wanted) -> Iterator[Derivation]:
         if _REST.search(focus.lead):
             yield from of_the_rest(own, self._groups.total(sheet), wanted)
-        has_share = "share" in wanted.operations and len(sheet.table.rows) > 1
+        has_share = "share" in wanted.operations and sheet.table.height > 1
         shares = (
             against_whole(own, self._groups.total(sheet), wanted)
             if has_share and wanted.percent
@@ -255,11 +255,11 @@ class Calculator:
     def _far(self, focus: Focus, wanted: Wanted) -> Iterator[Derivation]:
         """With rows that the text does not name."""
         for sheet, rows in focus.rows[:3] if not wanted.direction else ():
-            for other in range(min(SMALL, len(sheet.table.rows))):
+            for other in range(min(SMALL, sheet.table.height)):
                 if other not in rows:
                     yield from between(self._line(sheet, rows[0]), self._line(sheet, other), wanted)
         for sheet in focus.sheets:
-            lines = [self._line(sheet, row) for row in range(min(SMALL, len(sheet.table.rows)))]
+            lines = [self._line(sheet, row) for row in range(min(SMALL, sheet.table.height))]
             for own in lines:
                 yield from self._of_line(focus, sheet, own, wanted)
             for first, second in combinations(lines[:12], 2):

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from ida_tui.model.results.claims import NOWHERE, Claim, claims_in, folded, numbers_in
@@ -108,16 +107,16 @@ class _Given:
     def explain(self, claim: Claim, doubted: Finding) -> Finding:
         given = Finding(claim.text, claim.start, claim.end, "given")
         if self._asked.matching(claim):
-            return replace(given, origin="question")
+            return given._replace(origin="question")
         for judge in self._judges:
             if judge.knows(claim) and not (judge.quoted(claim) or judge.weigh(claim, [])).flagged:
-                return replace(given, origin="earlier_turn")
+                return given._replace(origin="earlier_turn")
         if doubted.mistake in ("wrong_row", "wrong_sign"):
             return doubted
         if self._coded.matching(claim, exactly=True):
-            return replace(given, origin="query")
+            return given._replace(origin="query")
         return (
-            replace(given, origin="earlier_turn") if self._answered.matching(claim, exactly=True) else doubted
+            given._replace(origin="earlier_turn") if self._answered.matching(claim, exactly=True) else doubted
         )
 
 

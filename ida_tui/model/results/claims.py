@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -247,7 +248,8 @@ def _prose_claims(report: str, low: str, line: Stretch, setting: tuple[Stretch, 
 def _read_around(claim: Claim, low: str) -> bool:
     """Take in what the words next to a number say of it. False if they show that it is no claim."""
     before = low[max(claim.sentence.start, claim.start - 16) : claim.start]
-    if _SIGNIFICANCE.search(before):
+    is_significance, is_about, direction = _said_by(before[max(0, before.rfind("|")) :])
+    if is_significance:
         return False
     if claim.text.isdigit():
         measured = _MEASURE.match(low, claim.end) or before.endswith(("$", "¥", "€", "£"))
@@ -272,12 +274,7 @@ def _read_around(claim: Claim, low: str) -> bool:
         )
     digits = str(round(claim.number * 10**claim.places))
     zeros = 0 if claim.places else len(digits) - len(digits.rstrip("0") or "0")
-    if (
-        _ABOUT.search(before)
-        or _ABOUT_AFTER.match(low, claim.end)
-        or "多" in claim.text
-        or "余" in claim.text
-    ):
+    if is_about or _ABOUT_AFTER.match(low, claim.end) or "多" in claim.text or "余" in claim.text:
         claim.tolerance = min(2 * claim.tolerance * 10**zeros, max(claim.tolerance, claim.number / 8))
     if len(digits) - zeros <= 2:
         is_whole = claim.percent and claim.number == 100
@@ -285,6 +282,11 @@ def _read_around(claim: Claim, low: str) -> bool:
             _PROPOSAL.search(low, *each) for each in (claim.sentence, claim.header, *claim.setting[-1:])
         )
         claim.incidental |= is_whole or proposed
-    if claim.number:
-        claim.direction = 1 if _UP.search(before) else -1 if _DOWN.search(before) else 0
+    claim.direction = direction if claim.number else 0
     return True
+
+
+@lru_cache(maxsize=256)  # most figures stand first in a cell
+def _said_by(before: str) -> tuple[bool, bool, int]:
+    direction = 1 if _UP.search(before) else -1 if _DOWN.search(before) else 0
+    return bool(_SIGNIFICANCE.search(before)), bool(_ABOUT.search(before)), direction

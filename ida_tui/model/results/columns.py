@@ -58,7 +58,7 @@ def names_an_id(column: str) -> bool:
 
 def holds_ids(table: Table, column: int) -> bool:
     """By its name, or by a cell of digits that is no `number`."""
-    cells = (row[column] for row in table.rows)
+    cells = table.cells[column]
     return names_an_id(table.columns[column]) or any(c.isdecimal() and number(c) is None for c in cells)
 
 
@@ -69,10 +69,10 @@ def is_total(label: str) -> bool:
 def total_rows(table: Table) -> dict[int, str]:
     """The rows that sum up others, with their labels. A label that most rows have is a mere value, such as "all"."""
     totals: dict[int, str] = {}
-    for column in range(min(2, len(table.columns))):
-        labels = {cell for cell in {row[column] for row in table.rows} if is_total(cell.lower())}
-        found = {at: row[column] for at, row in enumerate(table.rows) if row[column] in labels}
-        totals |= found if 2 * len(found) < len(table.rows) else {}
+    for cells in table.cells[:2]:
+        labels = {cell for cell in set(cells) if is_total(cell.lower())}
+        found = {at: cell for at, cell in enumerate(cells) if cell in labels}
+        totals |= found if 2 * len(found) < table.height else {}
     return totals
 
 
@@ -81,9 +81,9 @@ def numbers(table: Table, column: int) -> list[Decimal | None] | None:
     if names_an_id(table.columns[column]):
         return None
     values = []
-    for row in table.rows:
-        value = number(row[column])
-        if value is None and row[column] not in BLANKS:
+    for cell in table.cells[column]:
+        value = number(cell)
+        if value is None and cell not in BLANKS:
             return None
         values.append(value)
     return values if any(value is not None for value in values) else None
@@ -91,7 +91,7 @@ def numbers(table: Table, column: int) -> list[Decimal | None] | None:
 
 def sorted_rows(table: Table, column: int, rows: Iterable[int], *, descending: bool = False) -> list[int]:
     """Numbers by value, then text with its digits by value, and blanks last either way. Ties keep their order."""
-    cells, rows = [row[column] for row in table.rows], list(rows)
+    cells, rows = table.cells[column], list(rows)
     filled = [row for row in rows if cells[row] not in BLANKS]
     blank = [row for row in rows if cells[row] in BLANKS]
     if (floats := _distinct_floats(cells)) is not None:
@@ -127,9 +127,9 @@ def filtered_rows(table: Table, wanted: str, column: int | None = None) -> list[
     wanted = fold(wanted).strip()
     if column is not None and (comparison := _COMPARISON.fullmatch(wanted)):
         sign, bound = comparison.groups()
-        return [at for at, row in enumerate(table.rows) if _compares(row[column], sign, bound)]
+        return [at for at, cell in enumerate(table.cells[column]) if _compares(cell, sign, bound)]
     words = wanted.split()
-    lines = (fold("\n".join(row)) for row in table.rows)
+    lines = (fold("\n".join(row)) for row in zip(*table.cells, strict=True))
     return [at for at, line in enumerate(lines) if all(word in line for word in words)]
 
 
@@ -147,7 +147,7 @@ def _compares(cell: str, sign: str, bound: str) -> bool:
 
 
 def summary(table: Table, column: int, rows: Sequence[int]) -> Summary:
-    cells = [cell for row in rows if (cell := table.rows[row][column]) not in BLANKS]
+    cells = [cell for row in rows if (cell := table.cells[column][row]) not in BLANKS]
     counts = Summary(len(cells), len(rows) - len(cells), Counter(cells).most_common())
     whole = numbers(table, column)
     values = [value for row in rows if (value := whole[row]) is not None] if whole else []

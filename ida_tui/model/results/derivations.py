@@ -43,6 +43,10 @@ class Term(NamedTuple):
     column: int | None = None
     cells: int = 1
 
+    @property
+    def place(self) -> tuple[Sheet | None, int | None, int | None]:
+        return self.sheet, self.row, self.column
+
 
 class Derivation(NamedTuple):
     value: float
@@ -69,7 +73,7 @@ def cued(text: str) -> frozenset[Operation]:
 
 
 def cell_at(sheet: Sheet, row: int, column: int) -> Term:
-    return Term(sheet.amounts[column][row], sheet.table.rows[row][column], sheet, row, column)
+    return Term(sheet.amounts[column][row], sheet.table.cells[column][row], sheet, row, column)
 
 
 def line(sheet: Sheet, row: int) -> Line:
@@ -87,7 +91,7 @@ def summed(sheet: Sheet, rows: Sequence[int], span: str = "") -> Line:
         if filled := [row for row in rows if not isnan(values[row])]:
             text = f"sum({sheet.table.columns[column]}{span})"
             if len(filled) <= _SPELLED_OUT:
-                text = " + ".join(sheet.table.rows[row][column] for row in filled)
+                text = " + ".join(sheet.table.cells[column][row] for row in filled)
             sums[column] = Term(fsum([values[row] for row in filled]), text, sheet, None, column, len(filled))
     return sums
 

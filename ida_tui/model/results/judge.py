@@ -6,7 +6,6 @@ where its words point, and the fewer digits it has, the fewer other places are t
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -51,7 +50,9 @@ class Judge:
         self._sheets: list[Sheet] = []
         for output in outputs:
             pause()
-            sheets = (Sheet(output, index, table) for index, table in enumerate(output.tables) if table.rows)
+            sheets = (
+                Sheet(output, index, table) for index, table in enumerate(output.tables) if table.height
+            )
             self._sheets += (sheet for sheet in sheets if sheet.amounts)
         self._names, self._calculator = Names(self._sheets, low, question), Calculator(self._sheets)
         self._misreadings = Misreadings(self._names, low)
@@ -114,7 +115,10 @@ class Judge:
             for claim in claims:
                 subject = self._subjects[claim.start]
                 rows = self._own_rows(subject).get(sheet, []) if subject.firm else []
-                if len(rows) == 1 and (right := line(sheet, rows[0]).get(column)):
+                known = self._matched.get(claim.start)
+                if len(rows) != 1 or (known and known.terms[0].place == (sheet, rows[0], column)):
+                    continue
+                if right := line(sheet, rows[0]).get(column):
                     copied = [cell for cell in cells_matching(claim, sheet, rows) if cell.column == column]
                     if not copied:
                         yield conflict(claim, mistake_against(claim, right), quoting(right))
@@ -132,7 +136,7 @@ class Judge:
         cells = list(islice(self._anywhere(claim, subject, own), _MOST_MATCHES))
         fitting = [cell for cell in cells if self._may_be_meant(claim, subject, own, cell)]
         fitting.sort(key=lambda cell: -cell_fit(subject.lead, cell))
-        printed = self._printed.matching(claim)
+        printed = [] if fitting else self._printed.matching(claim)
         if claim.steps >= _PRECISE and (seen := seen_in(claim, fitting, printed)):
             return seen
         misplaced = in_another_row(claim, subject, own, cells)
@@ -190,13 +194,13 @@ class Judge:
 
     def _anywhere(self, claim: Claim, subject: ClaimSubject, own: Rows) -> Iterator[Term]:
         for sheet in [*own, *(each for each in self._sheets if each not in own)]:
-            is_long = len(sheet.table.rows) > max(SMALL, claim.steps / 100)
+            is_long = sheet.table.height > max(SMALL, claim.steps / 100)
             if subject.firm and is_long and sheet not in own and not is_filtered_to(sheet, subject):
                 continue
             # That a bare 35 means 35万 is too long a shot for a short figure in a row that is not named.
             is_bare = claim.scale != 1 and not sheet.units and claim.steps < 100
             for factor in sheet.factors(claim)[: 1 if is_bare else None]:
-                for row, column in islice(sheet.cells_between(*bounds(claim, factor)), 8):
+                for row, column in sheet.cells_between(*bounds(claim, factor)):
                     cell = cell_at(sheet, row, column)
                     if can_be(claim, cell, factor):
                         yield cell
@@ -214,7 +218,7 @@ class Judge:
             return True
         if sheet in own:
             return False
-        is_whole = len(sheet.table.rows) == 1 or row in sheet.totals or not sheet.labels
+        is_whole = sheet.table.height == 1 or row in sheet.totals or not sheet.labels
         return is_whole or is_filtered_to(sheet, subject)
 
     def _focus(self, claim: Claim, subject: ClaimSubject, own: Rows, neighbours: list[Claim]) -> Focus:
@@ -244,7 +248,7 @@ class Judge:
                 for sheet in sheets
                 if sheet not in own
                 and (
-                    len(sheet.table.rows) == 1
+                    sheet.table.height == 1
                     or is_filtered_to(sheet, subject)
                     or any(label & unnamed for label in sheet.row_words)
                 )
@@ -255,11 +259,11 @@ class Judge:
 
     def _all_cells(self, steps: float) -> list[Derivation]:
         """As many as a figure is unlikely to be a slip from by chance."""
-        if sum(len(sheet.table.rows) * len(sheet.amounts) for sheet in self._sheets) > min(
+        if sum(sheet.table.height * len(sheet.amounts) for sheet in self._sheets) > min(
             steps / 10, 4 * SMALL
         ):
             return []
-        lines = (line(sheet, row) for sheet in self._sheets for row in range(len(sheet.table.rows)))
+        lines = (line(sheet, row) for sheet in self._sheets for row in range(sheet.table.height))
         return [quoting(cell) for each in lines for cell in each.values()]
 
     @cached_property
@@ -271,7 +275,7 @@ class Judge:
             ends = [*(table.start for table in output.tables), len(output.text)]
             for start, end in zip(starts, ends, strict=True) if not output.failed else ():
                 text = output.text[start:end]
-                numbers += [
-                    (replace(n, start=n.start + start), output) for n in numbers_in(text, folded(text))
-                ]
+                for number in numbers_in(text, folded(text)):
+                    number.start += start
+                    numbers.append((number, output))
         return Numbers(numbers)

@@ -46,7 +46,7 @@ class Output:
     @property
     def failed(self) -> bool:
         """An error is the step's, so a query that gave a table is not blamed for it."""
-        return bool(self.language) and self.step.error is not None and not self.tables
+        return bool(self.language) and not self.tables and self.step.error is not None
 
     @property
     def empty(self) -> bool:
@@ -59,7 +59,7 @@ class Output:
         if not self.tables:
             return _NO_ROWS.search(self.text) is not None
         first = self.tables[0]
-        return first.empty or (len(first.rows) == 1 and _NULLS.issuperset(map(str.lower, first.rows[0])))
+        return first.empty or (first.height == 1 and _NULLS.issuperset(map(str.lower, first.row(0))))
 
 
 class Result(NamedTuple):

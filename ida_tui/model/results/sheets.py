@@ -1,10 +1,11 @@
 """A result's table as the check reads it: which cells are amounts, and which name their rows."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, islice
 from math import isfinite, nan
 
 from ida_tui.model.results.claims import SCALES, Claim, folded
@@ -14,7 +15,7 @@ from ida_tui.model.results.outputs import Output
 from ida_tui.model.results.tables import Table
 
 SMALL = 120  # rows; a longer table's rows are named in full or not at all
-_MOST_ALIKE = 24
+_FEW_ALIKE, _MOST_ALIKE = 8, 24
 
 _AMOUNT = re.compile(
     r"(?:[A-Z]{0,3}[$¥￥€£])?\s*+(?P<open>[-−(]\s*+)?\+?[$¥￥€£]?\s*+(?P<digits>\d[\d,]{0,30}(?:\.\d{1,30})?(?:[eE][-+]?\d\d?)?)"
@@ -61,10 +62,11 @@ class Sheet:
         self.labels: dict[int, list[str]] = {}  # by column, folded
         self._gapless = True
         self._groups: dict[tuple[int, ...], list[tuple[float, int, int]]] = {}
-        for column, cells in enumerate(zip(*table.rows, strict=True)):
+        for column, cells in enumerate(table.cells):
             self._read(column, cells)
+        self._naming = [table.cells[column] for column in self.labels][:2]
 
-    def _read(self, column: int, cells: tuple[str, ...]) -> None:
+    def _read(self, column: int, cells: list[str]) -> None:
         name = self.table.columns[column]
         if not (names_an_id(name) or (_PERIOD_NAME.search(name) and all(map(_PERIOD.fullmatch, cells)))):
             try:
@@ -85,12 +87,12 @@ class Sheet:
         self.labels[column] = labels if len(labels) == len(cells) else list(map(folded, cells))
 
     def label(self, row: int) -> str:
-        return " ".join(filter(None, (self.table.rows[row][column] for column in list(self.labels)[:2])))
+        return " ".join([cells[row] for cells in self._naming if cells[row]])
 
     @cached_property
     def totals(self) -> list[int]:
         """The rows that sum up the others, which stand first or last."""
-        count = len(self.table.rows)
+        count = self.table.height
         return [
             row
             for row in sorted({0, count - 1})
@@ -100,7 +102,7 @@ class Sheet:
 
     @cached_property
     def body(self) -> range:
-        count = len(self.table.rows)
+        count = self.table.height
         return range(0 in self.totals, count - (count - 1 in self.totals))
 
     @cached_property
@@ -120,7 +122,7 @@ class Sheet:
     @cached_property
     def periods(self) -> list[str]:
         """Each row's period, in a short table that has several rows for each."""
-        columns = self.labels.values() if len(self.labels) > 1 and len(self.table.rows) <= SMALL else ()
+        columns = self.labels.values() if len(self.labels) > 1 and self.table.height <= SMALL else ()
         return next((each for each in columns if each[0][:4].isdigit() and len(set(each)) < len(each)), [])
 
     def holds_fractions(self, column: int) -> bool:
@@ -129,12 +131,12 @@ class Sheet:
             "limit 100", ""
         ):
             return False
-        cells = zip(self.amounts[column], self.table.rows[:SMALL], strict=False)
-        return not any(abs(value) >= 1 or "%" in row[column] for value, row in cells)
+        cells = zip(self.amounts[column], self.table.cells[column][:SMALL], strict=False)
+        return not any(abs(value) >= 1 or "%" in cell for value, cell in cells)
 
     @cached_property
     def row_words(self) -> list[frozenset[str]]:
-        if len(self.table.rows) > SMALL:
+        if self.table.height > SMALL:
             return []
         return [words(" ".join(labels)) for labels in zip(*self.labels.values(), strict=True)]
 
@@ -145,7 +147,9 @@ class Sheet:
     @cached_property
     def units(self) -> list[float]:
         """What the query divided by, or the header says that the amounts are in."""
-        heads = self.table.columns + ([] if self._gapless else [*chain(*self.table.rows[:2])])
+        heads = self.table.columns + (
+            [] if self._gapless else [*self.table.row(0), *self.table.row(min(1, self.table.height - 1))]
+        )
         named = [
             SCALES.get(unit) or (1e4 if unit == "wan" else 1e8)
             for unit in _UNIT.findall(" ".join(heads).lower())
@@ -161,15 +165,14 @@ class Sheet:
         return [unit / claim.scale for unit in (1, *(self.units or [claim.scale]))]
 
     @cached_property
-    def _sizes(self) -> list[float]:
+    def _by_size(self) -> tuple[Sequence[float], Sequence[int]]:
+        """The size of every amount, in order, and its place among them all, column after column."""
         values = chain.from_iterable(self.amounts.values())
-        return list(
-            map(abs, values if self._gapless else (value if value == value else -0.0 for value in values))
+        sizes = list(
+            map(abs, values if self._gapless else (value if value == value else 0.0 for value in values))
         )
-
-    @cached_property
-    def _by_size(self) -> list[int]:
-        return sorted(range(len(self._sizes)), key=self._sizes.__getitem__)
+        places = sorted(range(len(sizes)), key=sizes.__getitem__)
+        return array("d", [sizes[at] for at in places]), array("I", places)
 
     def cells_among(self, rows: list[int], low: float, high: float) -> list[tuple[int, int]]:
         """As `cells_between`, in some rows. These are indexed, since a report comes back to them."""
@@ -181,12 +184,15 @@ class Sheet:
         first = bisect_left(cells, (low,))
         return [(row, column) for size, row, column in cells[first : first + _MOST_ALIKE] if size <= high]
 
-    def cells_between(self, low: float, high: float) -> Iterator[tuple[int, int]]:
-        """The row and column of each amount of such a size."""
-        ordered, size = self._by_size, self._sizes.__getitem__
-        first = bisect_left(ordered, low, key=size)
-        for place in range(first, bisect_right(ordered, high, first, key=size)):
-            nth, row = divmod(ordered[place], len(self.table.rows))
-            column = list(self.amounts)[nth]
-            if isfinite(self.amounts[column][row]):
-                yield row, column
+    def cells_between(self, low: float, high: float) -> Sequence[tuple[int, int]]:
+        """The row and column of the first few amounts of such a size."""
+        sizes, places = self._by_size
+        first = bisect_left(sizes, low)
+        if first == len(sizes) or sizes[first] > high:
+            return ()
+        columns = list(self.amounts)
+        spots = (
+            divmod(places[at], self.table.height) for at in range(first, bisect_right(sizes, high, first))
+        )
+        cells = ((row, columns[nth]) for nth, row in spots if isfinite(self.amounts[columns[nth]][row]))
+        return list(islice(cells, _FEW_ALIKE))

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from ida_tui.model.results.claims import NOWHERE, Claim, Stretch
@@ -13,6 +14,7 @@ from ida_tui.model.results.columns import is_total
 from ida_tui.model.results.sheets import SMALL, Sheet, words
 
 _LONGEST_LABEL = 120
+_OPENING = itemgetter(slice(2))
 _DATE = re.compile(r"((?:19|20)\d\d)[-/]?([01]\d)(?:[-/]?([0-3]\d)(?:[ t]00:00:00)?)?")
 _QUARTER = re.compile(r"20\d\d[-年 ]?q([1-4])")
 _MONTHS = "january february march april may june july august september october november december"
@@ -116,7 +118,7 @@ class Names:
                         self._short[alias].add(label)
         known.update(self._short)
         lengths: dict[str, list[int]] = defaultdict(list)
-        for opening, length in sorted({(label[:2], len(label)) for label in known}, reverse=True):
+        for opening, length in sorted(set(zip(map(_OPENING, known), map(len, known), strict=True)))[::-1]:
             if 0 < length <= _LONGEST_LABEL:
                 lengths[opening].append(length)
         self._mentions = _narrowest(list(self._scan(low, known, lengths)), low)

@@ -3,22 +3,20 @@
 A cell is the text that the tool wrote. It is never read as Markdown, and a number is never reformatted.
 """
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import compress
 
-from ida_tui.model.text.cleaning import clean
+from ida_tui.model.results.json_records import Records
 from ida_tui.model.text.patterns import lazy_pattern
 
 _RULE = lazy_pattern(r"\n(?=[^\n]*\|)[ \t]*+\|?+ *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|?[ \t]*+(?=\n|\Z)")
 _PIPE = lazy_pattern(r"(?<!\\)\|")
 _RECORDS = lazy_pattern(r'\[\s*+(?=\{\s*+")|^(?=\{"[^\n]*\}\n\{")', re.MULTILINE)
-_BETWEEN_RECORDS = lazy_pattern(r"\s*+,?\s*+(?=\{)")
 _LIST_END = lazy_pattern(r"\s*\]")
-_PLAIN_VALUE = r'"?+((?<=")[^"\\]*+|[-+.0-9a-zA-Z]++)"?+'  # a string with no escape, a number or a word
-_WORTH_A_PATTERN, _WIDEST_PATTERN = 100, 200  # rows, columns
+_NO_ROW = lazy_pattern(r"\n(?!\|)")
 _FRAME_HEADER = lazy_pattern(r"^ {2,}+\S[^\n]*+(?=\n\S)", re.MULTILINE)
 _FRAME_SIZE = lazy_pattern(r"\s*\[(\d{1,12}) rows x \d+ columns\]")
 _EMPTY_FRAME = lazy_pattern(r"Empty DataFrame\nColumns: \[([^\n]*)\]\nIndex: \[\]")
@@ -30,22 +28,35 @@ _ROW_COUNT = lazy_pattern(
 _ELLIPSES = frozenset({"...", "..", "…", "……"})
 _NUMERIC = lazy_pattern(r"[-+\d.,%e]*")
 _LONGEST_CELL_LINES = 20
+_NOT_PLAIN = ("\\", "\t", "\xa0", "\u3000")
+_STRETCHES = range(4000, 32_000)  # characters that are split at once
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Table:
     columns: list[str]
-    rows: list[list[str]]  # each as long as `columns`
+    cells: list[list[str]]  # by column, which is how they are summed, sorted and measured
     start: int  # text[start:end] is the table as it was written
     end: int
     truncated: bool = False  # these are only some of the rows
     total: int | None = None  # how many rows the text says there are
-    # The header and rows with their row numbers and rows of dots, for showing.
-    written: list[list[str]] | None = field(default=None, compare=False)
+    written: "Table | None" = field(default=None, compare=False)  # with its row numbers and rows of dots
+
+    @cached_property
+    def height(self) -> int:
+        return len(self.cells[0]) if self.cells else 0
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """Made anew each time."""
+        return list(map(list, zip(*self.cells, strict=True)))
+
+    def row(self, at: int) -> list[str]:
+        return [cells[at] for cells in self.cells]
 
     @property
     def empty(self) -> bool:
-        return not self.rows and not self.truncated
+        return not self.height and not self.truncated
 
 
 def tables_in(text: str, *, truncated: bool = False) -> list[Table]:
@@ -53,8 +64,8 @@ def tables_in(text: str, *, truncated: bool = False) -> list[Table]:
     if text.strip() == "[]":
         return [Table([], [], 0, len(text))]
     found = [*_markdown_tables(text)]
-    for find in (_json_tables, _printed_frames):
-        for start, end in _gaps(text, found):
+    for find, sign in ((_json_tables, '"'), (_printed_frames, "\n")):
+        for start, end in _gaps(text, found) if sign in text else ():
             found += (replace(t, start=t.start + start, end=t.end + start) for t in find(text[start:end]))
         found.sort(key=lambda table: table.start)
     tables = [
@@ -63,7 +74,7 @@ def tables_in(text: str, *, truncated: bool = False) -> list[Table]:
     ]
     if truncated and tables and "\n" not in text[tables[-1].end :].strip():
         last = tables[-1]
-        tables[-1] = replace(last, truncated=last.truncated or last.total != len(last.rows))
+        tables[-1] = replace(last, truncated=last.truncated or last.total != last.height)
     return tables
 
 
@@ -84,21 +95,27 @@ def _gaps(text: str, tables: list[Table]) -> list[tuple[int, int]]:
 def _with_total(table: Table, before: str) -> Table:
     """The line above a table may say "61 rows in total", or "the first 5 rows"."""
     counts = list(_ROW_COUNT.finditer(before.rstrip().rpartition("\n")[2][-300:]))
+    if not counts and table.total is None:
+        return table
     stated = [int(count["count"].replace(",", "")) for count in counts if not count["part"]]
     total = table.total if table.total is not None else max(stated, default=None)
-    if total is None or total < len(table.rows):
-        is_head = any(count["part"] and count["count"] == str(len(table.rows)) for count in counts)
+    if total is None or total < table.height:
+        is_head = any(count["part"] and count["count"] == str(table.height) for count in counts)
         return replace(table, total=None, truncated=table.truncated or is_head)
-    return replace(table, total=total, truncated=table.truncated or total > len(table.rows))
+    return replace(table, total=total, truncated=table.truncated or total > table.height)
 
 
-def _table(columns: list[str], rows: list[list[str]], start: int, end: int, cut: bool = False) -> Table:
+def _table(columns: list[str], cells: list[list[str]], start: int, end: int, cut: bool = False) -> Table:
     """Without the rows of dots that stand for more, and without pandas' row numbers."""
-    kept = [row for row in rows if row[0] not in _ELLIPSES or not _ELLIPSES.issuperset(filter(None, row))]
-    written = [columns, *rows]
-    if len(columns) > 1 and not columns[0] and _are_row_numbers([row[0] for row in kept]):
-        columns, kept = columns[1:], [row[1:] for row in kept]
-    return Table(columns, kept, start, end, cut or len(kept) < len(rows), written=written)
+    written = Table(columns, cells, start, end)
+    if not _ELLIPSES.isdisjoint(cells[0]):
+        kept = [
+            row[0] not in _ELLIPSES or not _ELLIPSES.issuperset(filter(None, row)) for row in written.rows
+        ]
+        cells, cut = [list(compress(each, kept)) for each in cells], cut or not all(kept)
+    if len(columns) > 1 and not columns[0] and _are_row_numbers(cells[0]):
+        columns, cells = columns[1:], cells[1:]
+    return Table(columns, cells, start, end, cut, written=written)
 
 
 def _are_row_numbers(cells: list[str]) -> bool:
@@ -136,9 +153,27 @@ def _cells(line: str) -> list[str]:
     return cells[line.startswith("|") : None if cells[-1] else -1]
 
 
+def _plain_rows(text: str, start: int, width: int) -> tuple[list[list[str]], int]:
+    """The leading rows that are just so many cells between pipes, by column, and where they end."""
+    cells, end, stride = [list[str]() for _ in range(width)], start, width + 1
+    while True:
+        lines = text[end : end + min(_STRETCHES.start + end - start, _STRETCHES.stop)]
+        lines = lines[: after.start() if (after := _NO_ROW.search(lines)) else max(0, lines.rfind("\n"))]
+        count, found = lines.count("\n"), lines.split("|")
+        is_even = len(found) == count * stride + 1 and found[::stride] == ["\n"] * count + [""]
+        if not (count and is_even) or any(odd in lines for odd in _NOT_PLAIN):
+            return cells, end
+        is_padded = " " in lines
+        for at, column in enumerate(cells, 1):
+            column += map(str.strip, found[at::stride]) if is_padded else found[at::stride]
+        end += len(lines)
+
+
 def _markdown_body(text: str, columns: list[str], start: int, end: int, *, closed: bool) -> Table:
-    rows: list[list[str]] = []
     width, cut, unfinished = len(columns), False, ""
+    by_column, end = _plain_rows(text, end, width)
+    first = [cells[0] for cells in by_column if cells]
+    rows: list[list[str]] = []
     for line in _lines(text, end + 1):
         line = unfinished + line
         row = line.strip()
@@ -159,9 +194,12 @@ def _markdown_body(text: str, columns: list[str], start: int, end: int, *, close
         if len(cells) < width and end + 1 + len(line) >= len(text):
             cut = True
             break
-        rows.append(cells if len(cells) == width else _fitted(cells, width, rows[0] if rows else cells))
+        rows.append(cells if len(cells) == width else _fitted(cells, width, first or cells))
+        first = first or rows[0]
         end, unfinished = end + 1 + len(line), ""
-    return _table(columns, rows, start, end, cut or bool(unfinished))
+    for column, more in zip(by_column, zip(*rows, strict=True), strict=False):
+        column += more
+    return _table(columns, by_column, start, end, cut or bool(unfinished))
 
 
 def _fitted(cells: list[str], width: int, model: list[str]) -> list[str]:
@@ -174,83 +212,24 @@ def _fitted(cells: list[str], width: int, model: list[str]) -> list[str]:
     return [*cells[:at], "|".join(cells[at : at + surplus + 1]), *cells[at + surplus + 1 :]]
 
 
-class _Number(str):
-    """A JSON number as it was written."""
-
-
-_DECODER = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=_Number)
-
-
 def _json_tables(text: str) -> Iterator[Table]:
     """A list of objects, also one that breaks off, or an object on each line."""
     end = 0
-    while '"' in text and (opening := _RECORDS.search(text, end)):
-        columns, rows, end = _records(text, opening.end())
-        if not rows:
+    while opening := _RECORDS.search(text, end):
+        records = Records(text, opening.end())
+        if not records.height:
             return
-        closing = _LIST_END.match(text, end) if opening[0] else None
-        end = closing.end() if closing else end
-        if len(columns) * len(rows) <= end - opening.start():  # or else they have few fields in common
-            whole = [
-                row if type(row) is list and len(row) == len(columns) else _spread(row, columns)
-                for row in rows
-            ]
-            names = [clean(_whole(name)) for name in columns]
-            yield Table(names, whole, opening.start(), end, truncated=bool(opening[0]) and not closing)
-
-
-def _spread(row: list[str] | dict[str, str], columns: list[str]) -> list[str]:
-    if isinstance(row, list):
-        return row + [""] * (len(columns) - len(row))
-    return [row.get(name, "") for name in columns]
-
-
-def _records(text: str, end: int) -> tuple[list[str], list[list[str] | dict[str, str]], int]:
-    """In a long list, a pattern of the columns so far reads each plain record, several times as fast as the decoder."""
-    columns: dict[str, None] = {}
-    rows: list[list[str] | dict[str, str]] = []
-    plain = None
-    with suppress(ValueError, RecursionError):
-        while True:
-            while plain and (found := plain.match(text, end)):
-                rows.append(list(found.groups()))
-                end = found.end()
-            if not (following := _BETWEEN_RECORDS.match(text, end)):
-                break
-            record, after = _DECODER.raw_decode(text, following.end())
-            cells = {name: _json_cell(value) for name, value in record.items()}
-            if text.find("\\", end, after) >= 0:  # an escape can hide a control character
-                cells = {name: clean(_whole(cell)) for name, cell in cells.items()}
-            rows.append(cells)
-            columns |= dict.fromkeys(cells)
-            if len(rows) == _WORTH_A_PATTERN and 0 < len(columns) <= _WIDEST_PATTERN:
-                keys = (re.escape(json.dumps(name, ensure_ascii=False)) for name in columns)
-                fields = r",\s*+".join(f"{key}: ?+{_PLAIN_VALUE}" for key in keys)
-                plain = re.compile(rf"\s*+,?\s*+\{{\s*+{fields}\s*+\}}")
-            end = after
-    return list(columns), rows, end
-
-
-def _whole(text: str) -> str:
-    """Without halves of surrogate pairs."""
-    return text.encode(errors="replace").decode()
-
-
-def _json_cell(value: object) -> str:
-    return str(value) if isinstance(value, str) else _as_json(value)
-
-
-def _as_json(value: object) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_as_json, value))}]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_as_json(key)}: {_as_json(item)}" for key, item in value.items()) + "}"
-    return value if isinstance(value, _Number) else json.dumps(value, ensure_ascii=False)
+        closing = _LIST_END.match(text, records.end) if opening[0] else None
+        end, names = closing.end() if closing else records.end, records.names
+        if len(names) * records.height <= end - opening.start():  # or else they have few fields in common
+            cut = bool(opening[0]) and not closing
+            yield Table(names, records.column_cells(), opening.start(), end, truncated=cut)
 
 
 def _printed_frames(text: str) -> Iterator[Table]:
     if empty := _EMPTY_FRAME.search(text):
-        yield Table(empty[1].split(", ") if empty[1] else [], [], *empty.span())
+        columns = empty[1].split(", ") if empty[1] else []
+        yield Table(columns, [[] for _ in columns], *empty.span())
     reached = 0
     while header := _FRAME_HEADER.search(text, reached):
         reached = header.end()
@@ -274,7 +253,7 @@ def _printed_frame(text: str, header: re.Match[str]) -> Table | None:
         columns = [index_name, *split(header[0].strip())]
         rows = [split(line.strip()) for line in lines]
         if rows and all(len(row) == len(columns) for row in rows):
-            table = _table(columns, rows, header.start(), end)
+            table = _table(columns, list(map(list, zip(*rows, strict=True))), header.start(), end)
             size = _FRAME_SIZE.match(text, end)
             return replace(table, total=int(size[1])) if size else table
     return None

@@ -1,9 +1,8 @@
 """What the check says of a figure, and when two numbers agree."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
 from math import log10
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from ida_tui.model.results.claims import Claim
 from ida_tui.model.results.outputs import Output
@@ -15,8 +14,7 @@ Holder = TypeVar("Holder")
 MOST_FIGURES = 10_000  # of one report; the next is `unchecked`, and stands for all the rest
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(NamedTuple):
     """Where in the data. A formula's source is its first term; a sum of a column has no row."""
 
     output: Output
@@ -28,8 +26,7 @@ class Source:
     offset: int | None = None  # in the output's text, of a number outside any table
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     text: str  # as written
     start: int  # in the report's source
     end: int

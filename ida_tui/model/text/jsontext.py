@@ -135,7 +135,8 @@ def pretty(value: object) -> str:
 
 def readable(text: str) -> str:
     r"""Turn the `\u534e` escapes of JSON that a tool printed back into characters."""
-    return clean(_WIDE_ESCAPES.sub(_unescape, text)) if "\\u" in text else text
+    has_escapes = "\\" in text and "\\u" in text  # one character is found many times as fast
+    return clean(_WIDE_ESCAPES.sub(_unescape, text)) if has_escapes else text
 
 
 def _unescape(escapes: re.Match[str]) -> str:

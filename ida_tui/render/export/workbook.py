@@ -38,8 +38,8 @@ def as_workbook(bundle: Bundle, step: str) -> bytes:
 
 def _require_fit(result: Result) -> None:
     table = result.table
-    longest = max(max(map(len, row)) for row in (table.columns, *table.rows))
-    if len(table.rows) > _MOST_ROWS or len(table.columns) > _MOST_COLUMNS or longest > _LONGEST_CELL:
+    longest = max(max(map(len, cells), default=0) for cells in (table.columns, *table.cells))
+    if table.height > _MOST_ROWS or len(table.columns) > _MOST_COLUMNS or longest > _LONGEST_CELL:
         raise TooLarge(
             _(
                 "The result of step {id} has more rows, more columns or a longer cell than Excel holds.",
@@ -72,7 +72,7 @@ class _Writer:
         sheet.set_row(2, 16)  # a query of many lines would push the rows out of sight
         for column, name in enumerate(table.columns):
             self._text(sheet, _HEADER_ROW, column, name, bold=True, bg_color="#E8ECF3", bottom=1)
-            cells, are_ids = [row[column] for row in table.rows], holds_ids(table, column)
+            cells, are_ids = table.cells[column], holds_ids(table, column)
             for row, cell in enumerate(cells, _HEADER_ROW + 1):
                 value = None if are_ids else number(cell)
                 if value is not None and (value.adjusted() < SPREADSHEET_DIGITS or "e" in cell.lower()):
@@ -84,7 +84,7 @@ class _Writer:
             widest = max(map(cell_len, [f"{name}  ", *cells[:_SAMPLE], max(cells, key=len, default="")]))
             sheet.set_column(column, column, min(widest, _WIDEST_COLUMN) + 2)
         sheet.freeze_panes(_HEADER_ROW + 1, 0)
-        sheet.autofilter(_HEADER_ROW, 0, _HEADER_ROW + len(table.rows), len(table.columns) - 1)
+        sheet.autofilter(_HEADER_ROW, 0, _HEADER_ROW + table.height, len(table.columns) - 1)
 
     def _text(self, sheet: Worksheet, row: int, column: int, text: str, **look: object) -> None:
         if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own XML

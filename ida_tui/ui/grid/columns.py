@@ -1,6 +1,5 @@
 """How wide a table's columns are, and which of them fit the screen."""
 
-from operator import itemgetter
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -34,9 +33,8 @@ class Columns:
 
     def look(self, column: int) -> Look:
         if column not in self._looks:
-            rows = self.table.rows
-            longest = max(map(itemgetter(column), rows), key=len, default="")
-            sample = [flat(longest), *(flat(row[column]) for row in rows[:_SAMPLE])]
+            cells = self.table.cells[column]
+            sample = list(map(flat, [max(cells, key=len, default=""), *cells[:_SAMPLE]]))
             values = [cell for cell in sample if cell not in BLANKS]
             right = bool(values) and sum(map(is_figure, values)) >= 0.75 * len(values)
             widest = max(map(cell_len, sample))
@@ -68,5 +66,6 @@ class Columns:
 
     def cell(self, column: int, text: str) -> str:
         width, right = self.look(column)
-        fitted = "".join(span.text for span in fit([Span(flat(text))], width)).rstrip()
-        return f" {padded(fitted, width, right=right).text} "
+        if cell_len(text := flat(text)) > width:
+            text = "".join(span.text for span in fit([Span(text)], width))
+        return f" {padded(text.rstrip(), width, right=right).text} "

@@ -42,6 +42,7 @@ class GridPane(ListPane):
         self._head, self._foot = Lines(self._draw_head), Lines(self._draw_foot, classes="foot")
         self._chart = Lines(self._draw_line_chart, classes="foot")
         grid.rows.changed.on(CursorMoved, self._moved)
+        self._relabel()
 
     def compose(self) -> ComposeResult:
         yield from (self._head, self.view, self._chart, self._foot, self.box)
@@ -73,12 +74,14 @@ class GridPane(ListPane):
             return Span("")
         if not self.grid.results:
             return Span(_("No step of this task returned a table."), "muted")
-        return Span(_("Nothing matches.") if self.grid.table.rows else _("This result has no rows."), "muted")
+        return Span(
+            _("Nothing matches.") if self.grid.table.height else _("This result has no rows."), "muted"
+        )
 
     # The rows
 
     def _gutter(self) -> int:
-        return len(str(len(self.grid.table.rows)))
+        return len(str(self.grid.table.height))
 
     def _shown(self, width: int) -> list[int]:
         if self.grid.chart == "bar":
@@ -102,7 +105,7 @@ class GridPane(ListPane):
     def _draw_row(self, row: int, width: int) -> Sequence[Row]:
         grid, spans = self.grid, [padded(str(row + 1), self._gutter(), "muted", right=True)]
         for column in self._shown(width):
-            cell = grid.table.rows[row][column]
+            cell = grid.table.cells[column][row]
             style = "muted" if cell in BLANKS else ""
             if column == grid.column:
                 style = "bold selected" if row == grid.rows.current else "column"
@@ -140,7 +143,7 @@ class GridPane(ListPane):
         axis, labels = max(len(top), len(bottom)), [top, *[""] * (height - 2), bottom]
         values = [None if (value := facts.values[row]) is None else float(value) for row in rows]
         drawn = zip(labels, charts.line(values, max(1, width - axis - 2), height), strict=True)
-        first, last = (flat(grid.table.rows[row][0])[: width // 5] for row in (rows[0], rows[-1]))
+        first, last = (flat(grid.table.cells[0][row])[: width // 5] for row in (rows[0], rows[-1]))
         return [
             Row([Span("─" * width, "border")]),
             *(Row([Span(f"{label:>{axis}} │", "muted"), Span(dots, "accent")]) for label, dots in drawn),
@@ -179,7 +182,7 @@ class GridPane(ListPane):
 
     def _cell(self) -> str:
         row = self.grid.rows.current
-        return "" if row is None else self.grid.table.rows[row][self.grid.column]
+        return "" if row is None else self.grid.table.cells[self.grid.column][row]
 
     def has_result(self) -> bool:
         return self.grid.result is not None
@@ -229,7 +232,7 @@ class GridPane(ListPane):
             return []
 
         def tsv(rows: Sequence[int]) -> str:
-            return "\n".join(map(tsv_line, [table.columns, *(table.rows[row] for row in rows)]))
+            return "\n".join(map(tsv_line, [table.columns, *map(table.row, rows)]))
 
         output, row = grid.result.output, grid.rows.items[grid.rows.cursor : grid.rows.cursor + 1]
         clips = [

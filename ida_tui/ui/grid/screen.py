@@ -15,6 +15,7 @@ class GridScreen(Overlay):
 
     def __init__(self, grid: GridState, note: Span | None = None) -> None:
         super().__init__(grid, grid.trace.task)
+        grid.read()
         self.panes = [GridPane(grid, note)]
 
     @property

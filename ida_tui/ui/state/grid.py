@@ -1,6 +1,7 @@
 """A task's results as a grid: which one shows, its order and filter, and the column under the cursor."""
 
 import asyncio
+import threading
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 Chart = Literal["", "bar", "line"]
 _NEXT_CHART: dict[Chart, Chart] = {"": "bar", "bar": "line", "line": ""}
+_HEAD_START_SECONDS = 0.05
 
 
 class View(NamedTuple):
@@ -30,9 +32,9 @@ class View(NamedTuple):
     descending: bool = False
 
     def rows(self, table: Table) -> Sequence[int]:
-        rows: Sequence[int] = range(len(table.rows))
+        rows: Sequence[int] = range(table.height)
         if self.exact is not None:
-            rows = [row for row in rows if table.rows[row][self.wanted_column] == self.exact]
+            rows = [row for row in rows if table.cells[self.wanted_column][row] == self.exact]
         elif self.wanted.strip():
             rows = columns.filtered_rows(table, self.wanted, self.wanted_column)
         if self.sorted_by is None:
@@ -68,14 +70,32 @@ class GridState(Loader):
     def table(self) -> Table:
         return self.result.table if self.result else Table([], [], 0, 0)
 
+    def read(self) -> None:
+        """Before the screen is made. It holds that up for a moment, since drawing it empty first takes longer."""
+        found, done = list[Result](), threading.Event()
+
+        def work() -> None:
+            found.extend(results_of(self.trace))
+            done.set()
+
+        async def show_later() -> None:
+            await reading
+            self._show_first(found)
+
+        reading = asyncio.get_running_loop().run_in_executor(None, work)
+        if done.wait(_HEAD_START_SECONDS):
+            self._show_first(found)
+        else:
+            self.jobs.start(show_later(), "results")
+
     def load(self) -> None:
-        self.jobs.start(self._read(), "results")
+        """`read` has begun it."""
 
     def refresh(self) -> None:
         """The results of a trace do not change."""
 
-    async def _read(self) -> None:
-        results, cell = await asyncio.to_thread(results_of, self.trace), self._cell
+    def _show_first(self, results: list[Result]) -> None:
+        cell = self._cell
         if cell and cell.table is not None:
             table = cell.output.tables[cell.table]
             if all(result.table != table or result.step.key != self._step_key for result in results):
@@ -93,14 +113,14 @@ class GridState(Loader):
         self.jobs.cancel("rows")
         self.index, self.view, self.chart = index % len(self.results or [None]), View(), ""
         table = self.table
-        cells = zip(table.columns, table.rows[0], strict=True) if table.rows else ()
+        cells = zip(table.columns, table.row(0), strict=True) if table.height else ()
         amounts = (
             at
             for at, (name, cell) in enumerate(cells)
             if at < 3 and columns.number(cell) is not None and not columns.names_an_id(name)
         )
         self.column = next(amounts, 0) if column is None else column
-        self.rows.set_items(range(len(table.rows)), cursor=row)
+        self.rows.set_items(range(table.height), cursor=row)
         self._sum_up()
 
     def go_to_column(self, column: int) -> None:
