@@ -74,7 +74,7 @@ def _holding_words(db: Connection, query: Query) -> Where:
     words, in_notes = [fold(word) for word in query.words], query.noted.words
     if not words:
         return Where("", {})
-    conditions, holds, values, used = [], [], {}, shelves.in_use(db)
+    conditions, holds, values, used = [], [], dict[str, str](), shelves.in_use(db)
     for n, word in enumerate(words):
         values |= {f"word{n}": word, f"noted{n}": listed(in_notes.get(word, ()))}
         or_noted = f" OR +t.key IN ({keys_of(f'noted{n}')})" if word in in_notes else ""
