@@ -18,7 +18,7 @@ from ida_tui.model.wire.sessions import read_session
 _DEFAULT_LIMIT = 20
 _FLAG_PARAMETERS = {"mixed": "isMixed", "qa": "isKnowledgeQA", "new-agent": "isNewAgent"}
 _MOST_BARREN_PAGES = 20
-_MOST_PAGES_AHEAD = 6
+_MOST_PAGES_AHEAD = 7
 
 
 class SessionPage(NamedTuple):
@@ -95,7 +95,7 @@ async def _pages_at_once(
             last = not page.next_token and len(page.entries) <= (stride or len(first.entries) - 1)
             yield page, last
             before, stride = page, stride or len(page.entries) - 1  # the server may cap a page
-            window = min(_MOST_PAGES_AHEAD, window * 2) if page.next_token else 1
+            window = min(_MOST_PAGES_AHEAD, window * 4) if page.next_token else 1
     except IdaError:
         return
     finally:

@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import TextIO
 
 from ida_tui.i18n import _
@@ -29,6 +30,7 @@ def prepare_streams() -> None:
         colorama.just_fix_windows_console()
 
 
+@lru_cache(maxsize=8)  # it is asked for every word that could be coloured
 def is_terminal(stream: TextIO) -> bool:
     if sys.platform == "win32" and stream.isatty():  # which NUL claims too
         import msvcrt
@@ -52,8 +54,9 @@ def width() -> int:
 
 
 def has_colour(stream: TextIO | None = None) -> bool:
-    refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return not refused and is_terminal(stream or sys.stdout)
+    return is_terminal(stream or sys.stdout) and not (
+        os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    )
 
 
 def paint(text: str, tone: str, stream: TextIO | None = None) -> str:

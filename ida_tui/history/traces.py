@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 FIRST_TURNS = 20  # enough of a conversation to start reading
 # GetTask costs a request for each task, so in a longer session the plainly answered ones are left to a sync.
+_GROWTH = 1.25  # from one version of a conversation to the next, since each is sorted whole
 _MOST_ASKED_SINGLY = 100
 
 
@@ -109,9 +110,12 @@ class Traces:
                     archived.visible(found.values()), False, partial=online or len(found) < len(refs)
                 )
         if online:
+            shown = 0
             async with aclosing(self._served(await access.remote(), session_id, found, thorough)) as pages:
                 async for _page in pages:
-                    yield Version(archived.visible(found.values()), fresh=True, partial=True)
+                    if len(found) >= _GROWTH * shown:
+                        shown = len(found)
+                        yield Version(archived.visible(found.values()), fresh=True, partial=True)
             yield Version(archived.visible(found.values()), fresh=True)
 
     async def _served(

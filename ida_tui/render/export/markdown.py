@@ -12,8 +12,9 @@ from ida_tui.render.markdown.links import web_link
 from ida_tui.render.sections import Code, DataTable, Label, Markdown, Plain, Section
 from ida_tui.render.step_detail import step_facts, step_sections, step_title
 
+# Every branch begins with a literal, which lets the search skip ahead.
 _MARKUP = re.compile(
-    r"[\\`*\[\]<|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[ \t]*(?:[#>+=-]|\d+[.)](?!\S))", re.MULTILINE
+    r"\\|`|\*|\[|\]|<|\||~|\$|&(?=#?\w+;)|_(?<![^\W_]_)|_(?![^\W_])|\n[ \t]*(?:[#>+=-]|\d+[.)](?!\S))"
 )
 _ALIGNED = re.compile(r"\n[ \t]|\S {2,}\S.*\n|\t")
 _DEEPEST_NUMBER = 8
@@ -74,7 +75,8 @@ def _section(section: Section) -> str:
 
 
 def escaped(text: str) -> str:
-    return _MARKUP.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text.strip()).replace("\n", "  \n")
+    marked = _MARKUP.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", "\n" + text.strip())
+    return marked[1:].replace("\n", "  \n")
 
 
 def _cell(text: str) -> str:
