@@ -37,7 +37,10 @@ CAUSES = [
         '(psycopg2.errors.SyntaxError) syntax error at or near "x"',
         "psycopg2.errors.SyntaxError: syntax error at end",
     ),
-    ("(psycopg2.errors.SyntaxError) each UNION query must have the same number of columns",),
+    tuple(
+        f"(psycopg2.errors.SyntaxError) each {keyword} query must have the same number of columns"
+        for keyword in ("UNION", "EXCEPT")
+    ),
     tuple(
         f"您没有数据集{name}的查看权限" for name in ("销售明细", "用户画像", "超时订单", "「甲」", " dw.t1 ")
     ),
@@ -101,7 +104,10 @@ CAUSES = [
         'invalid input syntax for type timestamp with time zone: "b"',
     ),
     ('invalid input syntax for type integer: "a"', 'invalid input syntax for type numeric: "b"'),
-    tuple(f"Code: 6. DB::Exception: Cannot parse string 'a' as {name}" for name in ("Date", "DateTime")),
+    tuple(
+        f"Code: 6. DB::Exception: Cannot parse string 'a' as {name}"
+        for name in ("Date", "DateTime", "DateTime in scope SELECT CAST(a, 'DateTime')")
+    ),
     tuple(f"Code: 6. DB::Exception: Cannot parse string 'a' as {name}" for name in ("Int32", "Float64")),
     ("Could not convert 'a' to INT", "Could not convert 'b' to INT when casting from source column c"),
     tuple(f"TypeError: the argument must be str, not {name}" for name in ("NoneType", "list", "int")),
@@ -126,6 +132,21 @@ CAUSES = [
     ("cannot start the sandbox: throttled",),
     ("Redis连接失败",),
     ("Kafka连接失败",),
+    # One keyword in place of another, unless it is what or where something is forbidden
+    tuple(f"{clause} position 9 is past the last column" for clause in ("GROUP BY", "ORDER BY")),
+    tuple(f"the operand of {clause} has to be boolean" for clause in ("WHERE", "AND", "CASE/WHEN")),
+    ("the operand of NOWAIT has to be boolean",),
+    tuple(f"cannot blend text and int in {part}" for part in ("CASE expression", "COALESCE operator")),
+    ("OFFSET is not supported by this engine",),
+    ("EXCEPT is not supported by this engine",),
+    # Values that nothing quotes
+    tuple(f"The zone {name} is not installed here" for name in ("Asia/Nanjing", "Peking")),
+    tuple(f"ValueError: bad directive {name} in pattern" for name in ("%q", "%Y-%i")),
+    tuple(
+        f"TypeError: f() missing {names}"
+        for names in ("1 required argument: 'a'", "2 required arguments: 'a' and 'b'")
+    ),
+    tuple(f"view {name} has 3 values for 2 columns" for name in ("base", "t_1")),
     # A code for whatever is unsupported
     ("Code: 1. DB::Exception: Correlated subqueries are not supported. (UNSUPPORTED_METHOD)",),
     ("Code: 1. DB::Exception: Lambda cannot be resolved here. (UNSUPPORTED_METHOD)",),
@@ -133,7 +154,22 @@ CAUSES = [
     ("KeyError: \"['a'] not in index\"", "KeyError: \"['b', '区域'] not in index\""),
     tuple(f'KeyError: "{names} not found in axis"' for names in ("['a']", "[3]", "result")),
     tuple(f"Code: 184. DB::Exception: Aggregate function {f} is found in WHERE" for f in ("f(a)", "count()")),
-    ("Code: 184. DB::Exception: Aggregate function f(a) is found inside another aggregate function",),
+    ("Code: 184. DB::Exception: Aggregate function f(a) is found in GROUP BY",),
+    tuple(
+        f"Code: 184. DB::Exception: Aggregate function {call} is found inside another aggregate function"
+        for call in ("f(a)", "f(a) AS total", "f(`额`) AS `额`")
+    ),
+    *(
+        tuple(
+            f"Code: 184. DB::Exception: Window function f() OVER {window} is found {place}"
+            for window in ("()", "(ORDER BY a ASC)", "w")
+        )
+        for place in ("in WHERE", "inside an aggregate function")
+    ),
+    tuple(
+        f"Code: 179. DB::Exception: Multiple expressions {first} AS z and b + 1 AS z for alias z"
+        for first in ("x", "f(x)")
+    ),
     tuple(f"Code: 10. DB::Exception: Not found column {name} in block" for name in ("a_1", "value", "size")),
     tuple(f"Code: 57. DB::Exception: Table {name} already exists" for name in ("dw.a", "dw.`日报`")),
     ('TrinoUserError(name=TYPE_MISMATCH, message="Cannot apply operator: date = bigint")',),

@@ -65,6 +65,15 @@ def test_outside_failures():
             "城市 pv",
         ),
         ("TypeError: 'Index' object is not callable", "TypeError: … object is not callable", ""),
+        ("GROUP BY position 7 is past the end", "GROUP BY position … is past the end", ""),
+        ("Stray comma at position 7", "Stray comma", ""),
+        ("No function takes the types 'year(DATE, BIGINT)'", "No function takes the types …", "year"),
+        ("Arguments of function lower do not fit", "Arguments of function … do not fit", "lower"),
+        ("Bad input for aggregate function sum", "Bad input for aggregate function …", "sum"),
+        ("Multiple meanings for alias freight", "Multiple meanings for alias …", "freight"),
+        ("Unit half year is odd. In scope SELECT f('half year', a)", "Unit … is odd", ""),
+        ("Nothing gives weight a type\nLINE 1: select weight from t", "Nothing gives … a type", ""),
+        ("Nothing gives weight a type\nLINE 1: select type from t", "Nothing gives weight a type", ""),
         ("Request failed (429)", "429: Request failed", ""),
         ("", "", ""),
     ],
@@ -77,6 +86,40 @@ def test_title_and_subjects(reason, title, subjects):
 def test_a_name_that_nothing_marks_is_learned_from_a_second_failure():
     cause, subjects = cause_of("无法将库龄转换为日期", "无法将楼层转换为日期")
     assert (cause.title, subjects) == ("无法将…转换为日期", [("库龄",), ("楼层",)])
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "wording"),
+    [
+        ("<cell>", "convert(a, 'furlong')", "one … is too far"),
+        ("<cell>", "stop('one furlong is too far')", "one furlong is too far"),
+        ("<cell>", "raise ValueError('furlong')", "one furlong is too far"),
+        ("/env/site-packages/units.py", "check(a, 'furlong')", "one furlong is too far"),
+    ],
+)
+def test_only_the_scripts_own_lines_show_a_word_to_be_a_value(path, line, wording):
+    reason = f'File "{path}", line 2, in f\n    {line}\nValueError: one furlong is too far'
+    assert read_fault(reason).wording == wording
+
+
+@pytest.mark.parametrize(
+    ("wording", "plain"),
+    [
+        ("the sheet has no column named {}", "key"),
+        ("{} does not look like a period", "half year"),
+        ("No zone found with key {}", "Beijing Time"),
+    ],
+)
+def test_plain_words_are_a_name_where_an_older_failure_has_one(wording, plain):
+    assert cause_of(wording.format("a_1"), wording.format(plain))[0].title == wording.format("…")
+
+
+def test_keywords_and_types_that_vary_are_blank_but_no_subjects():
+    cause, subjects = cause_of(
+        "the operand of WHERE must be boolean, not type text",
+        "the operand of AND must be boolean, not type int",
+    )
+    assert (cause.title, subjects) == ("the operand of … must be boolean, not type …", [(), ()])
 
 
 def test_a_cause_is_found_by_how_any_of_its_faults_begins():

@@ -49,6 +49,7 @@ _CATCH_ALL = re.compile(
 _SEVERAL_FAULTS = re.compile(
     r"Code (?!(?:6|27|38|41|42|43|47|60|62|72|73|81|215|376|395|675)$)\d+|TYPE_MISMATCH|INVALID_FUNCTION_ARGUMENT|KeyError"
 )
+_NO_NAMES = (Role.KIND, Role.FAULT, Role.KEYWORD)
 # Codes for any value that cannot be read. One that is no date is another fault than one that is no number.
 _BAD_VALUE = frozenset(("Code 6", "Code 27", "Code 53", "Error 1292", "Error 1525", "CAST_INVALID_INPUT"))
 _DATE_TYPE = re.compile(r'\b(?:as|to|to type|parse|incorrect) "?(?:date|timestamp)', re.IGNORECASE)
@@ -99,8 +100,9 @@ def fault_within(code: str, text: str, words: list[Word]) -> list[str]:
     """What tells a narrow code's faults apart: the words of the first clause that cannot be names."""
     keys = ["date"] if code in _BAD_VALUE and _DATE_TYPE.search(text) else []
     if _SEVERAL_FAULTS.fullmatch(code):
-        clause = takewhile(lambda word: word.key not in ".:(", words)
-        keys += [word.key for word in clause if word.role in (Role.KIND, Role.FAULT) or word.key in GRAMMAR]
+        clause = [word for word in takewhile(lambda word: word.key not in ".:(", words) if word.text != " AS"]
+        keys += [clause[0].key for word in clause[1:2] if word.role is Role.KIND]  # as in "Window function"
+        keys += [word.key for word in clause if word.role in _NO_NAMES or word.key in GRAMMAR]
     return keys
 
 

@@ -32,8 +32,9 @@ class Fault(NamedTuple):
 
 
 def read_fault(reason: str, step_type: str = "") -> Fault:
-    code, exact, message = find_code(unwrap(reason.encode(errors="replace").decode()))
-    text, words, subjects = read_wording(message)
+    unwrapped = unwrap(reason.encode(errors="replace").decode())
+    code, exact, message = find_code(unwrapped)
+    text, words, subjects = read_wording(message, unwrapped.echoed)
     if exact:
         keys = fault_within(code, text, words)
     else:

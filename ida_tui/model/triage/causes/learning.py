@@ -12,6 +12,7 @@ _MOST_RIVALS = 12  # causes that are remembered for each way to begin or end, wh
 _MOST_OTHER_WORDS = 4
 _AMONG_CHINESE = re.compile(rf"(?<=[一-鿿{BLANK}])([,:;]) ?(?={BLANK}?[一-鿿])")
 _FULL_WIDTH = str.maketrans(",:;", "，：；")
+_NO_SUBJECT = (Role.KEYWORD, Role.TYPE)  # a blank in place of one keeps its role
 _LEARNED = "\ufffc"  # the text of a blank that comparison has shown
 
 
@@ -56,8 +57,9 @@ class Cause:
         ):
             return False
         for place in reversed(places):
-            space = " " * self._words[place.start].text.startswith(" ")
-            self._words[place.start : place.stop] = [Word(space + _LEARNED, BLANK, Role.BLANK)]
+            first = self._words[place.start]
+            text, role = (BLANK, first.role) if first.role in _NO_SUBJECT else (_LEARNED, Role.BLANK)
+            self._words[place.start : place.stop] = [Word(" " * (first.text[0] == " ") + text, BLANK, role)]
         self._wording, self._fixed = merge_blanks(joined(self._words)), fixed_words(self._words)
         self.fault_ids.append(fault.id)
         return True

@@ -24,7 +24,7 @@ _BETWEEN_KIND_AND_NAME = word_set(": ( = name named with reference signature 名
 _JOINS_NAMES = word_set("、 与 和 在")
 _ENDS_A_CLAUSE = frozenset(("", ",", ";", "。", "."))
 _BEFORE_AN_ENGLISH_KIND = word_set("such for on to find aggregate")
-AFTER_AN_ENGLISH_NAME = word_set("does doesn't not is has : already cannot must")
+AFTER_AN_ENGLISH_NAME = word_set("do does doesn't not is has : already cannot must requires")
 _BEFORE_A_REASON = word_set("cannot can't could couldn't failed unable error")
 
 
@@ -96,9 +96,9 @@ def _is_name_in_english(words: list[Word], start: int, end: int) -> bool:
         return False
     clause = rest_of_clause(words, start, end)
     has_fault = any(word.role is Role.FAULT and word.key.isascii() for word in clause)
-    if not is_chinese:
-        return has_fault and _is_english_name(words, start, end, clause)
     after = key_at(words, end)
+    if not is_chinese:
+        return (has_fault or after in ("has", "requires")) and _is_english_name(words, start, end, clause)
     if after.isascii() and after.isalpha():
         has_fault = has_fault or is_ascii(clause)
         if after in AFTER_AN_ENGLISH_NAME:
@@ -118,7 +118,8 @@ def _is_english_name(words: list[Word], start: int, end: int, clause: list[Word]
     if joined(words[end : end + 3]).lower().startswith((" does not exist", " not found")):
         is_wording = word.role is Role.KIND or word.key in (*_BETWEEN_KIND_AND_NAME, "is", "was", "were")
         return not is_wording and (kind is not None or before in ("name", "named"))
-    if kind is None or word.role is not Role.UNKNOWN or word.key.endswith(("ed", "ly")):
+    is_built_in = before == "function" and word.role is Role.TYPE
+    if kind is None or not (word.role is Role.UNKNOWN or is_built_in) or word.key.endswith(("ed", "ly")):
         return False
     if after in AFTER_AN_ENGLISH_NAME:
         return True

@@ -24,7 +24,8 @@ _LONGEST_NAME = 16  # in words, which for Chinese is nearly characters
 _BEFORE_AN_ENGLISH_NAME = word_set("for on of from in named with insert type : ( = /")
 _BEFORE_A_PREDICATE = word_set("be is are was been to as not cannot must only")
 _AFTER_A_QUALIFIER = word_set("limit rate quota timeout timed error failed exceeded (")
-_AFTER_A_SUBJECT = AFTER_AN_ENGLISH_NAME - {":"} | word_set("which contains requires expects expected takes")
+_FORBIDS = word_set("allowed contain support supported unsupported implemented 不支持 不允许 不能")
+_AFTER_A_SUBJECT = AFTER_AN_ENGLISH_NAME - {":"} | word_set("which contains expects expected takes")
 
 
 def fixed_words(words: list[Word]) -> frozenset[str]:
@@ -38,6 +39,10 @@ def varying_places(ours: list[Word], theirs: list[Word]) -> list[range] | None:
         return None
     for here, there in differences:
         both = ours[here.start : here.stop] + theirs[there.start : there.stop]
+        if here and there and all(word.role is Role.KEYWORD for word in both):
+            if any(word.key in _FORBIDS for word in ours):
+                return None  # what is forbidden, or where, decides the remedy
+            continue
         is_known = any(word.role in (Role.BLANK, Role.TYPE) for word in both) or is_business(both)
         if not (here and there and _is_name(ours, here, is_known) and _is_name(theirs, there, is_known)):
             return None
@@ -49,7 +54,7 @@ def varying_places(ours: list[Word], theirs: list[Word]) -> list[range] | None:
 def _differences(ours: list[Word], theirs: list[Word]) -> list[tuple[range, range]]:
     our_units, their_units = _units(ours), _units(theirs)
     our_keys, their_keys = (
-        ["".join(word.key for word in words[unit.start : unit.stop]) for unit in units]
+        ["".join(word.key for word in words[unit.start : unit.stop]).removesuffix("s") for unit in units]
         for words, units in ((ours, our_units), (theirs, their_units))
     )
     found: list[tuple[range, range]] = []
@@ -101,7 +106,7 @@ def _weight(words: list[Word]) -> int:
 def _is_blank(words: list[Word], span: range) -> bool:
     """A list of blanks is one too."""
     return all(
-        words[at].role in (Role.BLANK, Role.TYPE) or (words[at].key in ",、" and span[0] < at < span[-1])
+        words[at].role in (Role.BLANK, Role.TYPE) or (words[at].key in (*",、", "and") and at in span[1:-1])
         for at in span
     )
 
@@ -141,21 +146,22 @@ def _is_english_name(words: list[Word], span: range, is_known: bool) -> bool:
     if is_known and any(word.key == "," for word in name):  # a list
         return all(word.role in (*NAME_PARTS, Role.TYPE) or word.key == "," for word in name)
     if len(name) > 3 or any(word.role in (Role.FAULT, Role.KIND) for word in name):
-        return False
+        return is_known and len(name) == 1 and before in ("name", "named", "[")
     if any(word.text.startswith(" ") for word in name[1:]):  # a value, as in "not a date: last week"
-        ends_message = before == ":" and not after
-        return is_known and ends_message and states_fault(rest_of_clause(words, span.start, span.stop))
+        is_subject = name[0].role is Role.UNKNOWN and name[-1].key.isalpha() and after in _AFTER_A_SUBJECT
+        is_set_apart = is_subject or (after in "." and (before == ":" or joined(name).istitle()))
+        return is_known and is_set_apart and states_fault(rest_of_clause(words, span.start, span.stop))
     if after == BLANK and words[span.stop].text != BLANK and name[-1].role is not Role.TYPE:
         return False  # it says what kind of thing is named
     qualifies = after in _AFTER_A_QUALIFIER or (bool(after) and words[span.stop].role is Role.KIND)
-    if any(word.role is Role.WORDING for word in name):
+    if any(word.role in (Role.WORDING, Role.KEYWORD) for word in name):
         is_told = qualifies or after == ":" or before in _BEFORE_A_PREDICATE
         return is_known and not is_told and name[0].role is not Role.MARK
     if is_known:
         return True
     text = joined(name).strip()
-    is_keyword = text.isupper() and before not in (":", "=")
-    if qualifies or before in _BEFORE_A_PREDICATE or is_keyword or text.endswith(("ed", "ing")):
+    is_verb = text.endswith(("ed", "ing")) and (text.islower() or not before.isalpha())
+    if qualifies or is_verb or before in _BEFORE_A_PREDICATE or (text.isupper() and before not in (":", "=")):
         return False
     if before in _BEFORE_AN_ENGLISH_NAME or after in _AFTER_A_SUBJECT:
         return True

@@ -51,11 +51,16 @@ _PREFIX = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# A library's lines, and any that raise, hold the error's own words.
+_SOURCE_LINE = re.compile(r'File "(?!\S*(?:-packages|/lib)/).*\n {4}(?!.*(?:raise|assert) )(.*)')
+_LITERAL = re.compile(r"""['"]([A-Za-z][A-Za-z /]{1,40})['"]""")
+_OPERAND = re.compile(r"(?i)(?:[(,] ?|\b(?:select|by|from|where) )([a-z]{2,40})(?= ?[,)=<>+*]| from| as|$)")
 
 
 class Unwrapped(NamedTuple):
     message: str
     envelope_code: str  # of the innermost envelope that has one
+    echoed: tuple[str, ...] = ()  # the names and values in the SQL or source lines that come with it
 
 
 def unwrap(reason: str) -> Unwrapped:
@@ -66,10 +71,11 @@ def unwrap(reason: str) -> Unwrapped:
         if not (inner := _open_envelope(text)):
             break
         text, code = inner.message, inner.envelope_code or code
-    text = _root_exception(_COLOURS.sub("", text).replace("\r\n", "\n"))
-    text = normalize("NFKC", text[:_LONGEST_MESSAGE])[:_LONGEST_MESSAGE].strip()
-    echo = _ECHO.search(text, 1)
-    return Unwrapped(text[: echo.start()] if echo else text, code)
+    whole = _COLOURS.sub("", text).replace("\r\n", "\n")
+    text = normalize("NFKC", _root_exception(whole)[:_LONGEST_MESSAGE])[:_LONGEST_MESSAGE].strip()
+    end = echo.start() if (echo := _ECHO.search(text, 1)) else len(text)
+    sql, source = text[end:], " ".join(_SOURCE_LINE.findall(whole[:_LONGEST_MESSAGE]))
+    return Unwrapped(text[:end], code, (*_LITERAL.findall(sql + source), *_OPERAND.findall(sql)))
 
 
 def without_prefixes(text: str) -> str:
@@ -90,7 +96,7 @@ def _open_envelope(text: str) -> Unwrapped | None:
     if not start or _TRACEBACK in text[: start.start()]:
         return None
     before, body = text[: start.start()], text[start.start() :]
-    message, code = _contents(_parsed(body), _DEEPEST)
+    message, code, _ = _contents(_parsed(body), _DEEPEST)
     if not (message or code):
         return None
     if _TRACEBACK in message or _OBJECT.match(message):

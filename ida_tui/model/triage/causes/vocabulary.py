@@ -20,6 +20,7 @@ class Role(Enum):
     WORDING = auto()
     EITHER = auto()  # wording on its own, but part of a name that it touches: 时间
     TYPE = auto()  # of data, or a built-in function: worth showing, but it varies as a name does
+    KEYWORD = auto()  # of SQL: another may stand in its place
     UNKNOWN = auto()
     BLANK = auto()
     MARK = auto()
@@ -68,7 +69,7 @@ _LISTS = {
         refused reset timeout timed exceeded exceeds expired ambiguous duplicate unsupported unavailable
         illegal empty too out already must unexpected forbidden unauthorized busy full lost mismatch bad
         corrupt offline down unreachable overflow broken incompatible wrong stale deadlock insufficient
-        unrecognized unterminated undefined unresolved incorrect malformed violates exhausted""",
+        unrecognized unterminated undefined unresolved incorrect malformed violates exhausted multiple""",
     Role.WORDING: f"""{_VERB_LIST}
         的 在 与 和 或 及 从 对 将 于 为 是 了 您 你 该 此 请 因 由于 导致 当前 指定 所选 目标 默认 必填 对应 相关 所属 所在 以下 部分
         全部 所有 任何 可用 存在 包含 含有 属于 使用 找到 匹配 支持 允许 进行 完成 通过 返回 收到 出现 发生 其中 之间 中的 同名 暂时
@@ -107,7 +108,11 @@ _ROLES = dict.fromkeys(_BUSINESS, Role.UNKNOWN) | {
     word: role for role, words in _LISTS.items() for word in words.split()
 }
 _CHINESE = "|".join(sorted((word for word in _ROLES if not word.isascii()), key=len, reverse=True))
-_WORD = re.compile(rf"\s*(?:[A-Za-z]+(?:'[st]\b)?|{_CHINESE}|\S)")
+_KEYWORD = re.compile(
+    r"(?:(?:PRE)?WHERE|HAVING|(?:GROUP|ORDER|PARTITION) BY|ORDER|LIMIT|OFFSET|JOIN(?:/ON)?|AND|OR|CASE(?:/WHEN)?"
+    r"|(?:UNION|EXCEPT|INTERSECT)(?: ALL)?|COALESCE|GREATEST|LEAST)(?: clause| expression| operator)?(?![A-Za-z])"
+)
+_WORD = re.compile(rf"\s*(?:{_KEYWORD.pattern}|[A-Za-z]+(?:'[st]\b)?|{_CHINESE}|\S)")
 # The two characters after one of these, or before one of those, are a verb even if no list has it.
 _BEFORE_A_VERB = word_set("已 未 不 正在 无法 未能 尚未 不能 已经 暂不")
 _AFTER_A_VERB = word_set("失败 错误 异常 出错 超时 中断")
@@ -142,8 +147,9 @@ def split_words(text: str) -> list[Word]:
 
 @lru_cache(maxsize=4096)
 def _word(text: str) -> Word:
-    key = text.lstrip().lower()
-    role = _ROLES.get(key) or (Role.UNKNOWN if key[0].isalnum() else Role.MARK)
+    key = "".join(text.lower().split())
+    listed = Role.KEYWORD if _KEYWORD.match(text.lstrip()) else _ROLES.get(key)
+    role = listed or (Role.UNKNOWN if key[0].isalnum() else Role.MARK)
     return Word(text, key, Role.BLANK if key == BLANK else role)
 
 

@@ -36,7 +36,7 @@ _ASIDE = re.compile(
 _REFERENCE = re.compile(
     r"""(?:(?<![a-z])(?:request|trace|log|query|task|session|span|req|job)[ _-]?id\s?[:= ]|(?:[一-鿿]{2,4}[ ]?id|流水号)\s?[:=])
         \s?["']?[\w.-]+["']?
-      | (?:\b(?:at|on|in)[ ])?\b(?:line|position|pos)[ ]\d+(?::\d+|,?[ ](?:column|col|pos)[ ]\d+)?:?
+      | (?:\b(?:at|on|in)[ ]|\b(?!\w+[ ]\d+[ ](?!col|pos)(?-i:[a-z])))(?:line|position|pos)[ ]\d+(?::\d+|,?[ ](?:column|col|pos)[ ]\d+)?:?
       | ,(?!返回值)[一-鿿]{1,3}[人者值]:[^,;。]*
       | (?<=timestamp)[ ]with(?:out)?[ ]time[ ]zone | </?(?:html|head|body|title|center|h1|hr|p)>
     """,
@@ -49,7 +49,9 @@ _QUOTED_FAULT = re.compile(
 _BEFORE_THE_REASON = re.compile(
     r"(?:失败|错误|异常|原因|error|failed|exception|reason|std:)[ :=(]{0,3}$", re.IGNORECASE
 )
+_EMPTIED_BRACKETS = re.compile(r"\([ ,;]*\)(?<![A-Za-z]\(\))(?<!OVER \(\))")
 _LETTER = r"[A-Za-z0-9_$]"
+_BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
 _SURNAME = "[王李张刘陈杨黄赵吴徐孙胡朱郭何罗郑梁谢宋唐韩冯邓曹彭田董袁潘蒋蔡杜叶苏魏丁沈姚马林周高许方余欧]"
 _VALUE = re.compile(
     rf"""(?P<kept>'NoneType'(?=[ ]object)|^【[^】]{{1,2}}】|\[(?-i:[A-Z_]{{5,}})\])
@@ -57,21 +59,21 @@ _VALUE = re.compile(
            (?:\.(?:`[^`]*`|"[^"]*"))*)
       | (?P<list>[\[【]{{1,3}}+[^\[\]【】]*+[\]】]+)
       | \b[a-z]{{2,10}}://[!-~]+ | {_LETTER}[\w.+-]{{0,64}}@[\w.-]+ | <(?:[^<>]*[ ]at[ ]0x\w+|class[ ][^<>]*|lambda|\w+(?::[ ]\w+=\w+)?)>
-      | \{{[^{{}}]*\}} | {BLANK} | \.{{3}} | (?<=[被给由]){_SURNAME}[一-鿿]{{1,2}}?(?=(?:手动|强制)?[一-鿿]{{2}}了?(?![一-鿿]))
+      | \{{[^{{}}]*\}} | {BLANK} | \.{{3}} | (?<!\w)(?:%[a-z][-/:]?)+\b | (?<=[被给由]){_SURNAME}[一-鿿]{{1,2}}?(?=(?:手动|强制)?[一-鿿]{{2}}了?(?![一-鿿]))
       | (?P<file>(?<![\w>])/(?:[^\s/,:]+/)+(?:[^\s,:/]{{1,60}}?\.[a-z]{{2,7}}\b|[\w.-]*)
            |(?:(?<=[文附]件)|(?<![^\s:(]))(?:(?![文附]件)[^\s,:(]|\([^\s()]{{1,20}}\)){{1,60}}?\.(?:xlsx?|csv|pdf|docx?|txt|json|parquet|png)\b)
       | \d{{4}}年(?:\d\d?月(?:\d\d?日)?)? | \d\d?月(?:\d\d?日)?
       | (?<!{_LETTER})-?\d[\d,]*+(?:\.\d+)?[ ]?(?:(?:ms|s|secs?|(?:milli)?seconds?|min|minutes?|[kmgtp]i?b|b|bytes|thousand|[mb]illion)\b
            |毫秒|秒|分钟|小时|[万亿%])
       | (?<!{_LETTER})(?:[-¥]?\d(?:[\w-]|[.:,/+]\d)*+|[a-f\d]{{8,}}\b(?:-\w+)*)
-      | (?P<identifier>(?<!{_LETTER})(?:[A-Za-z_$]\w*+(?:\((?!s\))(?:[^()]|\([^()]*\))*\))
-           |[A-Za-z_$]\w*+(?:\.(?:[A-Za-z_][\w#]*+|`[^`]*`|[一-鿿]{{1,20}}(?![^\s,])))+ | (?-i:[a-z]{{2,}}+[A-Z][a-z]\w*+)
+      | (?P<identifier>(?<!{_LETTER})(?:[A-Za-z_$]\w*+(?!\(s\)){_BRACKETED}(?-i:[ ]OVER[ ](?:{_BRACKETED}|\w+))?(?-i:[ ]AS[ ](?:`[^`]*`|[^\s,.]+))?
+           |[A-Za-z_$]\w*+(?:\.(?:[A-Za-z_][\w#]*+|`[^`]*`|[一-鿿]{{1,20}}(?![^\s,])))+ | (?-i:[a-z]{{2,}}+[A-Z]\w++)
            |(?:(?<=[一-鿿])|(?<=[一-鿿][ ]))[A-Za-z]++(?:-\w++(?:\.\d++)*+)++
            |(?=[A-Za-z$-]*+[\d_])[A-Za-z_$][\w$#-]*+(?:\.\d[\w-]*+)*))
     """,
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
-_TABLE_ALIAS = re.compile(r"^(?:[A-Za-z]\d?|__table\d+)\.(?!(?:csv|xlsx?)$)")
+_ALIAS_OR_SIGNATURE = re.compile(r"^(?:[A-Za-z]\d?|__table\d+)\.(?!(?:csv|xlsx?)$)|\((?:[A-Z]{4}.*)?\)$")
 _NAME = re.compile(r"(?![\d./ -]+$|None(?:Type)?$)[\w$./-]+(?: [\w$./-]+)?(?:\(\w{1,4}\))?")
 NOT_SUBJECTS = frozenset(("user", "role", "用户", "账号", "任务", "会话", "租户", "被"))
 _ABOUT_NAMES = re.compile(
@@ -86,11 +88,15 @@ class Wording(NamedTuple):
     subjects: tuple[str, ...]
 
 
-def read_wording(message: str) -> Wording:
+def read_wording(message: str, echoed: tuple[str, ...] = ()) -> Wording:
     text = _REFERENCE.sub("", " ".join(message.split()))
     if aside := _ASIDE.search(text, 2):
         text = text[: aside.start()]
-    text = re.sub(r"\([ ,;]*\)(?<![A-Za-z]\(\))", "", _QUOTED_FAULT.sub(r"\1\2", text)).strip(" ,.:;。!-")
+    text = _EMPTIED_BRACKETS.sub("", _QUOTED_FAULT.sub(r"\1\2", text)).strip(" ,.:;。!-")
+    for name in echoed:  # quoted, so the stored text shows it too; but not a whole message, or a wanted type
+        roles = [word.role for word in split_words(name)] if name in text else []
+        if Role.UNKNOWN in roles and Role.FAULT not in roles and len(name) < len(text) / 2:
+            text = re.sub(rf"(?<!\S)(?<! to | as )(?<!type ){name}(?![^\s,])", f"`{name}`", text)
     words = _with_blanks(text)
     for start, end in reversed(unquoted_names(words)):
         words[start:end] = [_as_name(words[start:end])]
@@ -190,5 +196,5 @@ def _subjects(words: list[Word]) -> tuple[str, ...]:
 
 
 def tidy_subjects(names: list[str]) -> tuple[str, ...]:
-    tidied = (_TABLE_ALIAS.sub("", name.strip()) for name in names if len(name) <= _LONGEST_NAME)
+    tidied = (_ALIAS_OR_SIGNATURE.sub("", name.strip()) for name in names if len(name) <= _LONGEST_NAME)
     return tuple(dict.fromkeys(filter(_NAME.fullmatch, tidied)))[:_MOST_SUBJECTS]
