@@ -10,14 +10,15 @@ from ida_tui.model.text import jsontext
 from ida_tui.model.traces.building import build_trace
 from ida_tui.model.traces.merging import merged, without_split_secrets
 from ida_tui.model.traces.record import Record
-from ida_tui.model.wire.packed import FEWEST_EVENTS, PackedEvents, load_reply
+from ida_tui.model.wire.packed import FEWEST_COMPRESSED, FEWEST_EVENTS, PackedEvents, load_reply
 from ida_tui.store.archive.entries import pack, unpack
 
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJzb21lYm9keSJ9.c2lnbmF0dXJlLXNpZ25hdHVyZQ"
 
 
-@pytest.fixture(autouse=True)
-def every_document_is_large(monkeypatch):
+@pytest.fixture(autouse=True, params=[0, FEWEST_COMPRESSED])
+def every_document_is_large(monkeypatch, request):
+    monkeypatch.setattr("ida_tui.model.wire.packed.FEWEST_COMPRESSED", request.param)
     monkeypatch.setattr(jsontext, "LARGE_BYTES", 1000)
 
 

@@ -3,7 +3,8 @@
 It is never parsed whole, since Python seldom gives freed memory back.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from operator import eq, getitem
 from typing import Any, overload
@@ -13,6 +14,7 @@ import msgspec
 from ida_tui.model.text import jsontext
 
 FEWEST_EVENTS = 2000
+FEWEST_COMPRESSED = 25_000  # events; for fewer it would save less memory than it costs in time
 _BATCH = 100
 _HOLDERS = ("history", "result", "data", "tasks")  # the ways to an entry, in a record and in a reply
 
@@ -22,19 +24,23 @@ _Place = tuple[str | int, ...]
 class PackedEvents(jsontext.Written, Sequence[Any]):
     """Reads, compares and is written out as the list that it stands for."""
 
-    def __init__(self, batches: list[bytes], length: int) -> None:
-        self._batches, self._length = batches, length
+    def __init__(self, batches: Iterable[bytes], length: int) -> None:
+        self._length, self._compressed = length, length >= FEWEST_COMPRESSED
+        self._batches = [zlib.compress(batch, 1) if self._compressed else batch for batch in batches]
         self._open: tuple[int, list[Any]] = -1, []  # a screen's rows lie together
 
+    def _text(self, batch: bytes) -> bytes:
+        return zlib.decompress(batch) if self._compressed else batch
+
     def json(self) -> bytes:
-        return b"[%b]" % b",".join(memoryview(batch)[1:-1] for batch in self._batches)
+        return b"[%b]" % b",".join(self._text(batch)[1:-1] for batch in self._batches)
 
     def __len__(self) -> int:
         return self._length
 
     def __iter__(self) -> Iterator[Any]:
         for batch in self._batches:
-            yield from jsontext.parse_own(batch)
+            yield from jsontext.parse_own(self._text(batch))
 
     @overload
     def __getitem__(self, index: int) -> Any: ...
@@ -45,7 +51,7 @@ class PackedEvents(jsontext.Written, Sequence[Any]):
             return [self[at] for at in range(self._length)[index]]
         batch, at = divmod(range(self._length)[index], _BATCH)
         if (opened := self._open)[0] != batch:
-            opened = self._open = batch, jsontext.parse_own(self._batches[batch])
+            opened = self._open = batch, jsontext.parse_own(self._text(self._batches[batch]))
         return opened[1][at]
 
     def __eq__(self, other: object) -> bool:
@@ -84,7 +90,7 @@ def _read(document: bytes, read: Callable[[bytes], Any], prepare: Callable[[byte
     value = read(msgspec.json.encode(rest))
     for place, events in lists.items():
         batches = (msgspec.json.encode(events[at : at + _BATCH]) for at in range(0, len(events), _BATCH))
-        packed = PackedEvents([prepare(batch, len(place) + 1) for batch in batches], len(events))
+        packed = PackedEvents((prepare(batch, len(place) + 1) for batch in batches), len(events))
         reduce(getitem, place, value)["events"] = packed
     return value
 
