@@ -1,9 +1,9 @@
 """The settings file: profiles, theme and keys."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ida_tui.config.folders import Folders, make_private_folder, write_atomically
 from ida_tui.i18n import _
@@ -12,8 +12,7 @@ from ida_tui.model.errors import BadData, ConfigError, StorageError
 VERSION = 1
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(NamedTuple):
     address: str
     client_id: str = ""
     proxy_user: str = ""
@@ -108,7 +107,7 @@ def save_profile(folders: Folders, name: str, profile: Profile) -> None:
     def change(document: Any) -> None:
         if not document.get("default_profile"):
             document["default_profile"] = next(iter(document.get("profiles", {})), name)
-        given = {key: value for key, value in asdict(profile).items() if value}
+        given = {key: value for key, value in profile._asdict().items() if value}
         if "profiles" in document:
             document["profiles"][name] = given
         else:

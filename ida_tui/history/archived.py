@@ -47,7 +47,7 @@ def _built(stored: Iterable[Stored], user: str = "") -> list[Trace]:
 
     traces = [build_trace(each.record, gone=each.gone) for each in stored]
     for trace in traces if user else ():
-        trace.task = replace(trace.task, user=user)
+        trace.task = trace.task._replace(user=user)
     return traces
 
 
@@ -152,7 +152,7 @@ class Archived:
         changed = bool(refs) and await self.store.use(writing.mark_gone, refs, gone=gone)
         for ref in refs if changed else ():
             if trace := self._recent.get(ref):
-                self._recent[ref] = replace(trace, task=replace(trace.task, gone=gone))
+                self._recent[ref] = replace(trace, task=trace.task._replace(gone=gone))
         return changed
 
     async def _put_rows(self, stored: Sequence[Stored], traces: Sequence[Trace]) -> None:

@@ -1,17 +1,16 @@
 """How one run treats a history."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ida_tui.config.pace import Pace
 from ida_tui.model.triage.groups import DEFAULT_STALL_MS
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     offline: bool = False
     read_only: bool = False
     no_cache: bool = False
     stall_ms: int = DEFAULT_STALL_MS
     label: str = ""  # shown beside the account, such as "example data"
     team: bool = False  # read the account's team, and change nothing
-    pace: Pace = field(default_factory=Pace)
+    pace: Pace = Pace()

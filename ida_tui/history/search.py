@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
-from dataclasses import replace
 from sqlite3 import Connection
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
@@ -42,7 +41,7 @@ class HitPage(NamedTuple):
 
 
 def owned(task: Task, member: Access) -> Task:
-    return replace(task, user=member.listed_as) if member.listed_as else task
+    return task._replace(user=member.listed_as) if member.listed_as else task
 
 
 class Search:

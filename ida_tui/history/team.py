@@ -49,7 +49,7 @@ class Team:
         if name not in self._colleagues:
             account = replace(operator.account, proxy_user=name, find_secret=self._secret)
             # Nothing is requested in the name of somebody who is not on this run's list.
-            options = operator.options if name in self.names else replace(operator.options, offline=True)
+            options = operator.options if name in self.names else operator.options._replace(offline=True)
             self._colleagues[name] = Access(account, operator.folders, options, operator)
         return self._colleagues[name]
 

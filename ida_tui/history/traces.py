@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing, suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
@@ -165,9 +164,9 @@ class Traces:
                 try:
                     yield (await self.stored(task.ref) or await self.get(task.ref, thorough=False)).task
                 except NotInHistory:
-                    yield replace(task, gone=True)
+                    yield task._replace(gone=True)
                 except (Refused, BadData):
-                    yield replace(task, problem="unreadable")
+                    yield task._replace(problem="unreadable")
 
     async def prefetch(self, session_ids: Iterable[str]) -> None:
         """What each would show first: its tasks, and the latest one's trace."""

@@ -1,7 +1,6 @@
 """One turn of a conversation, as listings give it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ida_tui.model.ids import rank
@@ -52,8 +51,7 @@ class Timing(NamedTuple):
 UNTIMED = Timing()
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
+class Task(NamedTuple):
     session_id: str
     id: str
     state: str = "unknown"

@@ -1,13 +1,11 @@
 """A read yields successive versions: what is known now, then what the server says."""
 
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T", covariant=True)
 
 
-@dataclass(frozen=True, slots=True)
-class Version(Generic[T]):
+class Version(NamedTuple, Generic[T]):
     value: T
     fresh: bool  # the server has said so in this run
     partial: bool = False  # more is to come

@@ -1,28 +1,25 @@
 """What a document is made of. Every text here has been cleaned."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Tone = Literal["normal", "muted", "accent", "success", "warning", "error"]
 
 
-@dataclass(frozen=True, slots=True)
-class Markdown:
+class Markdown(NamedTuple):
     text: str
     flagged: tuple[tuple[int, int], ...] = ()
     """The start and end in `text` of each figure to mark, in order."""
 
 
-@dataclass(frozen=True, slots=True)
-class Code:
+class Code(NamedTuple):
     """Highlighted by a Pygments language name, such as `sql`, `python`, `json` or `diff`."""
 
     text: str
     language: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Plain:
+class Plain(NamedTuple):
     """Wrapped and shown as typed, line breaks kept."""
 
     text: str
@@ -30,8 +27,7 @@ class Plain:
     link: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
+class Label(NamedTuple):
     """A caption over the sections that follow it. The outline lists it when it has a level."""
 
     text: str

@@ -1,5 +1,4 @@
 import os
-from dataclasses import fields, replace
 
 import pytest
 from hypothesis import given, settings, strategies
@@ -54,9 +53,7 @@ def test_a_bad_file_is_named_with_the_place(folders, text, said):
 
 def test_saving_keeps_comments_and_every_field(folders):
     write(folders, TOML.encode())
-    profile = replace(
-        Profile(**{field.name: "x" for field in fields(Profile)}), allow_http=True, team=("a", "b")
-    )
+    profile = Profile(*"x" * len(Profile._fields))._replace(allow_http=True, team=("a", "b"))
     save_profile(folders, "a.b/c", profile)
     save_theme(folders, "nord")
     saved = load_settings(folders)

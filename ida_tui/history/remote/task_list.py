@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from ida_tui.api.client import LARGEST_PAGE, Client
@@ -40,7 +39,7 @@ class TaskListing:
             for sent in page.entries:
                 task = TaskObject.read(sent)
                 ref = TaskRef.at(session_id, task.task_id, len(listing.tasks))
-                listing.tasks[ref] = replace(task.as_task(*ref), problem="" if ref.identified else "no_id")
+                listing.tasks[ref] = task.as_task(*ref)._replace(problem="" if ref.identified else "no_id")
                 listing.sent[ref] = sent
             if not pages.complete:
                 yield listing
@@ -79,6 +78,6 @@ def _as_shown(listed: Task, known: Task | None) -> Task:
     """A record that has ended knows its state best."""
     if known is None or not _is_news(listed, known):
         return known or listed
-    return replace(
-        listed, question=known.question, created_ms=listed.created_ms or known.created_ms, gone=known.gone
+    return listed._replace(
+        question=known.question, created_ms=listed.created_ms or known.created_ms, gone=known.gone
     )

@@ -1,6 +1,5 @@
 """What a step used or made: sources, queries and code with their results, and files."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ida_tui.model.text.jsontext import Json, readable
@@ -11,8 +10,7 @@ KNOWN_ASSET_TYPES = frozenset({"knowledge", *CODE_LANGUAGES})
 _OPENING_FENCE = lazy_pattern(r"\A\s*```[\w+-]*[ \t]*\n")
 
 
-@dataclass(frozen=True, slots=True)
-class Asset:
+class Asset(NamedTuple):
     type: str
     title: str
     url: str
@@ -45,8 +43,7 @@ class Asset:
         return readable(self.raw_result)
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(NamedTuple):
     name: str
     url: str
 

@@ -1,6 +1,5 @@
 """Where a task's time went. Only durations that the service gave are counted."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ida_tui.model.traces.trace import Trace
@@ -12,8 +11,7 @@ class ToolTime(NamedTuple):
     duration_ms: int
 
 
-@dataclass(frozen=True, slots=True)
-class TimeSpent:
+class TimeSpent(NamedTuple):
     tools: list[ToolTime]  # the longest first
     unaccounted_ms: int | None
     window: tuple[int, int] | None  # what a waterfall spans

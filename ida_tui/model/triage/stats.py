@@ -4,7 +4,6 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -59,8 +58,7 @@ class Counted(NamedTuple):
     recovered: int
 
 
-@dataclass(frozen=True, slots=True)
-class Stats:
+class Stats(NamedTuple):
     total: Tally
     days: list[tuple[date, Tally]]  # oldest first, with no day left out
     agents: list[AgentStats]

@@ -1,6 +1,5 @@
 """One section of a document: its pieces, and the blocks of any piece on demand."""
 
-from dataclasses import replace
 from functools import cached_property
 
 from ida_tui.render.markdown.blocks import Block, Prose
@@ -19,11 +18,11 @@ _UNSETTLED = 2
 
 def continues(new: Section, old: Section) -> bool:
     """Whether the new section is the old one, perhaps with text added at its end."""
-    if isinstance(new, DataTable):
+    if isinstance(new, DataTable) or isinstance(old, DataTable):
         return new == old
     if isinstance(new, Markdown):  # whatever is flagged in it
         return isinstance(old, Markdown) and new.text.startswith(old.text)
-    return replace(new, text="") == replace(old, text="") and new.text.startswith(old.text)
+    return new._replace(text="") == old._replace(text="") and new.text.startswith(old.text)
 
 
 class SectionPart:

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import aclosing
-from dataclasses import replace
 
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError, NotInHistory, ServiceError
@@ -106,7 +105,7 @@ class TraceState(Loader):
             self._reading = False
             self.set_error(error)
             self.updated()
-            known = replace(self.task or task, gone=isinstance(error, NotInHistory))
+            known = (self.task or task)._replace(gone=isinstance(error, NotInHistory))
             self.changed.send(TaskRead(known, finished=True))
 
     def _apply(self, version: Version[Trace | None]) -> None:
@@ -141,7 +140,7 @@ class ConversationState(Loader):
     def hear(self, change: Change) -> None:
         if isinstance(change, TaskHidden) and change.ref.session_id == self.session_id:
             kept = [trace for trace in self.version.value if trace.task.ref != change.ref]
-            self.version = replace(self.version, value=kept)
+            self.version = self.version._replace(value=kept)
             self.load()
         elif (
             isinstance(change, TaskGrew)

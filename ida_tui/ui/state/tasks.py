@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import aclosing
-from dataclasses import replace
 
 from ida_tui.i18n import _, plural
 from ida_tui.model.errors import IdaError
@@ -127,8 +126,8 @@ class TasksState(Loader):
         if (read := self._from_traces.get(listed.id)) is None:
             return listed
         if listed.state in ENDED and read.state not in ENDED:  # the trace is older than the listing
-            return replace(listed, question=read.question)
-        return replace(read, created_ms=read.created_ms or listed.created_ms)
+            return listed._replace(question=read.question)
+        return read._replace(created_ms=read.created_ms or listed.created_ms)
 
     def learn(self, task: Task) -> None:
         """Take what a trace says of its task."""
