@@ -1,5 +1,7 @@
 """The three panes side by side, and the filters of the session list."""
 
+import asyncio
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -19,9 +21,12 @@ from ida_tui.ui.reader.screens import READING_HINTS
 from ida_tui.ui.reader.viewer import Viewer
 from ida_tui.ui.state.app_state import AppState
 from ida_tui.ui.state.browse import BrowseState
+from ida_tui.ui.state.changes import Updated
 from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.state.subject import Subject
 from ida_tui.ui.widgets.pane import Pane
+
+_LONGEST_WAIT_SECONDS = 0.015
 
 
 class BrowseScreen(MainScreen):
@@ -35,10 +40,16 @@ class BrowseScreen(MainScreen):
         self.tasks = TaskPane(self.loader.tasks, self.go_in)
         self.reader = Viewer(self.loader.reading, self.redraw)
         self.panes = [self.sessions, self.tasks, self.reader]
-        self._place = place
+        self._place, self._listed = place, asyncio.Event()
+        self.loader.sessions.changed.on(Updated, lambda _change: self._listed.set())
 
     def body(self) -> ComposeResult:
         yield Horizontal(Vertical(self.sessions, self.tasks, id="lists"), self.reader, classes="body")
+
+    async def on_mount(self) -> None:
+        """An archive that answers at once has its rows in the first frame, which saves drawing an empty one."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._listed.wait(), _LONGEST_WAIT_SECONDS)
 
     def first_focus(self) -> None:
         place = self._place
