@@ -1,5 +1,6 @@
 """What a group works with: the installed program, a served account and its private folders."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -86,7 +87,9 @@ class Bench:
 
     def copied(self, site: Site) -> Site:
         """For work that changes the archive."""
-        return replace(site, home=shutil.copytree(site.home, self.new_home(), dirs_exist_ok=True))
+        home = shutil.copytree(site.home, self.new_home(), dirs_exist_ok=True)
+        os.sync()  # or the program's first fsync would wait for the whole copy
+        return replace(site, home=home)
 
     @contextmanager
     def serving(self, account: Account, latency: float = LATENCY) -> Iterator[Site]:

@@ -16,7 +16,7 @@ from bench.sampling import Failed, Figure, Skipped, sample
 from bench.scenarios import Figures
 from bench.table import WITHIN_A_FRAME, Row, faster, memory_row
 from bench.terminal import CLEAR_LINE, paste
-from ida_tui.store.scrubbing import SHELVES
+from ida_tui.store.index.schema import SHELVES
 
 _MISS = "售销额退"  # of common characters, which is the hard kind
 _WORDS = {"a common word": "销售", "one character": "额", "a rare word": RARE_WORD, "a miss": _MISS}

@@ -20,7 +20,7 @@ from ida_tui.model.errors import StorageError
 T = TypeVar("T")
 
 _BUSY_SECONDS = 30
-_STATEMENTS = 256  # each shelf has its own
+_STATEMENTS = 384  # each shelf has its own
 _OLDEST_SQLITE = (3, 33)
 _DISK_TROUBLE = (
     *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN),

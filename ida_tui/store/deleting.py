@@ -1,10 +1,12 @@
 """Take tasks out of the archive and the index, and leave no remnant of their text in any file."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 from ida_tui.model.task import TaskRef
-from ida_tui.store import scrubbing
+from ida_tui.store import database, scrubbing
 from ida_tui.store.archive.entries import Archive, Kind, table_of
 from ida_tui.store.archive.frames import Key
 from ida_tui.store.archive.repair import damaged_copies
@@ -84,7 +86,15 @@ def scrub(files: OpenFiles, archive_path: Path) -> None:
     for copy in damaged_copies(archive_path):
         copy.unlink(missing_ok=True)
     files.catch_up()  # with what was owed when it was read
-    if shelves.scrub(files.index) & scrubbing.scrub(files.archive.db, _tables(owed[1])):
+
+    def scrub_archive() -> bool:
+        with closing(database.connect(archive_path)) as db:
+            return scrubbing.scrub(db, _tables(owed[1]))
+
+    with ThreadPoolExecutor(1) as beside:
+        of_archive = beside.submit(scrub_archive)
+        done = shelves.scrub(files.index) & of_archive.result()
+    if done:
         with files.archive.writing():
             if files.archive.read(_UNSCRUBBED) == owed:  # or another copy of the program has hidden more
                 files.archive.remove(_UNSCRUBBED)

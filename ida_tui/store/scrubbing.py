@@ -10,7 +10,6 @@ from collections.abc import Iterable
 
 from ida_tui.store import database
 
-SHELVES = range(16)  # part of the archive's format
 _MOST_FREE = 0.25  # of a file, before it is worth making smaller
 
 

@@ -16,7 +16,6 @@ from ida_tui.store.archive.repair import Damage, damaged_copies, keep_copy, repa
 from ida_tui.store.index import schema, tasks
 from ida_tui.store.open_files import Inconsistent, OpenFiles
 from ida_tui.store.owners import UserFiles
-from ida_tui.store.scrubbing import SHELVES
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -253,7 +252,7 @@ def _index_is_sound(path: Path) -> bool:
     with suppress(sqlite3.DatabaseError, UnicodeDecodeError), closing(database.connect(path)) as db:
         if database.is_empty(db):
             return True
-        for n in SHELVES:
+        for n in schema.SHELVES:
             db.execute(f"INSERT INTO grams_{n} (grams_{n}) VALUES ('integrity-check')")
         return database.version_of(db) == len(schema.SCHEMA) and database.is_sound(db, schema.SCHEMA)
     return False

@@ -32,7 +32,7 @@ class _Process(Browser):
         await asyncio.to_thread(_warm_up)
         gc.freeze()  # what is loaded by now stays, and the collector need not walk it under a key
         gc.set_threshold(5000, 3, 100)  # a collection stops every thread, so each is kept short
-        self.state.group_failures_ahead()
+        self.state.work_ahead()
 
 
 def run_browser(

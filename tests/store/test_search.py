@@ -58,7 +58,7 @@ async def test_a_hit_says_where_it_is(serve, connect):
 async def test_search_finds_what_a_plain_scan_finds(store, monkeypatch, few):
     monkeypatch.setattr("ida_tui.store.index.conditions._FEW", few)
     monkeypatch.setattr("ida_tui.store.index.shelves._RUN", 3)
-    monkeypatch.setattr("ida_tui.store.index.shelves.SHELF_OF_TASK", "t.key / 3 % 16")
+    monkeypatch.setattr("ida_tui.store.index.shelves.SHELF_OF_TASK", "t.key / 3 % 32")
     luck = random.Random(0)
 
     def text(most):

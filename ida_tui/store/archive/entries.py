@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from ida_tui.model.text import jsontext
 from ida_tui.store import database
 from ida_tui.store.archive.frames import Key, joined, read_frame, to_frames
-from ida_tui.store.scrubbing import SHELVES
 
+_SHELVES = range(16)  # see `scrubbing.py`
 # One step for each version of the format. A released step is never changed.
 MIGRATIONS = [
     """
@@ -32,7 +32,7 @@ MIGRATIONS = [
     + "".join(
         f"""CREATE TABLE frames_{n} (position INTEGER PRIMARY KEY, frame BLOB NOT NULL);
         INSERT INTO frames_{n} SELECT position, frame FROM moves CROSS JOIN frames USING (position) WHERE shelf = {n};"""
-        for n in SHELVES
+        for n in _SHELVES
     )
     + "DROP TABLE moves; DROP TABLE frames",
 ]
@@ -77,7 +77,7 @@ def unpack(packed: bytes) -> Any:
 def table_of(key: Key) -> str:
     """Every version of every entry about one task is on the same shelf."""
     checksum = zlib.crc32(f"{key.session_id}/{key.task_id}".encode())
-    return f"frames_{checksum % len(SHELVES)}"
+    return f"frames_{checksum % len(_SHELVES)}"
 
 
 def _upgrade(db: sqlite3.Connection, version: int) -> None:
@@ -175,7 +175,7 @@ class Archive:
             entries = {entry.change: entry for entry in self.since(0)}
             rows = chain.from_iterable(
                 self.db.execute(f"SELECT position >> {_PART_BITS}, frame FROM frames_{n} ORDER BY position")
-                for n in SHELVES
+                for n in _SHELVES
             )
             for change, frames in groupby(rows, lambda row: row[0]):
                 entry = entries.pop(change, None)

@@ -6,10 +6,9 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from ida_tui.store.scrubbing import SHELVES
-
 # Raise it when the tables change, or anything that is derived from a trace: its text, diagnosis or cause.
-VERSION = 10
+VERSION = 11
+SHELVES = range(32)  # see `scrubbing.py`
 
 SCHEMA = [
     """

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from ida_tui.store import scrubbing
-from ida_tui.store.index.schema import fact, set_fact
-from ida_tui.store.scrubbing import SHELVES
+from ida_tui.store.index.schema import SHELVES, fact, set_fact
 
 _RUN = 256  # tasks that are indexed together share a shelf, and a small index uses few
 SHELF_OF_TASK = f"t.key / {_RUN} % {len(SHELVES)}"

@@ -5,8 +5,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.events import Mount
 
 from ida_tui.config.address import Place
 from ida_tui.i18n import _
@@ -46,7 +48,8 @@ class BrowseScreen(MainScreen):
     def body(self) -> ComposeResult:
         yield Horizontal(Vertical(self.sessions, self.tasks, id="lists"), self.reader, classes="body")
 
-    async def on_mount(self) -> None:
+    @on(Mount)
+    async def _wait_for_rows(self) -> None:
         """An archive that answers at once has its rows in the first frame, which saves drawing an empty one."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._listed.wait(), _LONGEST_WAIT_SECONDS)

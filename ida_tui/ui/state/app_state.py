@@ -11,6 +11,7 @@ from ida_tui.history.core import History
 from ida_tui.history.storage import AtStake, StorageInfo
 from ida_tui.i18n import _
 from ida_tui.model.errors import IdaError, SignInError
+from ida_tui.model.queries.query import Query
 from ida_tui.model.task import Task
 from ida_tui.render.task_detail import bug_report
 from ida_tui.ui.spans import Span
@@ -49,14 +50,15 @@ class AppState(Context):
         await self._load_stored()
         self.syncing.index()
 
-    def group_failures_ahead(self) -> None:
-        """Grouping a large history takes several frames, which Failures then need not wait for."""
+    def work_ahead(self) -> None:
+        """Group the failures, and have SQLite prepare a search, so that neither screen need wait for that."""
 
-        async def group() -> None:
-            with suppress(IdaError):  # Failures says so when it is opened
+        async def work() -> None:
+            with suppress(IdaError):  # each screen says so when it is opened
                 await self.history.triage.catalogue()
+                await self.history.search.hits(Query(("e",)), 1)
 
-        self.jobs.start(group())
+        self.jobs.start(work())
 
     async def close(self) -> None:
         for job in self.jobs.running:
