@@ -20,7 +20,8 @@ def _warm_up() -> None:
     """Load, once the first frame is drawn, what a key would otherwise wait for."""
     for module in ("building", "evidence", "timeline"):
         import_module(f"ida_tui.model.traces.{module}")
-    import_module("ida_tui.ui.widgets.editor")
+    for module in ("ida_tui.ui.widgets.editor", "pyromark", "html"):
+        import_module(module)
     for language in ("sql", "python", "json"):
         syntax_marks("1", language)
     readings("字")

@@ -1,25 +1,23 @@
 """The parser's events in one plain shape."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from typing import Any
-
-import pyromark
 
 Event = tuple[str, Any, Any]
 """A name, its data and its range of bytes. `Start` and `End` are folded in: `Link`, then `/Link`."""
 
-_OPTIONS = (
-    pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_FOOTNOTES
-    | pyromark.Options.ENABLE_TASKLISTS
-    | pyromark.Options.ENABLE_GFM
-)
+
+@cache
+def _parser(extensions: bool) -> Callable[[str], Iterable[tuple[Any, Any]]]:
+    from pyromark import Options, events_with_range  # the first frame does not need it
+
+    wanted = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_TASKLISTS | Options.ENABLE_GFM
+    return partial(events_with_range, options=wanted if extensions else Options(0))
 
 
 def read_events(source: str, *, extensions: bool = True) -> Iterator[Event]:
-    event: Any
-    options = _OPTIONS if extensions else pyromark.Options(0)
-    for event, where in pyromark.events_with_range(source, options=options):
+    for event, where in _parser(extensions)(source):
         if isinstance(event, str):
             yield event, None, where
         else:

@@ -5,7 +5,6 @@ CommonMark would take the operators out of `a*b*c`, and the stars out of a maske
 
 import re
 from collections.abc import Iterator
-from html import unescape
 from typing import NamedTuple
 
 from ida_tui.model.text.patterns import lazy_pattern
@@ -165,7 +164,7 @@ def _tags(text: str) -> Iterator[Markup]:
         elif waiting.get(name):
             opener = waiting[name].pop()
             address = _ADDRESS.search(restore(opener[3])) if name == "a" else None
-            link = unescape(address[1]) if address else ""
+            link = _unescaped(address[1]) if address else ""
             yield Markup(*opener.span(), _opening(name, opener), _TAG_ROLES[name], link)
             following = text[tag.end() : tag.end() + 4]
             breaks = (
@@ -182,3 +181,9 @@ def _opening(name: str, tag: re.Match[str]) -> str:
     if name == "sub" and before.isdigit():
         return "_"
     return "• " if name == "li" else ""
+
+
+def _unescaped(address: str) -> str:
+    from html import unescape  # its table of entities is not for the first frame
+
+    return unescape(address)

@@ -8,7 +8,7 @@ from typing import Any
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.events import Mount
+from textual.events import ScreenResume
 
 from ida_tui.config.address import Place
 from ida_tui.i18n import _
@@ -48,11 +48,13 @@ class BrowseScreen(MainScreen):
     def body(self) -> ComposeResult:
         yield Horizontal(Vertical(self.sessions, self.tasks, id="lists"), self.reader, classes="body")
 
-    @on(Mount)
+    @on(ScreenResume)
     async def _wait_for_rows(self) -> None:
         """An archive that answers at once has its rows in the first frame, which saves drawing an empty one."""
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._listed.wait(), _LONGEST_WAIT_SECONDS)
+            async with asyncio.timeout(_LONGEST_WAIT_SECONDS):
+                await self._listed.wait()
+        self._listed.set()
 
     def first_focus(self) -> None:
         place = self._place
