@@ -1,18 +1,23 @@
 """Work on much of the archive at once, and commands against a server that takes its time."""
 
 import shutil
+import subprocess
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from bench.accounts import LARGE, USUAL, of_specimens
+import psutil
+
+from bench.accounts import LARGE, USUAL, Account, of_specimens
 from bench.environments import PROGRAMS
 from bench.groups.commands import PRELUDE
 from bench.rig import Bench, Site, time_command
-from bench.sampling import sample
-from bench.scenarios import Figures
+from bench.sampling import Failed, Figure, sample
+from bench.scenarios import EMPTY_KEY, KEYS, Figures, empty_keys, key_latency
 from bench.specimens import LONG_SESSION, long_session_tasks
-from bench.table import Row, faster, within
+from bench.table import WITHIN_A_FRAME, Row, faster, memory_row, within
 from ida_tui.demo.routes import API
 
 _SLOW_SERVER = 0.15
@@ -53,6 +58,29 @@ def _long_session(bench: Bench) -> Iterator[Row]:
         yield Row(work, each["run"], "curl, its pages in turn", curl["run"], faster(2))
 
 
+def _export_peak(site: Site) -> Figures:
+    command = [site.program, "--offline", "export", "--all", "--format", "jsonl"]
+    process = subprocess.Popen(
+        command, env=site.variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    peak = 0
+    with suppress(psutil.Error):
+        while process.poll() is None:
+            peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+            time.sleep(0.05)
+    if process.wait():
+        raise Failed(f"exit {process.returncode}")
+    yield "memory", Figure(peak / 2**20, "MB")
+
+
+def _browse_rebuild(site: Site, account: Account) -> Figures:
+    with site.server.silent(), site.browser() as browser:
+        yield "launch", browser.wait_for(f"#{account.newest_session}")
+        browser.wait_for("indexing")
+        below = (f"#{account.newest_session - n}" for n in range(1, KEYS + 1))
+        yield "key", key_latency(browser, "j", below)
+
+
 def _whole_archive(bench: Bench) -> Iterator[Row]:
     account = USUAL if bench.quick else LARGE
     size, filling = f"{2 * account.sessions:,} tasks", "their first sync"
@@ -60,6 +88,13 @@ def _whole_archive(bench: Bench) -> Iterator[Row]:
         site, synced = bench.copied(site), bench.fill_time(account)
         (ours,) = sample(1, partial(_ours, site, "--offline export --all --format jsonl", "销售"))
         yield Row(f"`export --all` as JSON Lines, {size}", ours["run"], filling, synced, faster(5))
+        yield memory_row(
+            f"`export --all` at its peak, {size}", sample(1, partial(_export_peak, site))[0]["memory"]
+        )
+        shutil.rmtree(site.home / "cache")
+        browsing, empty = sample(1, partial(_browse_rebuild, site, account), partial(empty_keys, bench))
+        yield Row(f"launch with no index, {size}", browsing["launch"])
+        yield Row("p95 key while it is rebuilt", browsing["key"], EMPTY_KEY, empty["key"], WITHIN_A_FRAME)
         shutil.rmtree(site.home / "cache")
         (ours,) = sample(1, partial(_ours, site, "--offline search 销售", "销售"))
         yield Row(f"rebuild the index, {size}", ours["run"], filling, synced, faster(3))
