@@ -117,3 +117,16 @@ async def test_hidden_text_is_in_no_file_even_with_another_copy_open(
     assert set(map(int, re.findall(rb"secret(\d+)x", files))) == kept
     assert [n for n in hidden if words[n].encode() in files] == []
     assert await found(other, "secret") == sorted(kept)
+
+
+async def test_no_token_stays_of_a_task_that_was_most_of_the_index(serve, connect, folders):
+    """The earlier hides give FTS5 more levels, and then a merge keeps deleted tokens."""
+    report = "🦊" + "".join(map(chr, range(0x6000, 0x6500)))
+    server = serve([turns(1, 4), session(2, tasks=[task(2000, report=report)])])
+    for hidden in (ref(1, 1001), ref(1, 1002), ref(1, 1003), ref(2, 2000)):
+        async with connect(server) as history:
+            await synced(history)
+            assert await found(history, "🦊") == [2000]
+            await hidden_by(history, hidden)
+    assert on_disk(folders).count("🦊".encode()) == 0
+    assert await found(connect(server), "答案") == [1000]
