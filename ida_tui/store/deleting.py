@@ -71,7 +71,7 @@ def _owe_scrub(archive: Archive, ref: TaskRef) -> None:
 
 
 def _tables(owed: object) -> list[str]:
-    """Version 1 of the archive named none, and its upgrade has rewritten them all."""
+    """Version 1 of the archive named none, and its upgrade has zeroed the one table that it had."""
     return owed if isinstance(owed, list) else []
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from ida_tui.store import database
-from ida_tui.store.archive.entries import MIGRATIONS
+from ida_tui.store.archive.entries import MIGRATIONS, Archive
+from ida_tui.store.archive.frames import Key, to_frames
 from tests.history.doing import found, ref
 
 PRESENT, GONE = [1000, 1002, 2000, 2001, 2002, 3000, 3001, 3002, 5000], [4000, 4001, 4002]
@@ -42,3 +43,32 @@ async def test_a_damaged_version_1_loses_no_frame_by_its_upgrade(installed, dama
     history = opened()
     assert (await found(history), await found(history, "status:gone")) == (PRESENT, GONE)
     assert "repaired" in history.storage.take_notices()[0]
+
+
+async def test_an_upgrade_by_another_copy_is_not_taken_for_damage(installed, monkeypatch):
+    archive, opened = installed
+    version_of = database.version_of
+
+    def overtaken(connection):
+        version = version_of(connection)
+        monkeypatch.setattr(database, "version_of", version_of)
+        with closing(database.connect(archive)) as other:
+            Archive(other, archive)
+        return version
+
+    with closing(database.connect(archive)) as db:
+        monkeypatch.setattr(database, "version_of", overtaken)
+        assert Archive(db, archive).is_sound()
+    assert await found(opened()) == PRESENT
+
+
+def test_an_upgrade_needs_no_room_for_a_second_copy():
+    with closing(database.connect(None)) as db:
+        database.migrate(db, MIGRATIONS[:1])
+        for n in range(1, 301):
+            db.execute("INSERT INTO entries VALUES (?, 'record', '1', ?, 0)", (n, str(n)))
+            frames = to_frames(Key("record", "1", str(n)), n, bytes(10_000))
+            db.executemany("INSERT INTO frames VALUES (?, ?)", enumerate(frames, n << 20))
+        pages = db.execute("PRAGMA page_count").fetchone()[0]
+        db.execute(f"PRAGMA max_page_count = {pages * 5 // 4}")
+        assert Archive(db, None).is_sound()

@@ -31,7 +31,8 @@ MIGRATIONS = [
     """
     + "".join(
         f"""CREATE TABLE frames_{n} (position INTEGER PRIMARY KEY, frame BLOB NOT NULL);
-        INSERT INTO frames_{n} SELECT position, frame FROM moves CROSS JOIN frames USING (position) WHERE shelf = {n};"""
+        INSERT INTO frames_{n} SELECT position, frame FROM moves CROSS JOIN frames USING (position) WHERE shelf = {n};
+        DELETE FROM frames WHERE position IN (SELECT position FROM moves WHERE shelf = {n});"""  # room for the next
         for n in _SHELVES
     )
     + "DROP TABLE moves; DROP TABLE frames",
@@ -80,13 +81,13 @@ def table_of(key: Key) -> str:
     return f"frames_{checksum % len(_SHELVES)}"
 
 
-def _upgrade(db: sqlite3.Connection, version: int) -> None:
+def _upgrade(db: sqlite3.Connection) -> None:
     """A damaged file is repaired instead, since rewriting it would drop the frames that its tables have lost."""
-    if version and not database.is_sound(db, MIGRATIONS[:version]):
-        raise ArchiveDamaged
-    database.migrate(db, MIGRATIONS)
-    if version:
-        database.rewrite(db)
+    with database.transaction(db):
+        version = database.version_of(db)  # another copy of the program may have got there first
+        if 0 < version < len(MIGRATIONS) and not database.is_sound(db, MIGRATIONS[:version]):
+            raise ArchiveDamaged
+        database.migrate(db, MIGRATIONS)
 
 
 class Archive:
@@ -98,7 +99,7 @@ class Archive:
         if version > len(MIGRATIONS):
             raise database.from_a_later_version(path)
         if version < len(MIGRATIONS):
-            _upgrade(connection, version)
+            _upgrade(connection)
         self.identity = str(connection.execute("SELECT max(id) FROM identity").fetchone()[0])
 
     def writing(self) -> AbstractContextManager[None]:
