@@ -3,13 +3,13 @@ from collections import Counter, defaultdict
 from contextlib import closing
 from datetime import date
 
-from ida_tui.demo import example_history, session, task
+from ida_tui.demo import asset, example_history, session, step, task
 from ida_tui.model.clock import now_ms
 from ida_tui.model.queries.query import Query
 from ida_tui.model.triage.causes.fault import Fault
 from ida_tui.render.labels import group_title
 from ida_tui.store import owners
-from tests.history.doing import ref, synced
+from tests.history.doing import found, hidden_by, ref, synced
 
 FAILURES = ("failed", "rejected", "stalled", "answerless")
 NOTES_VERSION_1 = """
@@ -156,3 +156,32 @@ async def test_a_mark_of_the_first_version_stays_with_its_tasks(serve, connect, 
     assert (group.resolved_tasks, group.resolved, group.reopened) == ({ref(1, 3)}, False, False)
     await history.notes.rate([group.failures[0].task], "bad")
     assert [each.kind for each in await history.notes.all()] == ["note", "resolved", "bad"]
+
+
+def explained_by_the_first_of(count):
+    """A session whose last turn has a wrong-looking figure, which its first question gave."""
+    table = asset(
+        "execute_sql", content="SELECT 1", result="|区域|gmv|\n|--|--|\n|华东|988000|\n|华南|312000|"
+    )
+    first = task(1, "华东按 89.8万 算", report="好")
+    last = task(
+        count, report="华南 31.2万，华东 89.8万。", events=[step(7, 0, "sql_sandbox", assets=[table])]
+    )
+    return [session(1, tasks=[first, *(task(n, report="好") for n in range(2, count)), last])]
+
+
+async def test_a_figure_is_doubted_again_once_the_turn_that_gave_it_is_hidden(serve, connect):
+    history = connect(serve(explained_by_the_first_of(2)))
+    await synced(history)
+    assert await found(history, "status:doubtful") == []
+    await hidden_by(history, ref(1, 1))
+    assert await found(history, "status:doubtful") == [2]
+
+
+async def test_a_figure_is_doubted_again_once_the_turns_in_between_arrive(serve, connect):
+    history = connect(serve(explained_by_the_first_of(13)))
+    for n in (1, 13):
+        await history.traces.get(ref(1, n))
+    assert await found(history, "status:doubtful") == []
+    await synced(history)
+    assert await found(history, "status:doubtful") == [13]

@@ -70,6 +70,7 @@ def _delete_task(db: Connection, ref: TaskRef) -> None:
     for (key,) in db.execute("SELECT key FROM tasks WHERE session_id = ? AND id = ?", ref).fetchall():
         texts.remove(db, key)
         signals.remove(db, key)
+        signals.review_around(db, key, ref.session_id)
         db.execute("DELETE FROM tasks WHERE key = ?", (key,))
         shelf = shelves.shelf_of(key)
         shelves.owe_scrub(db, ["tasks", "signals", f"texts_{shelf}", f"grams_{shelf}"])

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 # Raise it when the tables change, or anything that is derived from a trace: its text, diagnosis or cause.
-VERSION = 11
+VERSION = 12
 SHELVES = range(32)  # see `scrubbing.py`
 
 SCHEMA = [
@@ -45,7 +45,7 @@ SCHEMA = [
     ) WITHOUT ROWID;
     -- A dispute is stored with the task that voices it. It counts against the turn before, unless that is hidden.
     CREATE VIEW doubts AS
-        SELECT key, detail, seal FROM signals WHERE kind NOT IN ('recovered', 'disputed')
+        SELECT key, detail, seal FROM signals WHERE kind NOT IN ('recovered', 'disputed', 'explained')
         UNION ALL SELECT p.key, s.detail, s.seal FROM signals s CROSS JOIN tasks n USING (key) CROSS JOIN tasks p
         WHERE s.kind = 'disputed' AND p.key = (
             SELECT key FROM tasks WHERE session_id = n.session_id

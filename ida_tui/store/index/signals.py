@@ -15,7 +15,8 @@ from ida_tui.store.index.schema import check_seal, seal
 if TYPE_CHECKING:
     from ida_tui.model.triage.causes.fault import Fault
 
-_OF_FIGURES = "kind IN ('conflict', 'unfounded')"
+_OF_FIGURES = "kind IN ('conflict', 'unfounded', 'explained')"
+_EXPLAINED = ("explained", "")  # by earlier turns; it is kept so that a change to those brings another review
 
 
 class Signs(NamedTuple):
@@ -57,7 +58,11 @@ def put(db: Connection, key: int, session_id: str, signs: Signs) -> None:
     db.execute(sql, (signs.diagnosis, seal([signs.diagnosis]), signs.tables, key))
     remove(db, key)
     _insert(db, key, signs.signals)
-    # A figure that looks wrong may come from an earlier turn, which need not have been here at the time.
+    review_around(db, key, session_id)
+
+
+def review_around(db: Connection, key: int, session_id: str) -> None:
+    """A task has come or gone, and a figure that looks wrong by itself may come from an earlier turn."""
     db.execute(
         f"""UPDATE signals SET to_review = 1 WHERE {_OF_FIGURES} AND key IN (SELECT key FROM tasks
         WHERE session_id = :id AND EXISTS (SELECT 1 FROM tasks WHERE session_id = :id AND key != :key))""",
@@ -84,7 +89,7 @@ def put_reviewed(db: Connection, ref: TaskRef, signals: Sequence[Diagnosis]) -> 
     with transaction(db):
         for (key,) in db.execute("SELECT key FROM tasks WHERE session_id = ? AND id = ?", ref).fetchall():
             db.execute(f"DELETE FROM signals WHERE key = ? AND {_OF_FIGURES}", (key,))
-            _insert(db, key, [(each.source, _packed(each)) for each in signals])
+            _insert(db, key, [(each.source, _packed(each)) for each in signals] or [_EXPLAINED])
 
 
 def doubts(db: Connection) -> dict[TaskRef, list[Diagnosis]]:
