@@ -113,3 +113,78 @@ def test_a_short_calculation_is_not_corrected_from_an_unrelated_column():
 )
 def test_a_column_and_its_chinese_name_measure_the_same(name, words):
     assert measures(name) == measures(words) != measures("order_cnt")
+
+
+DEPOTS = table(
+    "depot parcel_cnt lost_cnt damage_cnt cost cost_last_year;"
+    "天津分拨 731400 1893 415 2340480 2101300;济南分拨 512900 2871 760 1948020 1655200;"
+    "青岛分拨 388100 1145 932 1746450 1702900;烟台分拨 140700 1590 288 787920 590400"
+)
+QUARTERS = table("quarter signed renewed;Q1 8120 5213;Q2 9344 6634;Q3 7905 4427")
+WEEKS = table("week visits pass_rate;W08 51230 88.4;W09 64410 81.7")
+
+
+@pytest.mark.parametrize(
+    ("report", "formula"),
+    [
+        ("天津、青岛两地件量占63.1%", "(731400 + 388100) / sum(parcel_cnt)"),
+        ("济南分拨与烟台分拨合计占丢件的59%", "(2871 + 1590) / sum(lost_cnt)"),
+        ("胶东两仓件量共52.88万件", "388100 + 140700"),
+        ("非天津分拨的成本合计448.2万元", "sum(cost) - 2340480"),
+        ("烟台分拨丢件率是天津分拨的4.4倍", "(1590 / 140700) / (1893 / 731400)"),
+        ("烟台分拨丢件率高出全网0.71个百分点", "(1590 / 140700) - (sum(lost_cnt) / sum(parcel_cnt))"),
+        ("烟台分拨单件成本5.60元，比平均高1.75元", "(787920 / 140700) - (sum(cost) / sum(parcel_cnt))"),
+        ("天津分拨和济南分拨的丢件率分别为0.26%和0.56%", "2871 / 512900"),
+        ("青岛分拨每万件破损24.0件", "932 / 388100 * 10000"),
+        ("Q3续约率56.0%，环比下降15.0个百分点", "(6634 / 9344) - (4427 / 7905)"),
+        ("W09访问量环比增长25.7%", "(64410 - 51230) / 51230"),
+        ("W09访问量6.44万，丢件率0.423%", "sum(lost_cnt) / sum(parcel_cnt)"),
+    ],
+)
+def test_groups_and_rates_are_worked_out_as_a_report_speaks_of_them(report, formula):
+    *others, last = findings(report, DEPOTS, QUARTERS, WEEKS)
+    assert (last.verdict, last.formula) == ("derived", formula)
+    assert not any(each.flagged for each in others)
+
+
+def test_the_rest_of_a_table_goes_on_as_a_subject():
+    amount, growth = findings("除天津分拨外成本合计448.2万元，同比增长13.5%", DEPOTS)
+    assert (amount.verdict, growth.verdict) == ("derived", "derived")
+    assert "sum(cost_last_year) - 2101300" in growth.formula
+
+
+def test_one_quarter_is_compared_with_another():
+    last = findings("Q4收入3,622.2万元，比Q3多1,136.7万元", MONTHS)[-1]
+    assert last.formula == "(9510278 + 13877420 + 12834091) - (8421355 + 7188034 + 9245510)"
+
+
+@pytest.mark.parametrize(
+    ("report", "mistake", "correction"),
+    [
+        ("济南分拨成本194.8万元，丢件1,145件", "wrong_row", "2,871"),
+        ("济南分拨破损2,871件", "differs", "760"),
+        ("1. 济南分拨破损2,871件", "differs", "760"),
+        ("济南分拨165.5万元", "differs", "194.8万"),
+        ("各地成本较去年都有上涨。济南分拨成本165.5万元", "differs", "194.8万"),
+    ],
+)
+def test_a_row_and_a_column_hold_through_a_sentence(report, mistake, correction):
+    last = findings(report, DEPOTS)[-1]
+    assert (last.mistake, last.correction) == (mistake, correction)
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "济南分拨成本194.8万元，丢件最少的只有1,145件",
+        "济南分拨成本194.8万元，青岛丢件1,145件",
+        "济南分拨成本194.8万元，丢件最多的有2,871件",
+        "天津分拨成本234.0万元，而丢件最多的一家有2,871件",
+        "济南分拨成本194.8万元（去年165.5万元）",
+        "济南分拨成本较去年的165.5万元有所上涨",
+        "去年的成本如下：\n\n- 济南分拨165.5万元",
+        "W09访问量6.44万，通过率由88.4%降至81.7%",
+    ],
+)
+def test_words_that_turn_to_another_row_or_period_are_followed(report):
+    assert {each.verdict for each in findings(report, DEPOTS, WEEKS)} == {"found"}

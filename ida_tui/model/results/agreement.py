@@ -20,7 +20,7 @@ def cells_matching(claim: Claim, sheet: Sheet, rows: list[int]) -> Iterator[Term
 
 def in_another_row(claim: Claim, subject: ClaimSubject, own: Rows, cells: list[Term]) -> Finding | None:
     """The conflict, if the figure is in the named row's table but in another row."""
-    for cell in sorted(cells, key=lambda cell: -cell_fit(subject.lead, cell)) if subject.firm else ():
+    for cell in sorted(cells, key=lambda cell: -cell_fit(subject.lead, cell)) if subject.holds else ():
         if cell.sheet in own and (right := line(cell.sheet, own[cell.sheet][0]).get(cell.column or 0)):
             return conflict(claim, "wrong_row", quoting(right))
     return None

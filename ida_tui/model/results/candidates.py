@@ -1,12 +1,12 @@
 """The calculations that a figure may be the result of, in the order that its words make likely."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, islice
 
-from ida_tui.model.results.claims import Claim
+from ida_tui.model.results import cues
+from ida_tui.model.results.claims import SCALES, Claim
 from ida_tui.model.results.derivations import (
     Derivation,
     Line,
@@ -19,46 +19,15 @@ from ida_tui.model.results.derivations import (
     cued,
     line,
     of_pair,
-    of_the_rest,
-    of_two_ratios,
-    per_thousand,
     products,
-    rates,
-    same_ratio,
     totals,
 )
 from ida_tui.model.results.groups import Groups, namesakes
+from ida_tui.model.results.ratios import is_of_columns, of_two_ratios, rates, same_ratio
 from ida_tui.model.results.sheets import SMALL, Sheet
 from ida_tui.model.results.subjects import Rows
 
 _FEW = 6
-_LEADERS = re.compile(
-    r"(前|top[- ]?|first |[后近]|last |bottom )\s?(\d\d?|[两二三四五六七八九十]|two|three|four|five|ten)"
-)
-_COUNTS = {
-    **{word: count for count, word in enumerate("二三四五六七八九十", 2)},
-    "两": 2,
-    "two": 2,
-    "three": 3,
-    "four": 4,
-    "five": 5,
-    "ten": 10,
-}
-_REST = re.compile(r"其[余他它]|剩|除|\b(?:rest|others?|remaining|excluding|non)\b")
-_RATE = re.compile(r"率|\b(?:rate|churn|ctr|cvr)\b")
-_PER_UNIT = re.compile(
-    r"单[价件个条位台]|每|[人单店户件]均|[坪人]效|成本|销比|(?<![a-z])(?:roi|roas|cp[acm]|arp+[au]|aov|per|each)(?![a-z])"
-)
-_PER_THOUSAND = re.compile(r"千[次人]|cpm")
-_MARGIN = re.compile(r"利率|流失率|margin")
-_RUN = re.compile(
-    r"以[上下内]|(?:\d ?[~至到]|[日月] ?[-~至到]) ?\d|周末|工作日|\b(?:and (?:above|below)|through|week(?:end|day)s?)\b"
-)
-_FROM = re.compile(r"[从由]|上[期月季]|去年|\bfrom\b")
-_OWN = re.compile(rf"利率|占比|{_PER_UNIT.pattern}")
-_COMPARING = re.compile(r"倍|times")
-_WHOLE = re.compile(r"整体|总体|大盘|全[国站]|overall")
-_POINTS = re.compile(r"百分点|pp|pts?|point")
 _UNCUED: frozenset[Operation] = frozenset({"sum", "difference", "share", "change"})
 _PRECISE = 2000  # steps of the last digit
 
@@ -90,10 +59,10 @@ class Calculator:
             asked |= {"share", "change"}
         elif not claim.percent and not cued(focus.lead):
             asked |= {"sum"}
-        if _PER_UNIT.search(focus.lead) or (claim.percent and _RATE.search(focus.lead)):
+        if cues.PER_UNIT.search(focus.lead) or (claim.percent and cues.RATE.search(focus.lead)):
             asked |= {"share"}
         others = (cued(focus.sentence) | _UNCUED) - asked
-        if _POINTS.search(claim.text):
+        if cues.POINTS.search(claim.text):
             asked, others = frozenset({"difference"}), frozenset()
         direction = claim.direction if claim.percent else 0
         wanted = Wanted(asked or others, claim.percent, direction, claim.steps >= _PRECISE)
@@ -115,32 +84,49 @@ class Calculator:
         )
         rest = _in_turn([*wholes, self._across(focus, wanted)])
         going_on = self._going_on(focus, wanted)
-        return _in_turn([*named[:1], beside, going_on, *named, rest])  # the surest rows get two turns
+        # The surest rows get two turns.
+        return _in_turn([*named[:1], beside, going_on, self._of_unstated(focus, wanted), *named, rest])
 
     def _going_on(self, focus: Focus, wanted: Wanted) -> Iterator[Derivation]:
         """From the rows that the figures beside it were worked out from."""
         for match in focus.matches[:2]:
             first, last = match.terms[0], match.terms[-1]
             own = self._groups.line_of(first)
-            if not (sheet := first.sheet) or not own:
+            if not (sheet := first.sheet):
                 continue
+            named = next((rows for each, rows in focus.rows[:2] if each is sheet), [])
             if match.pattern == "{0} + {1}" and first.sheet is last.sheet and first.column == last.column:
                 rows = sorted({term.row for term in match.terms if term.row is not None})
                 yield from self._of_line(focus, sheet, self._groups.of(sheet, rows), wanted) if rows else ()
-            elif match.is_ratio and len(match.terms) == 2 and last in own.values():
-                for _sheet, rows in (each for each in focus.rows[:2] if each[0] is sheet):
+            elif is_of_columns(match):
+                for rows in [named, *([row] for row in named[:3])] if named else ():
                     yield from same_ratio(match, self._groups.of(sheet, rows))
-                if _WHOLE.search(focus.lead):
-                    yield from of_two_ratios(match, self._groups.total(sheet), wanted)
-                rows = focus.partners.get(sheet, [])[:_FEW]
-                rows = [*rows, first.row - 1] if sheet.is_series and first.row else rows
-                for row in rows:
-                    yield from (
-                        of_two_ratios(match, self._line(sheet, row), wanted) if row != first.row else ()
-                    )
-            elif first.row is None and not match.is_ratio:
+                for other in self._rivals(focus, sheet, first.row, named):
+                    yield from of_two_ratios(match, other, wanted)
+            elif own and first.row is None and not match.is_ratio:
                 yield from self._of_line(focus, sheet, {first.column or 0: first}, wanted)
+                if len(named) > 1:
+                    yield from between(own, self._groups.of(sheet, named), wanted)
                 yield from self._of_line(focus, sheet, own, wanted)
+
+    def _rivals(self, focus: Focus, sheet: Sheet, own: int | None, named: list[int]) -> Iterator[Line]:
+        """What the words compare a row with: the whole, other named rows, or the period before."""
+        if not (cued(focus.lead) & {"difference", "change"} or cues.COMPARING.search(focus.sentence)):
+            return
+        if cues.WHOLE.search(focus.lead):
+            yield from (namesakes(sheet, other) for other in self._single if sheet.table.truncated)
+            yield self._groups.total(sheet)
+        before = [own - 1] if own and sheet.is_series else []
+        rows = [*named[:_FEW], *before, *focus.partners.get(sheet, [])[:_FEW]]
+        yield from (self._line(sheet, row) for row in dict.fromkeys(rows) if row != own)
+
+    def _of_unstated(self, focus: Focus, wanted: Wanted) -> Iterator[Derivation]:
+        """Such as "A's defect rate is 4 times B's", where the report gives neither rate."""
+        is_rate = bool(cues.RATE.search(focus.lead))
+        for sheet, rows in focus.rows[:1] if is_rate or cues.PER_UNIT.search(focus.lead) else ():
+            for other in self._rivals(focus, sheet, rows[0], rows):
+                for ratio in rates(self._line(sheet, rows[0]), focus.lead, of_part=is_rate):
+                    yield from of_two_ratios(ratio, other, wanted)
 
     def _of_rows(self, focus: Focus, sheet: Sheet, rows: list[int], wanted: Wanted) -> Iterator[Derivation]:
         lines = [self._line(sheet, row) for row in rows[:_FEW]]
@@ -157,13 +143,15 @@ class Calculator:
         if sheet.periods:
             before = self._groups.before(sheet, rows)
             pairs.insert(0, (self._groups.of(sheet, rows), before))
-            lines = [before, *lines] if before and _FROM.search(focus.lead) else lines
+            lines = [before, *lines] if before and cues.FROM.search(focus.lead) else lines
         everyone = rows + others if others and "sum" in cued(focus.lead) else []
         groups = (self._groups.of(sheet, each) for each in (rows, everyone) if len(each) > 1)
         # A rate, a share or an amount per unit is not one row divided by another, unless the words compare.
-        is_own = _OWN.search(focus.lead) and not _COMPARING.search(focus.lead)
+        is_own = cues.OWN.search(focus.lead) and not cues.COMPARING.search(focus.lead)
         across = wanted._replace(operations=wanted.operations - {"share"}) if is_own else wanted
-        return _in_turn(
+        if len(rows) > 1 and cues.JOINT.search(focus.lead):
+            yield from islice(self._of_line(focus, sheet, self._groups.of(sheet, rows), wanted), _FEW)
+        yield from _in_turn(
             [
                 (each for first, second in pairs for each in between(first, second, across)),
                 _in_turn(self._of_line(focus, sheet, own, wanted) for own in lines),
@@ -173,45 +161,38 @@ class Calculator:
         )
 
     def _of_runs(self, focus: Focus, sheet: Sheet, rows: list[int], wanted: Wanted) -> Iterator[Derivation]:
-        for own in self._groups.runs(sheet, rows) if _RUN.search(focus.lead) else ():
+        for own in self._groups.runs(sheet, rows) if cues.RUN.search(focus.lead) else ():
             if wanted.percent:
                 yield from against_whole(own, self._groups.total(sheet), wanted)
             else:
                 yield from totals(own, wanted._replace(operations=wanted.operations | {"sum"}))
 
     def _of_line(self, focus: Focus, sheet: Sheet, own: Line, wanted: Wanted) -> Iterator[Derivation]:
-        if _REST.search(focus.lead):
-            yield from of_the_rest(own, self._groups.total(sheet), wanted)
-        has_share = "share" in wanted.operations and sheet.table.height > 1
-        shares = (
-            against_whole(own, self._groups.total(sheet), wanted)
-            if has_share and wanted.percent
-            else iter(())
-        )
-        if has_share and wanted.percent and sheet.table.truncated:
-            for other in self._single:
-                yield from against_whole(own, namesakes(sheet, other), wanted)
-        if has_share and wanted.percent and own and (row := next(iter(own.values())).row) is not None:
+        if cues.REST.search(focus.lead):
+            rest = self._groups.rest(sheet, own)
+            yield from against_whole(rest, self._groups.total(sheet), wanted) if wanted.percent else ()
+            yield from totals(rest, wanted._replace(operations=wanted.operations | {"sum"}))
+        is_share = wanted.percent and "share" in wanted.operations
+        has_share = is_share and sheet.table.height > 1
+        shares = against_whole(own, self._groups.total(sheet), wanted) if has_share else iter(())
+        for other in self._single if has_share and sheet.table.truncated else ():
+            yield from against_whole(own, namesakes(sheet, other), wanted)
+        if has_share and own and (row := next(iter(own.values())).row) is not None:
             yield from against_whole(own, self._groups.period_of(sheet, row), wanted)
-        if _RATE.search(focus.lead):
-            yield from _in_turn([rates(own, wanted, of_rest=bool(_MARGIN.search(focus.lead))), shares])
-        elif not wanted.percent and _PER_UNIT.search(focus.lead):
-            quotients = along(own, wanted._replace(operations=frozenset({"share"})))
-            yield from map(per_thousand, quotients) if _PER_THOUSAND.search(focus.lead) else quotients
+        if is_share and cues.RATE.search(focus.lead):
+            yield from _in_turn([rates(own, focus.lead), shares])
+        elif not wanted.percent and cues.PER_UNIT.search(focus.lead):
+            many = SCALES.get(per[0], 1000) if (per := cues.PER_MANY.search(focus.lead)) else 0
+            for each in rates(own, focus.lead) if many else ():
+                yield each._replace(value=each.value * many, pattern=f"{each.pattern} * {many:.0f}")
+            yield from along(own, wanted._replace(operations=frozenset({"share"})))
         yield from shares
-        if "difference" in wanted.operations and sheet.totals and _WHOLE.search(focus.lead):
-            yield from between(own, self._groups.total(sheet), wanted)
+        if "difference" in wanted.operations and cues.WHOLE.search(focus.lead):
+            yield from between(own, self._groups.total(sheet), wanted) if sheet.totals else ()
+            yield from between(own, self._groups.mean(sheet), wanted) if "mean" in cued(focus.lead) else ()
         has_product = not wanted.percent and focus.claim.steps >= 50
         yield from _in_turn([along(own, wanted), products(own)]) if has_product else along(own, wanted)
-        if "difference" in wanted.operations and "mean" in cued(focus.lead) and sheet.body:
-            means = {
-                column: term._replace(
-                    value=term.value / term.cells, text=f"mean({sheet.table.columns[column]})"
-                )
-                for column, term in self._groups.sum(sheet, sheet.body).items()
-            }
-            yield from between(own, means, wanted)
-        for other in self._single if has_share and wanted.percent else ():  # a total from a query of its own
+        for other in self._single if has_share else ():  # a total from a query of its own
             for total in self._line(other, 0).values():
                 parts = {column: total for column, term in own.items() if 1 < term.value < total.value}
                 yield from against_whole(own, parts, wanted)
@@ -219,10 +200,11 @@ class Calculator:
     def _of_sheet(self, focus: Focus, sheet: Sheet, wanted: Wanted) -> Iterator[Derivation]:
         """From the leading or last rows of a table, or from all of them."""
         body, claim = sheet.body, focus.claim
-        for side, written in _LEADERS.findall(focus.sentence)[:2]:
-            if 1 < (count := _COUNTS.get(written) or int(written)) < len(body):
+        for side, written in cues.LEADERS.findall(focus.sentence)[:2]:
+            count = cues.COUNTS.get(written) or int(written)
+            if 1 < count < len(body) and (side or claim.steps >= 100):
                 ends = [body[:count], body[-count:]]
-                if not sheet.is_series:
+                if side and not sheet.is_series:
                     ends = ends[:1] if side[0] in "前tf" else ends[1:]
                 lines = [self._groups.run(sheet, rows) for rows in ends]
                 for own in lines:
@@ -233,8 +215,12 @@ class Calculator:
                     yield from between(last, first, wanted)
         if claim.text.replace(",", "").isdigit() and not claim.percent and not sheet.table.truncated:
             yield Derivation(len(body), "{0}", [Term(len(body), "count(*)", sheet)], True)
-        if _RATE.search(focus.lead) or (wanted.percent and len(body) == 1):
-            yield from rates(self._groups.total(sheet), wanted, of_rest=bool(_MARGIN.search(focus.lead)))
+        if (
+            wanted.percent
+            and "share" in wanted.operations
+            and (cues.RATE.search(focus.lead) or len(body) == 1)
+        ):
+            yield from rates(self._groups.total(sheet), focus.lead)
         yield from along(self._groups.total(sheet), wanted)
         yield from self._of_runs(focus, sheet, [], wanted)
         if sheet.totals:

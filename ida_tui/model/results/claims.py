@@ -29,7 +29,7 @@ SCALES = {
     "m": 1e6,
     "k": 1e3,
 }
-_POINTS = r"个?百分点|pp\b|pct\b|p?pts?\b|percentage points?|percent\b|per cent\b"
+_POINTS = r"个?百分点|pp\b|pct\b|p?pts?\b|percentage points?|points?(?= (?:above|below|higher|lower))|percent\b|per cent\b"
 _NUMBER = re.compile(
     r"(?=\d)(?:(?P<date>(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?!\d)|(?:19|20)\d\d[-/]\d\d?(?![\d.%])|\d+:\d\d(?::\d\d)?(?![\d.%])"
     r"|\d+(?:\.\d+){2,}|\d\d?/\d\d?(?:/\d+)?(?![\d.%])|\d\d?(?: ?[-~–至到] ?\d\d?)? ?(?:月|[日号](?!均)|季度|点(?![击评赞])))"

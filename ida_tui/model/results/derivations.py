@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from ida_tui.model.results.sheets import Sheet
 
 _SPELLED_OUT = 3  # a longer sum is written as sum(column)
-_WIDEST = 12
+WIDEST = 12
+_COMPOUND = re.compile(r"^-|^(?!\(.*\)$).* [-+] ")
 
 
 Operation = Literal["sum", "mean", "difference", "share", "contribution", "change"]
@@ -18,7 +19,7 @@ Operation = Literal["sum", "mean", "difference", "share", "contribution", "chang
 _CUES: dict[Operation, str] = {
     "sum": r"合计|总|共|累计|之和|加起来|季度|半年|(?<![a-z])q[1-4]|total|\bsum\b|combined|together|\bboth\b",
     "mean": r"均|average|\bmean\b|\bavg\b",
-    "difference": r"[差多少增减降涨跌升]|[高低超]出|变[化动]|百分点|回落|differen|change|crease|\b(?:added|net new|more|less|higher|lower|gap|by|up|down)\b",
+    "difference": r"[差多少增减降涨跌升]|[高低超]出|变[化动]|百分点|回落|落后|领先|[长短快慢]\d|differen|change|crease|\b(?:added|net new|more|less|higher|lower|gap|by|up|down)\b",
     "share": r"占|比[例重值]|份额|贡献|拉动|[倍率]|单价|[人店日]均|share|ratio|proportion|percent(?:age)? of|account|explain|contribut|ma[kd]es? up|\b(?:per|times|margin|rate|churn|ctr|cvr|of)\b",
     "contribution": r"贡献|拉动|增量|explain|contribut",
     "change": r"[环同]比|[增减降涨跌升多少高低]|下滑|回落|萎缩|流失|[↑↓▲▼]|变[化动]|change|crease|grow|grew|shr[ai]nk|differen|declin|\b(?:up|down|rose|fell|[ymwq]o[ymwq]|higher|lower)\b",
@@ -56,10 +57,7 @@ class Derivation(NamedTuple):
 
     @property
     def formula(self) -> str:
-        texts = [
-            f"({term.text})" if term.text.startswith("-") or " + " in term.text else term.text
-            for term in self.terms
-        ]
+        texts = [f"({term.text})" if _COMPOUND.search(term.text) else term.text for term in self.terms]
         return self.terms[0].text if self.pattern == "{0}" else self.pattern.format(*texts)
 
 
@@ -120,7 +118,7 @@ def of_pair(a: Term, b: Term, wanted: Wanted) -> Iterator[Derivation]:
 
 def totals(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
     """The sum and the mean of each column of several rows."""
-    for term in list(terms.values())[:_WIDEST]:
+    for term in list(terms.values())[:WIDEST]:
         if term.cells > 1 and (not wanted.percent or abs(term.value) <= 100 * term.cells):
             if "sum" in wanted.operations:
                 yield Derivation(term.value, "{0}", [term])
@@ -131,7 +129,7 @@ def totals(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
 def along(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
     """From the cells of one row, near ones first."""
     yield from totals(terms, wanted)
-    cells = list(terms.values())[:_WIDEST]
+    cells = list(terms.values())[:WIDEST]
     for gap in range(1, len(cells)):
         for a, b in zip(cells, cells[gap:], strict=False):
             if _alike(a, b, wanted):
@@ -151,43 +149,9 @@ def along(terms: Line, wanted: Wanted) -> Iterator[Derivation]:
 
 def products(terms: Line) -> Iterator[Derivation]:
     """Such as a price times a quantity, or users times a rate."""
-    cells = [term for term in list(terms.values())[:_WIDEST] if term.cells == 1]
+    cells = [term for term in list(terms.values())[:WIDEST] if term.cells == 1]
     for a, b in combinations(cells, 2):
         yield Derivation(a.value * b.value / 100 ** (a.text + b.text).count("%"), "{0} * {1}", (a, b))
-
-
-def per_thousand(ratio: Derivation) -> Derivation:
-    return ratio._replace(value=ratio.value * 1000, pattern=f"{ratio.pattern} * 1000")
-
-
-def same_ratio(known: Derivation, other: Line) -> Iterator[Derivation]:
-    """A ratio of two cells of one row, worked out for another."""
-    if known.pattern in ("{0} / {1}", "{1} / {0}"):
-        terms = [other[term.column] for term in known.terms if term.column in other]
-        if len(terms) == 2 and terms[0].value and terms[1].value:
-            a, b = terms[:: 1 if known.pattern == "{0} / {1}" else -1]
-            yield Derivation(a.value / b.value, "{0} / {1}", (a, b), True)
-
-
-def of_two_ratios(known: Derivation, other: Line, wanted: Wanted) -> Iterator[Derivation]:
-    """Such as how much higher one row's conversion is than another's."""
-    for ratio in same_ratio(known, other):
-        a, b = (
-            each.terms[0]._replace(value=each.value, text=f"({each.formula})", row=None)
-            for each in (known, ratio)
-        )
-        yield from of_pair(a, b, wanted)
-
-
-def rates(terms: Line, wanted: Wanted, *, of_rest: bool) -> Iterator[Derivation]:
-    """One count of a row as a part of another, such as clicks of views. `of_rest` also gives a margin."""
-    counts = [term for term in list(terms.values())[:_WIDEST] if term.value >= 1 and "%" not in term.text]
-    for gap in range(1, len(counts)) if wanted.percent and "share" in wanted.operations else ():
-        for pair in zip(counts, counts[gap:], strict=False):
-            part, whole = sorted(pair, key=lambda term: term.value)
-            yield Derivation(part.value / whole.value, "{0} / {1}", (part, whole), True)
-            if of_rest:
-                yield Derivation(1 - part.value / whole.value, "1 - {0} / {1}", (part, whole), True)
 
 
 def _alike(a: Term, b: Term, wanted: Wanted) -> bool:
@@ -211,7 +175,7 @@ def between(first: Line, second: Line, wanted: Wanted) -> Iterator[Derivation]:
 
 def against_whole(part: Line, whole: Line, wanted: Wanted) -> Iterator[Derivation]:
     """A row's share of the whole, and of the whole's change."""
-    pairs = [(term, whole[column]) for column, term in part.items() if column in whole][:_WIDEST]
+    pairs = [(term, whole[column]) for column, term in part.items() if column in whole][:WIDEST]
     shares = [
         Derivation(a.value / total.value, "{0} / {1}", (a, total), True)
         for a, total in pairs
@@ -228,12 +192,3 @@ def against_whole(part: Line, whole: Line, wanted: Wanted) -> Iterator[Derivatio
         if total.value != before.value and _alike(total, before, wanted)
     ]
     yield from of_change + shares if "contribution" in wanted.operations else shares + of_change[:1]
-
-
-def of_the_rest(part: Line, whole: Line, wanted: Wanted) -> Iterator[Derivation]:
-    for column, a in part.items():
-        if column in whole and (total := whole[column]).value:
-            rest = total.value - a.value
-            yield Derivation(rest, "{1} - {0}", (a, total))
-            if wanted.percent:
-                yield Derivation(rest / total.value, "({1} - {0}) / {1}", (a, total), True)

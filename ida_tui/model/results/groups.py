@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ida_tui.model.results.derivations import Line, Term, line, summed
+from ida_tui.model.results.derivations import Derivation, Line, Term, line, summed
 from ida_tui.model.results.sheets import SMALL, Sheet
 
 _LONGEST_RUN = 12
@@ -27,6 +27,23 @@ class Groups:
 
     def total(self, sheet: Sheet) -> Line:
         return line(sheet, sheet.totals[-1]) if sheet.totals else self.sum(sheet, sheet.body)
+
+    def mean(self, sheet: Sheet) -> Line:
+        return {
+            column: term._replace(value=term.value / term.cells, text=f"mean({sheet.table.columns[column]})")
+            for column, term in self.sum(sheet, sheet.body).items()
+        }
+
+    def rest(self, sheet: Sheet, part: Line) -> Line:
+        """The whole, less a part."""
+        rest = {}
+        for column, total in self.total(sheet).items():
+            if column in part:
+                less = Derivation(total.value - part[column].value, "{0} - {1}", (total, part[column]))
+                cells = max(2, len(sheet.body) - part[column].cells)
+                rest[column] = Term(less.value, less.formula, sheet, None, column, cells)
+        self._lines |= dict.fromkeys(rest.values(), rest)
+        return rest
 
     def of(self, sheet: Sheet, rows: Sequence[int]) -> Line:
         if len(rows) == 1:
@@ -79,5 +96,5 @@ class Groups:
 
 def namesakes(sheet: Sheet, single: Sheet) -> Line:
     """A one-row result as the totals of the columns that have the same names, such as `gmv` and `total_gmv`."""
-    totals = {single.column_measures[column] - {"total"}: term for column, term in line(single, 0).items()}
+    totals = {single.column_measures[at] - {"total", "总"}: term for at, term in line(single, 0).items()}
     return {column: totals[name] for column, name in sheet.column_measures.items() if name in totals}

@@ -29,6 +29,7 @@ from ida_tui.model.results.agreement import (
 from ida_tui.model.results.candidates import Calculator, Focus
 from ida_tui.model.results.chances import Chances
 from ida_tui.model.results.claims import Claim, folded, numbers_in
+from ida_tui.model.results.cues import FROM
 from ida_tui.model.results.derivations import Derivation, Term, cell_at, cued, line
 from ida_tui.model.results.measures import measures
 from ida_tui.model.results.misreadings import Misreadings
@@ -140,7 +141,8 @@ class Judge:
         if claim.steps >= _PRECISE and (seen := seen_in(claim, fitting, printed)):
             return seen
         misplaced = in_another_row(claim, subject, own, cells)
-        if misplaced and not (claim.percent or cued(subject.lead) or fitting or printed or len(cells) > 3):
+        is_plain = subject.firm and not (claim.percent or cued(subject.lead))
+        if misplaced and is_plain and not (fitting or printed or len(cells) > 3):
             return misplaced
         focus = self._focus(claim, subject, own, neighbours)
         chances, against = Chances(claim, subject.lead), None
@@ -168,9 +170,7 @@ class Judge:
         if misplaced:
             return misplaced
         likely = chances.meant()
-        if claim.steps < _PRECISE and cued(
-            subject.lead
-        ):  # so it is a calculation, unless a column has its name
+        if claim.steps < _PRECISE and cued(subject.lead):  # a calculation, unless a column has its name
             quotable = [each for each in quotable if cell_fit(subject.lead, each.terms[0])]
         for choices in (
             quotable + likely if "sum" in cued(subject.lead) else quotable,
@@ -208,7 +208,9 @@ class Judge:
     def _may_be_meant(self, claim: Claim, subject: ClaimSubject, own: Rows, cell: Term) -> bool:
         """Whether a cell outside the named rows can be what the figure is about."""
         sheet, row = cell.sheet, cell.row
-        if not subject.firm or sheet is None or row is None:
+        if sheet is None or row is None or not (subject.firm or (subject.holds and sheet in own)):
+            return True
+        if sheet.is_series and FROM.search(subject.lead):  # in "11月由5%降至4%" the 5% is October's
             return True
         wording = self._low[slice(*claim.clause)]
         for label in subject.labels + subject.sentence:
@@ -243,12 +245,14 @@ class Judge:
         ]
         sheets = sorted(scores, key=lambda sheet: -scores[sheet])
         if subject.firm:
+            is_period = all(sheet.is_series for sheet in own)  # which a result with no dates may be of
             sheets = [
                 sheet
                 for sheet in sheets
                 if sheet not in own
                 and (
                     sheet.table.height == 1
+                    or (is_period and not sheet.is_series)
                     or is_filtered_to(sheet, subject)
                     or any(label & unnamed for label in sheet.row_words)
                 )

@@ -3,8 +3,12 @@
 import re
 from functools import lru_cache
 
+_PAIRS = (  # terms with one name in each language
+    "申请|apply 审批|approved? 放款|loan 核销|used 售出|sold 破损|damaged? 投诉|complaint 准时|on_?time "
+    "不良|defect 入职|hire 离职|leaver 点赞|like 分享|share 工单|ticket 解决|solved"
+)
 _SYNONYMS = {
-    "earlier": "上个?[期月周季年]|去年同期|去年|昨[日天]|[同基]期|last|prev|previous|prior|l[ymw]",
+    "earlier": "上个?[期月周季年]|去年同期|去年|昨[日天]|[同基]期|(?:last|prev|previous|prior)(?:[_ ](?:year|month|week))?|l[ymw]",
     "growth": "增长率|增[速幅]|[同环]比|growth|[ymwq]o[ymwq]",
     "rate": "率|rate|ratio|pct",
     "sales": "销售额|销售收入|营业收入|营业额|营收|收入|成交金?额|gmv|sales(?![_ ](?:qty|vol))|revenue",
@@ -28,6 +32,7 @@ _SYNONYMS = {
     "retention": "留存|retention",
     "repurchase": "复购|repurchase",
     "churn": "流失|churn(?:ed)?",
+    **{pair.partition("|")[0]: pair for pair in _PAIRS.split()},
     "": r"金额|人数|[额数量]|[本当][期月周日]|[为是达仅约有的了共元人]|amt|amount|cnt|count|num|qty|wan|is|was|has|of|at|the|its",
 }
 _TERM = re.compile(

@@ -9,6 +9,7 @@ from ida_tui.model.results.measures import FLOWS, measures
 from ida_tui.model.results.subjects import ClaimSubject, Names, Rows
 from ida_tui.model.results.verdicts import Finding
 
+_COMPARED_WITH = re.compile(r"(?:[较比于由从]|(?:than|above|below|from|over) (?:the )?)(?:[上去]..?|[a-z]+)")
 _MINUS = re.compile(r"(?<![\d%万亿元-])[-−]$")
 
 
@@ -38,7 +39,7 @@ class Misreadings:
         if sheet is None or row is None or column is None or not (len(rows[sheet]) == 1 or subject.is_span):
             return None
         said, held = measures(self._names.wording(claim)), sheet.column_measures[column]
-        if not said or claim.percent != bool(said & {"rate", "growth"}):
+        if claim.percent != bool(said & {"rate", "growth"}):
             return None
         if len(rows[sheet]) > 1:  # a month's value for its quarter's
             if said != held or claim.percent or not held & FLOWS or len(rows) > 1:
@@ -48,9 +49,12 @@ class Misreadings:
         # "Sales" may be short for net sales, or for last month's where the text is about those.
         if said <= held and ("earlier" not in held - said or self._looks_back(claim)):
             return None
-        named = (term for at, term in line(sheet, row).items() if sheet.column_measures[at] == said)
-        return next(map(quoting, named), None)
+        names, cells = sheet.column_measures, line(sheet, row)
+        named = [at for at in cells if names[at] == (held - {"earlier"} if said <= held else said)]
+        if not named and said and said <= held:  # the present is seldom named just as the past is
+            named = [at for at in cells if held - {"earlier"} < names[at] and "earlier" not in names[at]]
+        return quoting(cells[named[0]]) if named else None
 
     def _looks_back(self, claim: Claim) -> bool:
         around = (self._low[slice(*each)] for each in (claim.sentence, *claim.setting))
-        return any("earlier" in measures(text) for text in around)
+        return any("earlier" in measures(_COMPARED_WITH.sub("", text)) for text in around)

@@ -24,9 +24,8 @@ _AMOUNT = re.compile(
 _PERIOD_NAME = re.compile(
     r"(?:^|_)(?:year|month|date|dt|day|week|ym|ds)$|^年[份度月]?$|^月份?$|日期$", re.IGNORECASE
 )
-_PERIOD = re.compile(
-    r"\d{1,2}|(?:19|20)\d\d(?:\d\d){0,2}|1\d{9}(?:\d{3})?"
-)  # unlike a cell of gmv_last_month
+_PERIOD = re.compile(r"\d{1,2}|(?:19|20)\d\d(?:\d\d){0,2}|1\d{9}(?:\d{3})?")  # not gmv_last_month's cells
+_IN_SERIES = re.compile(r"\d{4}.*|[qwm]?\d+|.*(?:月|周|季度)")
 _UNIT = re.compile(r"亿|千万|百万|万|千(?=[元人件)])|[mb]illion|thousand|(?<=_)(?:wan|yi|k|w)\b")
 _IN_PERCENT = re.compile(r"%|百分|pct|percent|(?<![a-z])pp")
 _DIVISOR = re.compile(r"/\s*(1e\+?\d\d?|10{3,12})(?:\.0*)?\b", re.IGNORECASE)
@@ -108,7 +107,7 @@ class Sheet:
     @cached_property
     def is_series(self) -> bool:
         """Whether the rows are periods, so that one follows another."""
-        return any(labels[0][:4].isdigit() or labels[0].endswith("月") for labels in self.labels.values())
+        return any(_IN_SERIES.fullmatch(labels[0]) for labels in self.labels.values())
 
     @cached_property
     def column_words(self) -> dict[int, frozenset[str]]:
@@ -127,9 +126,8 @@ class Sheet:
 
     def holds_fractions(self, column: int) -> bool:
         """Whether 0.021 there can only be 2.1%."""
-        if _IN_PERCENT.search(folded(self.table.columns[column])) or "100" in self.code.replace(
-            "limit 100", ""
-        ):
+        is_scaled = "100" in self.code.replace("limit 100", "")
+        if is_scaled or _IN_PERCENT.search(folded(self.table.columns[column])):
             return False
         cells = zip(self.amounts[column], self.table.cells[column][:SMALL], strict=False)
         return not any(abs(value) >= 1 or "%" in cell for value, cell in cells)

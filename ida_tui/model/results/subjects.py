@@ -9,22 +9,20 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
+from ida_tui.model.results.aliases import DATE, aliases
 from ida_tui.model.results.claims import NOWHERE, Claim, Stretch
 from ida_tui.model.results.columns import is_total
 from ida_tui.model.results.sheets import SMALL, Sheet, words
 
 _LONGEST_LABEL = 120
 _OPENING = itemgetter(slice(2))
-_DATE = re.compile(r"((?:19|20)\d\d)[-/]?([01]\d)(?:[-/]?([0-3]\d)(?:[ t]00:00:00)?)?")
-_QUARTER = re.compile(r"20\d\d[-年 ]?q([1-4])")
-_MONTHS = "january february march april may june july august september october november december"
 _SPAN = re.compile(r"q[1-4]|.季度|.半年")  # of several months, which another result may hold as one row
 _DIGIT = re.compile(r"\d")
-_SUFFIX = re.compile(r"(?<=..)(?:[省市]|地区|大区|区域|区)$|(?<=[a-z])\s*\(\d\)$|[ .:]+$")
 _ANOTHER = re.compile(
-    r"其[余他它]|整体|总体|全[国部站网平公]|大盘|行业|平均水平|均值|中位|除|剩|第[二三四五]|其次|次之|最[低小少后]|末|[前后] ?[\d两三五十]"
+    r"其[余他它]|整体|总体|全[国部站网平公]|大盘|行业|平均水平|均值|中位|除|剩|非(?!常)|第[二三四五]|其次|次之|最[低小少后]|末|[前后] ?[\d两三五十]"
     r"|\b(?:others?|overall|rest|remain\w+|second|third|next|lowest|smallest|all|median|company|top|excluding)\b"
 )
+_MAY_BE_ANOTHER = re.compile(rf"{_ANOTHER.pattern}|[最另某]|榜首|冠军|\b(?:most|\w+est|another|one)\b")
 # All that a clause may hold and still be about the subject of the clause before.
 _SEQUEL = re.compile(
     r"(?:[\W\d_]|[同环占]比|[增涨降跌][长加幅速低]|[上下][升涨降滑跌]|提升|减少|达到?|[为是约较比了的其至到率额量仅共]|[上本去][期月周年]|贡献"
@@ -34,6 +32,7 @@ _SEQUEL = re.compile(
 _ATTACHED = re.compile(r"[^\d、,]{0,12}?(?: (?:in|for|from|at|on) (?:the )?|来自于?)\**|[元*]*的\**| ?\(")
 _COMPARED = re.compile(r"(?:(?<![同环占])[比较]|[高低]于|^仅?[是为]|\bthan |\bagainst )\**$")
 _ARRIVAL = re.compile(r"[元人单*]*(?:[上下提回]?[升降涨跌增落滑]长?[至到]| to )")
+_LIST_NUMBER = re.compile(r"^\W*\d\d?[.)] ")
 _RESPECTIVELY = re.compile(r"分别|依次|respectively")
 
 Rows = dict[Sheet, list[int]]
@@ -55,36 +54,7 @@ class ClaimSubject:
     setting: list[str]  # named in the paragraph, the heading or the question
     lead: str  # the words that lead up to the figure, and its unit
     is_span: bool = False  # of several months
-
-
-def _aliases(label: str) -> Iterator[str]:
-    """How else prose writes a date or a place."""
-    if date := _DATE.fullmatch(label):
-        year, month, day = date[1], int(date[2]), int(date[3] or 0)
-        name = _MONTHS.split()[(month - 1) % 12]
-        for gap in ("", " "):
-            tail = f"{month}{gap}月" + (f"{gap}{day}{gap}日" if day else "")
-            yield from (tail, f"{year}{gap}年{gap}{tail}")
-        if day:
-            yield from (
-                f"{name} {day}",
-                f"{name[:3]} {day}",
-                f"{date[2]}-{date[3]}",
-                f"{year}-{date[2]}-{date[3]}",
-            )
-        else:
-            yield from (f"{name} {year}", f"in {name}")
-            if 1 <= month <= 12:
-                quarter = (month + 2) // 3
-                yield from (
-                    f"q{quarter}",
-                    f"{'一二三四'[quarter - 1]}季度",
-                    "上半年" if month < 7 else "下半年",
-                )
-    elif quarter_of_year := _QUARTER.fullmatch(label):
-        yield from (f"q{quarter_of_year[1]}", f"{'一二三四'[int(quarter_of_year[1]) - 1]}季度")
-    elif (short := _SUFFIX.sub("", label)) != label:
-        yield short
+    holds: bool = False  # firm, or goes on from a firm one: firm as to the other rows of its table
 
 
 def _is_word(character: str) -> bool:
@@ -94,7 +64,7 @@ def _is_word(character: str) -> bool:
 def _narrowest(mentions: list[Mention], low: str) -> list[Mention]:
     """ "Q4的11月" is about November alone."""
     spans = {each.start for each in mentions if _SPAN.fullmatch(each.label)}
-    dates = {each.start: each.end for each in mentions if _DATE.fullmatch(each.label)} if spans else {}
+    dates = {each.start: each.end for each in mentions if DATE.fullmatch(each.label)} if spans else {}
     wider = {
         start
         for (start, end), (following, _end) in pairwise(dates.items())
@@ -113,9 +83,8 @@ class Names:
         for sheet in sheets:
             for labels in sheet.labels.values():
                 known.update(labels)
-                for label in set(labels) if len(labels) <= SMALL else ():
-                    for alias in _aliases(label):
-                        self._short[alias].add(label)
+                for alias, label in aliases(labels) if len(labels) <= SMALL else ():
+                    self._short[alias].add(label)
         known.update(self._short)
         lengths: dict[str, list[int]] = defaultdict(list)
         for opening, length in sorted(set(zip(map(_OPENING, known), map(len, known), strict=True)))[::-1]:
@@ -169,7 +138,7 @@ class Names:
         for mention in self._within(start, claim.start):
             parts.append(self._low[start : mention.start])
             start = mention.end
-        return " ".join([*parts, self._low[start : claim.start]])
+        return _LIST_NUMBER.sub("", " ".join([*parts, self._low[start : claim.start]]))
 
     def covers(self, claim: Claim) -> bool:
         """Whether a number is part of a name, as in "18-24岁"."""
@@ -199,10 +168,11 @@ class Names:
             else:
                 labels, firm, reached = self._in_prose(claim, reached, following, before)
                 labels = self._in_turn(claims, at) or labels
-            is_span = any(map(_SPAN.fullmatch, labels)) and any(map(_DATE.fullmatch, labels))
+            is_span = any(map(_SPAN.fullmatch, labels)) and any(map(DATE.fullmatch, labels))
             firm = firm and not all(map(is_total, labels)) and not is_span
             sentence, setting = self._labels(claim.sentence), self._labels(*claim.setting) + self._asked
-            subject = ClaimSubject(labels, firm, sentence, setting, lead, is_span)
+            goes_on = before.holds and labels == before.labels and not _MAY_BE_ANOTHER.search(lead)
+            subject = ClaimSubject(labels, firm, sentence, setting, lead, is_span, firm or goes_on)
             if claim.incidental and claim.header == NOWHERE:
                 reached = start  # what it stands among belongs to the next figure
             else:

@@ -85,9 +85,7 @@ def rewritten(claim: Claim, value: float) -> str:
         return f"{value:.3g}{unit}"
     places = claim.places
     moved = round(log10(claim.number) - log10(abs(value))) if claim.number and 0 < abs(value) < 1e30 else 0
-    if abs(abs(value) * 10.0**moved - claim.number) <= reach(
-        claim
-    ):  # the point has moved, and the digits stay
+    if abs(abs(value) * 10.0**moved - claim.number) <= reach(claim):  # only the point has moved
         places = max(0, places + moved)
     return f"{value:z{',' if ',' in claim.text else ''}.{places}f}{unit}"
 
