@@ -188,3 +188,29 @@ def test_a_row_and_a_column_hold_through_a_sentence(report, mistake, correction)
 )
 def test_words_that_turn_to_another_row_or_period_are_followed(report):
     assert {each.verdict for each in findings(report, DEPOTS, WEEKS)} == {"found"}
+
+
+CALLS = table(
+    "month calls minutes_each;1 4120 6.2;2 3877 7.9;3 5264 5.1;4 6018 4.4;5 5731 8.3;6 6490 3.6;7 7012 5.8"
+)
+
+
+@pytest.mark.parametrize(
+    ("report", "result", "formula"),
+    [
+        ("一季度来电13,261通", CALLS, "4120 + 3877 + 5264"),
+        ("加权平均通话5.74分钟", CALLS, "sum(minutes_each * calls) / sum(calls)"),
+        ("三款商品总销售额767.5万元", GOODS, "sum(price * sales_qty)"),
+        ("烟台分拨成本78.8万元；破损率0.205%", DEPOTS, "288 / 140700"),
+        ("济南分拨与青岛分拨合计占件量的50.8%，却带来70.6%的破损", DEPOTS, "(760 + 932) / sum(damage_cnt)"),
+    ],
+)
+def test_sums_over_rows_and_what_follows_them(report, result, formula):
+    *others, last = findings(report, result)
+    assert (last.verdict, last.formula) == ("derived", formula)
+    assert not any(each.flagged for each in others)
+
+
+def test_a_row_holds_past_a_semicolon_but_not_past_a_full_stop():
+    assert findings("济南分拨成本194.8万元；丢件1,145件", DEPOTS)[-1].correction == "2,871"
+    assert findings("济南分拨成本194.8万元。丢件1,145件", DEPOTS)[-1].verdict == "found"

@@ -21,6 +21,7 @@ from ida_tui.model.results.derivations import (
     of_pair,
     products,
     totals,
+    weighted,
 )
 from ida_tui.model.results.groups import Groups, namesakes
 from ida_tui.model.results.ratios import is_of_columns, of_two_ratios, rates, same_ratio
@@ -103,6 +104,8 @@ class Calculator:
                     yield from same_ratio(match, self._groups.of(sheet, rows))
                 for other in self._rivals(focus, sheet, first.row, named):
                     yield from of_two_ratios(match, other, wanted)
+            elif own and first.row is None and match.pattern == "{0} / {1}" and wanted.percent:
+                yield from against_whole(own, self._groups.total(sheet), wanted)
             elif own and first.row is None and not match.is_ratio:
                 yield from self._of_line(focus, sheet, {first.column or 0: first}, wanted)
                 if len(named) > 1:
@@ -111,9 +114,10 @@ class Calculator:
 
     def _rivals(self, focus: Focus, sheet: Sheet, own: int | None, named: list[int]) -> Iterator[Line]:
         """What the words compare a row with: the whole, other named rows, or the period before."""
-        if not (cued(focus.lead) & {"difference", "change"} or cues.COMPARING.search(focus.sentence)):
+        said = focus.sentence if focus.lead.isascii() else focus.lead  # English compares after the figure
+        if not (cued(focus.lead) & {"difference", "change"} or cues.COMPARING.search(said)):
             return
-        if cues.WHOLE.search(focus.lead):
+        if cues.WHOLE.search(said):
             yield from (namesakes(sheet, other) for other in self._single if sheet.table.truncated)
             yield self._groups.total(sheet)
         before = [own - 1] if own and sheet.is_series else []
@@ -215,13 +219,12 @@ class Calculator:
                     yield from between(last, first, wanted)
         if claim.text.replace(",", "").isdigit() and not claim.percent and not sheet.table.truncated:
             yield Derivation(len(body), "{0}", [Term(len(body), "count(*)", sheet)], True)
-        if (
-            wanted.percent
-            and "share" in wanted.operations
-            and (cues.RATE.search(focus.lead) or len(body) == 1)
-        ):
+        is_share = wanted.percent and "share" in wanted.operations
+        if is_share and (cues.RATE.search(focus.lead) or len(body) == 1):
             yield from rates(self._groups.total(sheet), focus.lead)
         yield from along(self._groups.total(sheet), wanted)
+        if claim.steps >= 50 and len(body) <= SMALL and not sheet.table.truncated:
+            yield from weighted(sheet, self._groups.sum(sheet, body), wanted)
         yield from self._of_runs(focus, sheet, [], wanted)
         if sheet.totals:
             yield from along(self._groups.sum(sheet, body), wanted)

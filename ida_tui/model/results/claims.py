@@ -10,25 +10,9 @@ from typing import NamedTuple
 
 from ida_tui.model.text.folding import fold
 
-SCALES = {
-    "万亿": 1e12,
-    "千亿": 1e11,
-    "亿": 1e8,
-    "千万": 1e7,
-    "百万": 1e6,
-    "万": 1e4,
-    "千": 1e3,
-    "w": 1e4,
-    "trillion": 1e12,
-    "billion": 1e9,
-    "million": 1e6,
-    "thousand": 1e3,
-    "bn": 1e9,
-    "mn": 1e6,
-    "b": 1e9,
-    "m": 1e6,
-    "k": 1e3,
-}
+SCALES = {"万亿": 1e12, "千亿": 1e11, "亿": 1e8, "千万": 1e7, "百万": 1e6, "万": 1e4, "千": 1e3, "w": 1e4}
+SCALES |= {"trillion": 1e12, "billion": 1e9, "million": 1e6, "thousand": 1e3}
+SCALES |= {"bn": 1e9, "mn": 1e6, "b": 1e9, "m": 1e6, "k": 1e3}
 _POINTS = r"个?百分点|pp\b|pct\b|p?pts?\b|percentage points?|points?(?= (?:above|below|higher|lower))|percent\b|per cent\b"
 _NUMBER = re.compile(
     r"(?=\d)(?:(?P<date>(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?!\d)|(?:19|20)\d\d[-/]\d\d?(?![\d.%])|\d+:\d\d(?::\d\d)?(?![\d.%])"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, permutations
 from math import fsum, isnan
 from typing import Literal, NamedTuple
 
@@ -19,7 +19,7 @@ Operation = Literal["sum", "mean", "difference", "share", "contribution", "chang
 _CUES: dict[Operation, str] = {
     "sum": r"合计|总|共|累计|之和|加起来|季度|半年|(?<![a-z])q[1-4]|total|\bsum\b|combined|together|\bboth\b",
     "mean": r"均|average|\bmean\b|\bavg\b",
-    "difference": r"[差多少增减降涨跌升]|[高低超]出|变[化动]|百分点|回落|落后|领先|[长短快慢]\d|differen|change|crease|\b(?:added|net new|more|less|higher|lower|gap|by|up|down)\b",
+    "difference": r"[差多少增减降涨跌升]|[高低][出\d]|超出|变[化动]|百分点|回落|落后|领先|剩|缺口|[长短快慢]\d|differen|change|crease|\b(?:added|net new|more|less|higher|lower|gap|by|up|down)\b",
     "share": r"占|比[例重值]|份额|贡献|拉动|[倍率]|单价|[人店日]均|share|ratio|proportion|percent(?:age)? of|account|explain|contribut|ma[kd]es? up|\b(?:per|times|margin|rate|churn|ctr|cvr|of)\b",
     "contribution": r"贡献|拉动|增量|explain|contribut",
     "change": r"[环同]比|[增减降涨跌升多少高低]|下滑|回落|萎缩|流失|[↑↓▲▼]|变[化动]|change|crease|grow|grew|shr[ai]nk|differen|declin|\b(?:up|down|rose|fell|[ymwq]o[ymwq]|higher|lower)\b",
@@ -152,6 +152,17 @@ def products(terms: Line) -> Iterator[Derivation]:
     cells = [term for term in list(terms.values())[:WIDEST] if term.cells == 1]
     for a, b in combinations(cells, 2):
         yield Derivation(a.value * b.value / 100 ** (a.text + b.text).count("%"), "{0} * {1}", (a, b))
+
+
+def weighted(sheet: Sheet, sums: Line, wanted: Wanted) -> Iterator[Derivation]:
+    """A price or a rate, over all the rows by their counts."""
+    names, amounts = sheet.table.columns, sheet.amounts
+    for at, by in permutations(list(sums)[:WIDEST], 2):
+        if 0 < 5 * abs(sums[at].value) < sums[by].value:
+            value = sum(amounts[at][row] * amounts[by][row] for row in sheet.body)
+            term = sums[at]._replace(value=value, text=f"sum({names[at]} * {names[by]})", cells=1)
+            yield Derivation(value / sums[by].value, "{0} / {1}", (term, sums[by]))
+            yield from () if wanted.percent else [Derivation(value, "{0}", [term])]
 
 
 def _alike(a: Term, b: Term, wanted: Wanted) -> bool:

@@ -72,12 +72,9 @@ class Groups:
 
     def period_of(self, sheet: Sheet, row: int) -> Line:
         """All the rows of a row's period, in a table that has several for each."""
-        periods = sheet.periods
-        return (
-            self.of(sheet, [at for at in sheet.body if periods[at] == periods[row]] or [row])
-            if periods
-            else {}
-        )
+        if not (periods := sheet.periods):
+            return {}
+        return self.of(sheet, [at for at in sheet.body if periods[at] == periods[row]] or [row])
 
     def before(self, sheet: Sheet, rows: list[int]) -> Line:
         """The same rows a period earlier, in such a table."""

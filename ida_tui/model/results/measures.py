@@ -8,7 +8,7 @@ _PAIRS = (  # terms with one name in each language
     "不良|defect 入职|hire 离职|leaver 点赞|like 分享|share 工单|ticket 解决|solved"
 )
 _SYNONYMS = {
-    "earlier": "上个?[期月周季年]|去年同期|去年|昨[日天]|[同基]期|(?:last|prev|previous|prior)(?:[_ ](?:year|month|week))?|l[ymw]",
+    "earlier": "上个?[期月周季年]度?|去年同期|去年|昨[日天]|[同基]期|(?:last|prev|previous|prior)(?:[_ ](?:year|month|week))?|l[ymw]",
     "growth": "增长率|增[速幅]|[同环]比|growth|[ymwq]o[ymwq]",
     "rate": "率|rate|ratio|pct",
     "sales": "销售额|销售收入|营业收入|营业额|营收|收入|成交金?额|gmv|sales(?![_ ](?:qty|vol))|revenue",

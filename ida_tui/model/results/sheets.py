@@ -25,6 +25,7 @@ _PERIOD_NAME = re.compile(
     r"(?:^|_)(?:year|month|date|dt|day|week|ym|ds)$|^年[份度月]?$|^月份?$|日期$", re.IGNORECASE
 )
 _PERIOD = re.compile(r"\d{1,2}|(?:19|20)\d\d(?:\d\d){0,2}|1\d{9}(?:\d{3})?")  # not gmv_last_month's cells
+_MONTH = re.compile(r"0?[1-9]|1[012]")
 _IN_SERIES = re.compile(r"\d{4}.*|[qwm]?\d+|.*(?:月|周|季度)")
 _UNIT = re.compile(r"亿|千万|百万|万|千(?=[元人件)])|[mb]illion|thousand|(?<=_)(?:wan|yi|k|w)\b")
 _IN_PERCENT = re.compile(r"%|百分|pct|percent|(?<![a-z])pp")
@@ -82,6 +83,8 @@ class Sheet:
                 if is_amounts:
                     self.amounts[column], self._gapless = list(map(_amount, cells)), False
                     return
+        if name.lower() in ("month", "月", "月份") and all(map(_MONTH.fullmatch, cells)):
+            cells = [f"{cell.lstrip('0')}月" for cell in cells]
         labels = folded("\n".join(cells)).split("\n")
         self.labels[column] = labels if len(labels) == len(cells) else list(map(folded, cells))
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from ida_tui.model.results.aliases import DATE, aliases
+from ida_tui.model.results.aliases import DATED, aliases
 from ida_tui.model.results.claims import NOWHERE, Claim, Stretch
 from ida_tui.model.results.columns import is_total
 from ida_tui.model.results.sheets import SMALL, Sheet, words
@@ -32,6 +32,7 @@ _SEQUEL = re.compile(
 _ATTACHED = re.compile(r"[^\d、,]{0,12}?(?: (?:in|for|from|at|on) (?:the )?|来自于?)\**|[元*]*的\**| ?\(")
 _COMPARED = re.compile(r"(?:(?<![同环占])[比较]|[高低]于|^仅?[是为]|\bthan |\bagainst )\**$")
 _ARRIVAL = re.compile(r"[元人单*]*(?:[上下提回]?[升降涨跌增落滑]长?[至到]| to )")
+_TO_SEMICOLON = re.compile(r"[^\n。;]{0,20};")
 _LIST_NUMBER = re.compile(r"^\W*\d\d?[.)] ")
 _RESPECTIVELY = re.compile(r"分别|依次|respectively")
 
@@ -64,7 +65,7 @@ def _is_word(character: str) -> bool:
 def _narrowest(mentions: list[Mention], low: str) -> list[Mention]:
     """ "Q4的11月" is about November alone."""
     spans = {each.start for each in mentions if _SPAN.fullmatch(each.label)}
-    dates = {each.start: each.end for each in mentions if DATE.fullmatch(each.label)} if spans else {}
+    dates = {each.start: each.end for each in mentions if DATED.fullmatch(each.label)} if spans else {}
     wider = {
         start
         for (start, end), (following, _end) in pairwise(dates.items())
@@ -150,7 +151,9 @@ class Names:
         before, reached = ClaimSubject([], False, [], [], ""), 0
         for at, claim in enumerate(claims):
             if reached <= claim.sentence.start:
-                before, reached = ClaimSubject([], False, [], [], ""), claim.sentence.start
+                is_part = before.holds and _TO_SEMICOLON.fullmatch(self._low, reached, claim.sentence.start)
+                before = replace(before, firm=False) if is_part else ClaimSubject([], False, [], [], "")
+                reached = claim.sentence.start
             start = reached
             following = claims[at + 1].start if at + 1 < len(claims) else len(self._low)
             lead = self._low[max(reached, claim.clause.start) : min(claim.end + 2, claim.clause.end)]
@@ -160,18 +163,16 @@ class Names:
                 lead = re.sub("[从由]|from", "", before.lead)
             if claim.header != NOWHERE:
                 lead = f"{self._low[slice(*claim.header)]} {lead}"
-                labels, firm = (
-                    self._labels(Stretch(claim.sentence.start, claim.clause.end), claim.header),
-                    True,
-                )
-                reached = claim.end
+                labels = self._labels(Stretch(claim.sentence.start, claim.clause.end), claim.header)
+                firm, reached = True, claim.end
             else:
                 labels, firm, reached = self._in_prose(claim, reached, following, before)
                 labels = self._in_turn(claims, at) or labels
-            is_span = any(map(_SPAN.fullmatch, labels)) and any(map(DATE.fullmatch, labels))
+            is_span = any(map(_SPAN.fullmatch, labels)) and any(map(DATED.fullmatch, labels))
             firm = firm and not all(map(is_total, labels)) and not is_span
             sentence, setting = self._labels(claim.sentence), self._labels(*claim.setting) + self._asked
-            goes_on = before.holds and labels == before.labels and not _MAY_BE_ANOTHER.search(lead)
+            turns_away = "百分点" not in lead and _MAY_BE_ANOTHER.search(lead)
+            goes_on = before.holds and labels == before.labels and not turns_away
             subject = ClaimSubject(labels, firm, sentence, setting, lead, is_span, firm or goes_on)
             if claim.incidental and claim.header == NOWHERE:
                 reached = start  # what it stands among belongs to the next figure
