@@ -252,7 +252,8 @@ def _index_is_sound(path: Path) -> bool:
     with suppress(sqlite3.DatabaseError, UnicodeDecodeError), closing(database.connect(path)) as db:
         if database.is_empty(db):
             return True
-        db.execute("INSERT INTO grams (grams) VALUES ('integrity-check')")
+        for n in schema.SHELVES:
+            db.execute(f"INSERT INTO grams_{n} (grams_{n}) VALUES ('integrity-check')")
         return database.version_of(db) == len(schema.SCHEMA) and database.is_sound(db, schema.SCHEMA)
     return False
 

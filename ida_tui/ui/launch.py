@@ -31,7 +31,8 @@ class _Process(Browser):
     async def warm_up(self) -> None:
         await asyncio.to_thread(_warm_up)
         gc.freeze()  # what is loaded by now stays, and the collector need not walk it under a key
-        self.state.group_failures_ahead()
+        gc.set_threshold(5000, 3, 100)  # a collection stops every thread, so each is kept short
+        self.state.work_ahead()
 
 
 def run_browser(
@@ -42,8 +43,6 @@ def run_browser(
     place: Place | None = None,
     prepare: Callable[[], Awaitable[object]] | None = None,
 ) -> int:
-    # Keys wait for the interpreter's lock while a thread parses or indexes.
-    sys.setswitchinterval(0.001)
     app = _Process(history, settings, settings_folders=settings_folders, place=place, prepare=prepare)
     app.run_or_raise()
     unseen = app.state.hides.parting_words
