@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 # Raise it when the tables change, or anything that is derived from a trace: its text, diagnosis or cause.
-VERSION = 12
+VERSION = 13
 SHELVES = range(32)  # see `scrubbing.py`
 
 SCHEMA = [
