@@ -32,7 +32,8 @@ class _Process(Browser):
     async def warm_up(self) -> None:
         await asyncio.to_thread(_warm_up)
         gc.freeze()  # what is loaded by now stays, and the collector need not walk it under a key
-        gc.set_threshold(5000, 3, 100)  # a collection stops every thread, so each is kept short
+        # A collection stops every thread, and more frequent ones would take drawn lines for lasting objects.
+        gc.set_threshold(12_000, 20, 20)
         self.state.work_ahead()
 
 

@@ -122,7 +122,7 @@ class SearchScreen(QueryScreen):
         snippet = with_match_in_sight(tidy_snippet(hit.snippet, words), words, width - width_of(place))
         session = [Span(hit_session(hit)[:200], "muted")]
         head = head._replace(right=[*fit(session, min(width_of(session), width // 5)), *right])
-        return [head, Row([*place, *with_matches(snippet, words, "muted")])]
+        return [head, Row([*place, *with_matches(snippet[:width], words, "muted")])]
 
     def _empty(self) -> Span:
         loader, key = self.loader, self.state.keys["browse"]

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from ida_tui.history.search import PAGE, HitPage
+from ida_tui.history.search import HitPage
 from ida_tui.history.triage import RECENT_MS
 from ida_tui.model import clock
 from ida_tui.model.errors import IdaError
@@ -20,6 +20,7 @@ from ida_tui.ui.state.item_list import ItemList
 from ida_tui.ui.state.loader import Loader
 
 _SHORTEST_TREND_MS = 7 * clock.DAY_MS
+_FEWEST_HITS = 30
 _RECHECK_MS = clock.MINUTE_MS
 _NO_STATS = Stats(Tally(0, 0, 0), [], [], [])
 
@@ -93,6 +94,11 @@ class SearchState(QueryState):
         self.tasks.changed.on(Scrolled, self._read_ahead)
 
     @property
+    def _page_size(self) -> int:
+        """Little more than a screenful, since each key waits for all its snippets."""
+        return max(_FEWEST_HITS, 10 * (self.tasks.page // 10 + 1))
+
+    @property
     def has_more(self) -> bool:
         return self._page.next is not None
 
@@ -103,7 +109,7 @@ class SearchState(QueryState):
             self.updated()
 
     async def answer(self, query: Query, cursor: int | None) -> None:
-        limit = max(PAGE, len(self.hits)) if cursor is None else PAGE
+        limit = max(self._page_size, len(self.hits) if cursor is None else 0)
         self._show(await self.history.search.hits(query, limit) if query else HitPage([], None), cursor)
 
     def clear(self) -> None:
@@ -136,13 +142,13 @@ class SearchState(QueryState):
         if (
             page.next
             and page is not self._extending
-            and self.tasks.on_screen.stop + PAGE // 2 > len(page.hits)
+            and self.tasks.on_screen.stop + self._page_size // 2 > len(page.hits)
         ):
             self._extending = page
             self.jobs.start(self._extend(page), "more")
 
     async def _extend(self, page: HitPage) -> None:
-        more = await self.history.search.hits(self.query, max(PAGE, len(page.hits)), page.next)
+        more = await self.history.search.hits(self.query, max(self._page_size, len(page.hits)), page.next)
         if self._page is page:
             self._show(HitPage([*page.hits, *more.hits], more.next))
             self.updated()

@@ -35,8 +35,10 @@ class SpanWidget(Widget):
             self._look = look
         return super().render_lines(crop)
 
-    def strip(self, spans: Iterable[Span], under: str = "") -> Strip:
-        return Strip([Segment(it.text, self.palette[under, *it.style.split()]) for it in spans if it.text])
+    def strip(self, spans: Iterable[Span], under: str = "", width: int | None = None) -> Strip:
+        """A `width` that is known saves measuring the text again."""
+        segments = [Segment(it.text, self.palette[under, *it.style.split()]) for it in spans if it.text]
+        return Strip(segments, width)
 
 
 class Lines(SpanWidget):

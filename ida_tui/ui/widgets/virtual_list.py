@@ -77,7 +77,8 @@ class VirtualList(SpanWidget, Generic[T], can_focus=True):
             edge = Span("▌", tone)
         if rows.marked and rows.key(item) in rows.marked and not line:
             edge = Span("■", "key")
-        return self.strip([edge, *lay_out(self._drawn[index, width][line], width), self._scrollbar(y)], under)
+        spans = [edge, *lay_out(self._drawn[index, width][line], width), self._scrollbar(y)]
+        return self.strip(spans, under, width + 2 if width > 0 else None)
 
     def _scrollbar(self, y: int) -> Span:
         rows, height = self.rows, self._room.height
