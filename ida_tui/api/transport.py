@@ -21,6 +21,7 @@ from ida_tui.model.errors import BadData, IdaError, RateLimited, TimedOut, Trans
 from ida_tui.model.sse import EventStream
 from ida_tui.model.text import jsontext
 from ida_tui.model.text.jsontext import Json
+from ida_tui.model.wire.replies import prepare_models
 
 READ_ATTEMPTS = 4
 _PATIENT_ATTEMPTS = 8  # for background work that meets a rate limit
@@ -47,7 +48,7 @@ class Transport:
     def __init__(self, account: Account, pace: Pace) -> None:
         self.gate = Gate()
         self._base = account.base
-        self._pace = pace
+        self._pace, self._is_first = pace, True
         self._http = open_http(account, pace.timeout)
 
     def share(self) -> "Transport":
@@ -122,7 +123,12 @@ class Transport:
         if token:
             headers["authorization"] = f"Bearer {token}"
         url = self._base + call.path
-        return self._http.build_request(call.method, url, params=call.params, json=call.body, headers=headers)
+        request = self._http.build_request(
+            call.method, url, params=call.params, json=call.body, headers=headers
+        )
+        if self._is_first:
+            self._is_first, request.extensions["trace"] = False, _prepare_while_waiting
+        return request
 
     @contextmanager
     def _explained(self, request_id: str, pause: float) -> Iterator[None]:
@@ -137,6 +143,11 @@ class Transport:
                 asked = error.retry_after
                 self.gate.rate_limited(asked if asked is not None and asked <= _LONGEST_PAUSE else pause)
             raise
+
+
+async def _prepare_while_waiting(event: str, _details: object) -> None:
+    if event.endswith("receive_response_headers.started"):
+        prepare_models()
 
 
 async def _body(response: httpx.Response) -> bytes:

@@ -7,6 +7,7 @@ from pydantic import AliasPath, Field
 from ida_tui.model.text.cleaning import one_line
 from ida_tui.model.text.jsontext import Json, dump
 from ida_tui.model.wire.base import Flag, Id, RawObject, Text, Wire
+from ida_tui.model.wire.events import TaskObject
 
 _OK_CODES = ("llm/ok", "aeolus/ok")
 
@@ -91,6 +92,12 @@ def task_in(reply: Json) -> Json:
     """GetTask's task, which A2A sends bare and the service inside `task`."""
     content = content_of(reply)
     return task if isinstance(task := content.get("task"), dict) else content
+
+
+def prepare_models() -> None:
+    """A model is built on first use. These are the ones that nearly every run needs."""
+    for model in (Envelope, _PageObject, TaskObject):
+        model.read({})
 
 
 class Outcome(Wire):
